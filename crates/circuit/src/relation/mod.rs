@@ -1,0 +1,193 @@
+//! Hashes as polynomial constraints on words of committed bits.
+//!
+//! A hash is a run of steps, one for each block. A step reads the state that the one before it
+//! committed, and nothing else of it, so steps can be checked in any order. Blocks of one shape
+//! share one compiled [`Step`], so the relation stays small whatever the length.
+
+mod graph;
+mod keccak;
+mod lowering;
+mod step;
+
+use graph::{Graph, Id, Node};
+pub use graph::{rotate_right, shift};
+pub use step::{Check, PublicWord, Register, Step};
+use zeroize::Zeroizing;
+
+use crate::hashes::{Block, Framing, constants};
+use crate::{Bits, low_mask};
+
+/// How much of a hash is committed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// One bit for each AND gate of the hash's Boolean circuit, under constraints of degree 2.
+    Quadratic,
+    /// Only the results of additions, or Keccak's state every six rounds. The degree is 3 for
+    /// BLAKE2s, 10 for SHA-256 and 16 for Keccak.
+    HighDegree,
+}
+
+/// "I know a message of this length with this digest."
+pub struct HashRelation {
+    framing: Framing,
+    form: Form,
+    runs: Vec<Run>,
+}
+
+/// Consecutive blocks that share a step.
+struct Run {
+    step: Step,
+    blocks: usize,
+}
+
+/// A step as one block uses it.
+pub struct PlacedStep<'a> {
+    /// The step.
+    pub step: &'a Step,
+    /// Its first committed bit, among those of all steps.
+    pub first_row: usize,
+    /// Its first constraint, among those of all steps.
+    pub first_constraint: usize,
+    /// The first committed bit of each word of the state that it starts from.
+    pub state_rows: Vec<usize>,
+    /// The block.
+    pub block: Block,
+}
+
+impl HashRelation {
+    /// Compiles the at most four shapes of block that a message has.
+    pub fn new(framing: Framing, form: Form) -> Self {
+        let count = framing.block_count();
+        let middle = 1..(framing.length / framing.function.block_bytes()).min(count - 1);
+        let (mut runs, mut index) = (Vec::new(), 0);
+        while index < count {
+            let blocks = if middle.contains(&index) { middle.len() } else { 1 };
+            runs.push(Run { step: compile(&framing, form, index, blocks > 1), blocks });
+            index += blocks;
+        }
+        Self { framing, form, runs }
+    }
+
+    /// The hash and the message's length.
+    pub fn framing(&self) -> &Framing {
+        &self.framing
+    }
+
+    /// Names the relation.
+    pub fn digest(&self) -> [u8; 32] {
+        let mut hasher = blake3::Hasher::new_derive_key("tacit hash relation 1");
+        hasher.update(&(self.framing.length as u64).to_le_bytes()).update(&[self.form as u8]);
+        hasher.update(self.framing.function.name().as_bytes()).finalize().into()
+    }
+
+    /// The highest degree of any constraint.
+    pub fn degree(&self) -> usize {
+        self.runs.iter().map(|run| run.step.degree).max().unwrap_or(0)
+    }
+
+    /// The number of committed bits.
+    pub fn witness_bits(&self) -> usize {
+        self.total(|step| step.rows)
+    }
+
+    /// The number of constraints, one for each bit of a checked word.
+    pub fn constraints(&self) -> usize {
+        self.total(|step| step.constraints)
+    }
+
+    /// The AND gates that the quadratic form stands for; zero in the other form.
+    pub fn and_gates(&self) -> usize {
+        self.total(|step| step.and_gates)
+    }
+
+    /// Each shape of block, with the number of blocks that have it.
+    pub fn shapes(&self) -> impl Iterator<Item = (&Step, usize)> {
+        self.runs.iter().map(|run| (&run.step, run.blocks))
+    }
+
+    /// The step of block `index`.
+    pub fn step(&self, index: usize) -> PlacedStep<'_> {
+        let (mut first_row, mut first_constraint, mut remaining) = (0, 0, index);
+        let mut state_rows = Vec::new();
+        for Run { step, blocks } in &self.runs {
+            let passed = remaining.min(*blocks);
+            if passed > 0 {
+                let last_start = first_row + (passed - 1) * step.rows;
+                state_rows = step.state_rows.iter().map(|row| last_start + row).collect();
+            }
+            first_row += passed * step.rows;
+            first_constraint += passed * step.constraints;
+            if passed < *blocks {
+                return PlacedStep {
+                    step,
+                    first_row,
+                    first_constraint,
+                    state_rows,
+                    block: self.framing.block(index),
+                };
+            }
+            remaining -= passed;
+        }
+        unreachable!("block {index} is past the message's end")
+    }
+
+    /// The committed bits for `message`, and its digest, in time independent of the message.
+    pub fn witness(&self, message: &[u8]) -> (Bits, Vec<u8>) {
+        assert_eq!(message.len(), self.framing.length);
+        let function = self.framing.function;
+        let mut witness = Bits::zeros(self.witness_bits());
+        let mut digest = vec![0; 8 * function.digest_bytes() / function.word_bits()];
+        let longest = self.runs.iter().map(|run| run.step.node_count()).max().unwrap_or(0);
+        let mut values = Zeroizing::new(vec![0; longest]);
+        for placed in (0..self.framing.block_count()).map(|index| self.step(index)) {
+            let words = Zeroizing::new(function.to_words(&message[placed.block.message.clone()]));
+            placed.fill_witness(&words, &mut values, &mut witness, &mut digest);
+        }
+        let places = (0..function.digest_bytes()).map(|index| function.byte_place(index));
+        (witness, places.map(|(word, shift)| (digest[word] >> shift) as u8).collect())
+    }
+
+    fn total(&self, count: impl Fn(&Step) -> usize) -> usize {
+        self.runs.iter().fold(0, |total: usize, run| {
+            total.saturating_add(count(&run.step).saturating_mul(run.blocks))
+        })
+    }
+}
+
+/// The step of block `index`. A step that `is_shared` reads its parameters at run time.
+fn compile(framing: &Framing, form: Form, index: usize, is_shared: bool) -> Step {
+    let (function, block) = (framing.function, framing.block(index));
+    let bits = function.word_bits();
+    let mut graph = Graph::new(form, bits);
+
+    let state: Vec<Id> = match index {
+        0 => constants(&mut graph, &framing.initial_state, bits),
+        _ => (0..framing.initial_state.len())
+            .map(|word| graph.push(Node::State(word as u8)))
+            .collect(),
+    };
+    let mut words = constants(&mut graph, &block.padding, bits);
+    let secret_bits = function.to_words(&vec![0xff; block.message.len()]);
+    for (index, (word, mask)) in words.iter_mut().zip(secret_bits).enumerate() {
+        let message = graph.push(Node::Message(index as u8));
+        let lanes = mask.trailing_zeros() as u8..(64 - mask.leading_zeros()) as u8;
+        *word = graph.commit_lanes(message, lanes, (mask != low_mask(bits)).then_some(*word));
+    }
+    let parameters: Vec<Id> = match is_shared {
+        true => (0..block.parameters.len())
+            .map(|word| graph.push(Node::Parameter(word as u8)))
+            .collect(),
+        false => constants(&mut graph, &block.parameters, bits),
+    };
+
+    let result = function.compress(&mut graph, &state, &words, &parameters, block.is_last);
+    let mut next_state = Vec::new();
+    for (index, word) in result.into_iter().enumerate() {
+        if block.is_last {
+            graph.reveal(word, index as u8);
+        } else {
+            next_state.push(graph.commit_whole(word));
+        }
+    }
+    Step::compile(&graph, &next_state)
+}

@@ -1,0 +1,110 @@
+use std::fmt;
+
+/// The result of anything that bad input or a small machine can stop.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Who has to act on an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    /// A proof is false or malformed.
+    Rejected,
+    /// A statement, secret, key or option cannot be used.
+    Input,
+    /// The machine lacks memory, threads or randomness.
+    Resources,
+}
+
+/// A cause, with the file, place and remedy where they are known. It never holds a secret.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    file: Option<String>,
+    line: Option<usize>,
+    column: Option<usize>,
+    help: Option<String>,
+}
+
+impl Error {
+    fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
+        Self(Box::new(Details {
+            kind,
+            cause: cause.to_string(),
+            file: None,
+            line: None,
+            column: None,
+            help: None,
+        }))
+    }
+
+    /// A proof is false or malformed.
+    #[cold]
+    pub fn rejected(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Rejected, cause)
+    }
+
+    /// A statement, secret, key or option cannot be used.
+    #[cold]
+    pub fn input(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Input, cause)
+    }
+
+    /// The machine cannot do the work.
+    #[cold]
+    pub fn resources(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Resources, cause)
+    }
+
+    /// Names the file, unless one is named already.
+    pub fn in_file(mut self, name: impl fmt::Display) -> Self {
+        self.0.file.get_or_insert_with(|| name.to_string());
+        self
+    }
+
+    /// Names the line, counted from 1.
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// Names the line and column, both counted from 1.
+    pub fn at(mut self, line: usize, column: usize) -> Self {
+        self.0.column = Some(column);
+        self.at_line(line)
+    }
+
+    /// Adds the remedy.
+    pub fn with_help(mut self, help: impl fmt::Display) -> Self {
+        self.0.help = Some(help.to_string());
+        self
+    }
+
+    /// Who has to act.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The remedy, if one is known.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.0.line, self.0.column) {
+            (Some(file), Some(line), Some(column)) => write!(f, "{file}:{line}:{column}: ")?,
+            (Some(file), Some(line), None) => write!(f, "{file}: line {line}: ")?,
+            (Some(file), None, _) => write!(f, "{file}: ")?,
+            (None, Some(line), Some(column)) => write!(f, "line {line}, column {column}: ")?,
+            (None, Some(line), None) => write!(f, "line {line}: ")?,
+            (None, None, _) => {}
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Error {}

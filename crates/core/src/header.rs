@@ -1,0 +1,90 @@
+//! The six bytes that start each of our binary files: magic, kind and format version.
+
+use std::fmt;
+
+/// The first byte is not text, so no circuit or JSON file is mistaken for one of ours.
+const MAGIC: [u8; 4] = *b"\x89TCT";
+
+/// The length of a header.
+pub const BYTES: usize = 6;
+
+/// What a file holds. The numbers are stored, and never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A VOLE-in-the-head proof.
+    VoleProof = 1,
+}
+
+impl Kind {
+    const ALL: [Self; 1] = [Self::VoleProof];
+
+    /// The format version that this build writes and reads.
+    pub fn version(self) -> u8 {
+        1
+    }
+
+    /// The header for a file of this kind.
+    pub fn header(self) -> [u8; BYTES] {
+        let [a, b, c, d] = MAGIC;
+        [a, b, c, d, self as u8, self.version()]
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::VoleProof => "vole proof",
+        })
+    }
+}
+
+/// Why bytes are not a file that this build reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum HeaderError {
+    #[error("the file is empty")]
+    Empty,
+    #[error("the file does not start with a Tacit header")]
+    Foreign,
+    #[error("byte 4 names file kind {0}, which this version of Tacit does not know")]
+    UnknownKind(u8),
+    #[error("byte 5 names {0} format {1}, which this version of Tacit does not read")]
+    UnknownVersion(Kind, u8),
+}
+
+/// Whether `bytes` claim to be one of our binary files.
+pub fn is_ours(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC)
+}
+
+/// Splits a file into its kind and the bytes after the header.
+pub fn split(bytes: &[u8]) -> Result<(Kind, &[u8]), HeaderError> {
+    if bytes.is_empty() {
+        return Err(HeaderError::Empty);
+    }
+    let Some([number, version, body @ ..]) = bytes.strip_prefix(&MAGIC) else {
+        return Err(HeaderError::Foreign);
+    };
+    let kind = Kind::ALL.into_iter().find(|&kind| kind as u8 == *number);
+    let kind = kind.ok_or(HeaderError::UnknownKind(*number))?;
+    if *version != kind.version() {
+        return Err(HeaderError::UnknownVersion(kind, *version));
+    }
+    Ok((kind, body))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_fault_has_its_own_error() {
+        let kind = Kind::VoleProof;
+        assert_eq!(split(b"\x89TCT\x01\x01ab"), Ok((kind, &b"ab"[..])));
+        assert_eq!(split(b""), Err(HeaderError::Empty));
+        assert_eq!(split(b"\x89TCT\x01"), Err(HeaderError::Foreign));
+        assert_eq!(split(b"{\"a\": 1}"), Err(HeaderError::Foreign));
+        assert_eq!(split(b"\x89TCT\xf0\x01"), Err(HeaderError::UnknownKind(240)));
+        assert_eq!(split(b"\x89TCT\x01\x09"), Err(HeaderError::UnknownVersion(kind, 9)));
+    }
+}

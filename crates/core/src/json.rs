@@ -1,0 +1,200 @@
+//! JSON whose values know their place in the file, and whose errors never repeat a value.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use zeroize::Zeroizing;
+
+use crate::{Error, Result, text};
+
+/// One value of a well-formed document.
+#[derive(Clone, Copy)]
+pub struct Json<'a> {
+    document: &'a str,
+    source: &'a str,
+}
+
+impl<'a> Json<'a> {
+    /// Checks the syntax of a document.
+    pub fn parse(document: &'a str) -> Result<Self> {
+        if document.trim().is_empty() {
+            return Err(Error::input("the file is empty"));
+        }
+        match serde_json::from_str::<&RawValue>(document) {
+            Ok(raw) => Ok(Self { document, source: raw.get() }),
+            Err(error) => {
+                let message = error.to_string();
+                let cause = match message.split_once(" at line ") {
+                    _ if error.is_eof() => "the file is cut off",
+                    Some((cause, _)) => cause,
+                    None => &message,
+                };
+                Err(Error::input(format!("not valid JSON: {cause}"))
+                    .at(error.line(), error.column().max(1)))
+            }
+        }
+    }
+
+    /// An error at this value's line and column.
+    pub fn error(&self, cause: impl fmt::Display) -> Error {
+        let offset = self.source.as_ptr().addr() - self.document.as_ptr().addr();
+        let (line, column) = text::position(self.document, offset);
+        Error::input(cause).at(line, column)
+    }
+
+    /// Whether this is `null`.
+    pub fn is_null(&self) -> bool {
+        self.source == "null"
+    }
+
+    /// The elements of the array called `name`.
+    pub fn array(&self, name: &str) -> Result<Vec<Self>> {
+        let elements: Vec<&RawValue> =
+            serde_json::from_str(self.source).map_err(|_| self.mismatch(name, "an array"))?;
+        Ok(elements.into_iter().map(|raw| self.child(raw)).collect())
+    }
+
+    /// The fields of the object called `name`.
+    pub fn object(&self, name: &str) -> Result<Object<'a>> {
+        let Fields(fields) =
+            serde_json::from_str(self.source).map_err(|_| self.mismatch(name, "an object"))?;
+        Ok(Object { whole: *self, fields })
+    }
+
+    /// The contents of the string called `name`.
+    pub fn string(&self, name: &str) -> Result<Zeroizing<String>> {
+        serde_json::from_str(self.source)
+            .map(Zeroizing::new)
+            .map_err(|_| self.mismatch(name, "a string"))
+    }
+
+    /// A number as it was written, if this is one.
+    pub fn number(&self) -> Option<&'a str> {
+        self.source
+            .starts_with(|first: char| first == '-' || first.is_ascii_digit())
+            .then_some(self.source)
+    }
+
+    /// The decimal digits of a whole number of any length, written bare or as a string.
+    pub fn decimal(&self, name: &str) -> Result<Zeroizing<String>> {
+        let digits = match self.number() {
+            Some(number) => Zeroizing::new(number.to_owned()),
+            None => {
+                let text = self.string(name).map_err(|_| self.mismatch(name, "a whole number"))?;
+                Zeroizing::new(text.trim().to_owned())
+            }
+        };
+        if digits.is_empty() || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
+            return Err(
+                self.error(format!("{name} must be a whole number in plain decimal digits"))
+            );
+        }
+        Ok(digits)
+    }
+
+    /// A whole number that counts something.
+    pub fn count(&self, name: &str) -> Result<usize> {
+        self.decimal(name)?.parse().map_err(|_| self.error(format!("{name} is too large")))
+    }
+
+    fn child(&self, raw: &'a RawValue) -> Self {
+        Self { document: self.document, source: raw.get() }
+    }
+
+    fn mismatch(&self, name: &str, expected: &str) -> Error {
+        let found = match self.source.as_bytes()[0] {
+            b'{' => "an object",
+            b'[' => "an array",
+            b'"' => "a string",
+            b'n' => "null",
+            b't' | b'f' => "a Boolean",
+            _ => "a number",
+        };
+        if found == expected {
+            return self.error(format!("{name} holds an invalid escape"));
+        }
+        self.error(format!("{name} must be {expected}, not {found}"))
+    }
+}
+
+/// A JSON object.
+pub struct Object<'a> {
+    whole: Json<'a>,
+    fields: Vec<(String, &'a RawValue)>,
+}
+
+impl<'a> Object<'a> {
+    /// The field `key`, if present. A repeated key is an error: readers disagree on which counts.
+    pub fn optional(&self, key: &str) -> Result<Option<Json<'a>>> {
+        let mut values = self
+            .fields
+            .iter()
+            .filter(|(name, _)| name == key)
+            .map(|(_, raw)| self.whole.child(raw));
+        match (values.next(), values.next()) {
+            (_, Some(second)) => Err(second.error(format!("\"{key}\" is given twice"))),
+            (first, None) => Ok(first),
+        }
+    }
+
+    /// The field `key`.
+    pub fn required(&self, key: &str) -> Result<Json<'a>> {
+        self.optional(key)?.ok_or_else(|| self.whole.error(format!("\"{key}\" is missing")))
+    }
+}
+
+/// An object's fields with repeats kept, which a map would drop silently.
+struct Fields<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_map(Fields(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        while let Some(field) = map.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count_of_n(document: &str) -> std::result::Result<usize, String> {
+        let read = || Json::parse(document)?.object("the file")?.required("n")?.count("n");
+        read().map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn integers_are_numbers_or_strings() {
+        assert_eq!(count_of_n(r#"{"n": 12}"#), Ok(12));
+        assert_eq!(count_of_n("\r\n{\t\"m\": [], \"n\": \" 012\"}  "), Ok(12));
+    }
+
+    #[test]
+    fn errors_give_the_place_and_not_the_value() {
+        for (document, message) in [
+            ("", "the file is empty"),
+            ("{\"n\": 1", "line 1, column 7: not valid JSON: the file is cut off"),
+            ("[\"hush\"]", "line 1, column 1: the file must be an object, not an array"),
+            ("{}", "line 1, column 1: \"n\" is missing"),
+            ("{\"n\": 1,\n \"n\": 2}", "line 2, column 7: \"n\" is given twice"),
+            ("{\"n\": 1e3}", "line 1, column 7: n must be a whole number in plain decimal digits"),
+            ("{\"n\": 99999999999999999999999}", "line 1, column 7: n is too large"),
+        ] {
+            assert_eq!(count_of_n(document), Err(message.to_owned()));
+        }
+    }
+}

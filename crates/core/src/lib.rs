@@ -1,0 +1,16 @@
+//! Internal to Tacit, with no stable API: use the `tacit` crate.
+//!
+//! What every proof system needs and none owns: the Fiat–Shamir transcript, file headers,
+//! readers for text as people save it, and errors.
+
+mod error;
+pub mod header;
+pub mod hex;
+pub mod json;
+pub mod memory;
+pub mod progress;
+pub mod random;
+pub mod text;
+pub mod transcript;
+
+pub use error::{Error, ErrorKind, Result};

@@ -1,0 +1,12 @@
+//! Kernels on strings of bits: AES streams, GF(2^128), transposes and many short hashes.
+
+mod block;
+mod gf128;
+mod planes;
+mod seed_hash;
+mod streams;
+mod transpose;
+
+pub use block::Block;
+pub use gf128::TaggedBits;
+pub use transpose::{TILE_BLOCKS, TILE_ROWS};

@@ -1,0 +1,67 @@
+use tacit_core::header;
+
+use crate::{Profile, Relation, consistency, matrix, opening};
+
+/// The sizes that a relation and a profile fix.
+///
+/// The VOLE has a row for each committed bit, padded to whole blocks of 128; then a block for
+/// each of the d − 1 masks of QuickSilver; then 144 rows that mask the consistency hash.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    pub(crate) profile: Profile,
+    pub(crate) witness_blocks: usize,
+    /// The degree d that all constraints are raised to.
+    pub degree: usize,
+}
+
+impl Layout {
+    /// The most committed bits, and the most constraints.
+    pub const MAX_BITS: usize = 1 << 30;
+
+    /// The layout for proofs of `relation`.
+    pub fn new(relation: Relation<'_>, profile: Profile) -> Self {
+        Self {
+            profile,
+            witness_blocks: relation.witness_bits().div_ceil(128),
+            degree: relation.degree().max(2),
+        }
+    }
+
+    /// The length of every proof.
+    pub fn proof_bytes(self) -> usize {
+        let (profile_byte, iv) = (1, 16);
+        let messages = self.profile.repetition_count() * self.column_bytes();
+        header::BYTES + profile_byte + iv + messages + opening::encoded_bytes(self.profile)
+    }
+
+    /// The security level, 128 − log2 d, rounded down.
+    pub fn security_bits(self) -> u32 {
+        128 - self.degree.next_power_of_two().ilog2()
+    }
+
+    /// About the most memory that the protocol takes, on either side, apart from the relation's.
+    pub(crate) fn memory_bytes(self) -> u64 {
+        matrix::stored_bytes(self) + 2 * self.proof_bytes() as u64 + 2 * self.column_bytes() as u64
+    }
+
+    /// The blocks of a column that come before the consistency mask.
+    pub(crate) fn hashed_blocks(self) -> usize {
+        self.witness_blocks + self.degree - 1
+    }
+
+    /// The bytes of a column that the protocol uses.
+    pub(crate) fn column_bytes(self) -> usize {
+        16 * self.hashed_blocks() + consistency::HASH_BYTES
+    }
+
+    /// The blocks of a column that are generated: whole tiles.
+    pub(crate) fn column_blocks(self) -> usize {
+        self.column_bytes().div_ceil(16).next_multiple_of(tacit_kernels::TILE_BLOCKS)
+    }
+
+    /// Whether the work outweighs waking other threads, which takes about as long as this many
+    /// AES blocks.
+    pub(crate) fn is_threaded(self) -> bool {
+        self.column_blocks().saturating_mul(self.profile.leaves()) >= 1 << 20
+    }
+}

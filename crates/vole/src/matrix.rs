@@ -1,0 +1,263 @@
+//! The VOLE matrix: the prover's V, or the verifier's Q. It has 128 columns, and row x is the
+//! field element v_x or q_x = v_x + u_x·Δ.
+//!
+//! It is made in chunks of rows, a column at a time. Chunks are kept up to a budget, and the rest
+//! are made again from the seeds each time they are read.
+
+use std::ops::Range;
+
+use tacit_core::progress;
+use tacit_kernels::{Block, Kernels, SecretBuffer, TILE_BLOCKS, TILE_ROWS};
+
+use crate::profile::Repetition;
+use crate::{Layout, threads};
+
+/// A chunk has up to 16,384 rows, 256 KiB, so that it stays in the second-level cache.
+pub const MAX_CHUNK_BLOCKS: usize = 128;
+/// The stream kernel is at its best on multiples of this.
+const SPAN_BLOCKS: usize = 32;
+pub const STORED_BYTES: usize = 512 << 20;
+const WINDOW_TILES: usize = 8;
+
+/// Repetition i draws its streams at tweak 2^31 + i, above the tweak of every tree node.
+const FIRST_STREAM_TWEAK: u64 = 1 << 31;
+
+pub fn stored_bytes(layout: Layout) -> u64 {
+    (128 * 16 * layout.column_blocks() as u64).min(STORED_BYTES as u64)
+}
+
+/// What the matrix is made from.
+pub struct Source<'a> {
+    kernels: Kernels,
+    layout: Layout,
+    iv: Block,
+    /// The seeds of each repetition. Seed j is at j ⊕ Δ_i, which puts the one that the verifier
+    /// lacks at 0, where it enters no column.
+    seeds: Vec<SecretBuffer<Block>>,
+    /// Zero for the prover.
+    delta: u128,
+    /// The verifier's c_i, for each repetition after the first.
+    corrections: Vec<&'a [u8]>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(
+        kernels: Kernels,
+        layout: Layout,
+        iv: Block,
+        leaf_seeds: &[Block],
+        delta: u128,
+        corrections: Vec<&'a [u8]>,
+    ) -> Self {
+        let gather = |repetition: Repetition| {
+            let (mut seeds, hidden) =
+                (SecretBuffer::zeroed(1 << repetition.depth), repetition.hidden_seed(delta));
+            for (place, seed) in seeds.iter_mut().enumerate() {
+                *seed = leaf_seeds[layout.profile.leaf(repetition.index, place ^ hidden)];
+            }
+            seeds
+        };
+        Self {
+            kernels,
+            layout,
+            iv,
+            seeds: layout.profile.repetitions().map(gather).collect(),
+            delta,
+            corrections,
+        }
+    }
+
+    /// Fills one repetition's `columns` from block `first` on, and for the prover `sum` with u_i.
+    fn fill(&self, repetition: Repetition, first: usize, columns: &mut [Block], sum: &mut [Block]) {
+        let stride = columns.len() / repetition.depth;
+        let base = self.iv ^ Block::from_halves(0, FIRST_STREAM_TWEAK + repetition.index as u64);
+        self.kernels.fold_streams(
+            sum,
+            columns,
+            stride,
+            &self.seeds[repetition.index],
+            base,
+            first as u64,
+        );
+
+        if let Some(correction) =
+            repetition.index.checked_sub(1).and_then(|index| self.corrections.get(index))
+        {
+            let aligned: &mut [u8] = bytemuck::cast_slice_mut(sum);
+            let length = aligned.len().min(correction.len() - 16 * first);
+            aligned[..length].copy_from_slice(&correction[16 * first..][..length]);
+            for (bit, column) in (repetition.first_bit..).zip(columns.chunks_mut(stride)) {
+                if self.delta >> bit & 1 == 1 {
+                    self.kernels.xor_assign(&mut column[..sum.len()], sum);
+                }
+            }
+        }
+    }
+}
+
+/// How the rows are cut into chunks.
+#[derive(Clone, Copy)]
+pub struct Chunks {
+    total_blocks: usize,
+    blocks: usize,
+    /// From one column of a chunk to the next: an odd number of cache lines, so that the 128
+    /// columns spread over the cache's sets.
+    pub stride: usize,
+}
+
+impl Chunks {
+    fn new(layout: Layout) -> Self {
+        let total_blocks = layout.column_blocks();
+        let even_share = total_blocks.div_ceil(total_blocks.div_ceil(MAX_CHUNK_BLOCKS));
+        let blocks = even_share.next_multiple_of(SPAN_BLOCKS).min(total_blocks);
+        Self { total_blocks, blocks, stride: blocks | TILE_BLOCKS }
+    }
+
+    pub fn count(self) -> usize {
+        self.total_blocks.div_ceil(self.blocks)
+    }
+
+    /// The blocks of each column that a chunk holds.
+    pub fn range(self, chunk: usize) -> Range<usize> {
+        chunk * self.blocks..self.total_blocks.min((chunk + 1) * self.blocks)
+    }
+
+    fn size(self) -> usize {
+        128 * self.stride
+    }
+}
+
+pub struct Matrix<'a> {
+    source: Source<'a>,
+    pub chunks: Chunks,
+    stored: SecretBuffer<Block>,
+}
+
+impl<'a> Matrix<'a> {
+    /// Makes the chunks that fit `budget` bytes. The prover passes `sums`, and gets in it each u_i
+    /// in turn, which takes a pass over the other chunks too.
+    pub fn generate(source: Source<'a>, budget: usize, sums: Option<&mut [Block]>) -> Self {
+        let (layout, chunks) = (source.layout, Chunks::new(source.layout));
+        let stored_chunks = chunks.count().min(budget / (16 * chunks.size()));
+        let mut stored = SecretBuffer::zeroed(stored_chunks * chunks.size());
+
+        let chunk_count = if sums.is_some() { chunks.count() } else { stored_chunks };
+        let all_sums = sums.into_iter().flat_map(|sums| sums.chunks_mut(chunks.total_blocks));
+        let mut sums: Vec<_> = all_sums.map(|sum| sum.chunks_mut(chunks.blocks)).collect();
+        let (mut storage, mut tasks) = (stored.chunks_mut(chunks.size()), Vec::new());
+        for chunk in 0..chunk_count {
+            let mut unclaimed = storage.next();
+            for repetition in layout.profile.repetitions() {
+                let columns = unclaimed
+                    .as_mut()
+                    .and_then(|rest| rest.split_off_mut(..repetition.depth * chunks.stride));
+                let sum = sums.get_mut(repetition.index).and_then(Iterator::next);
+                tasks.push((chunks.range(chunk), repetition, columns, sum));
+            }
+        }
+
+        progress::expect(tasks.len());
+        threads::map(layout.is_threaded(), tasks, |(blocks, repetition, columns, sum)| {
+            let (mut spare_columns, mut spare_sum) = (None, None);
+            let columns = columns.unwrap_or_else(|| {
+                spare_columns.insert(SecretBuffer::zeroed(repetition.depth * chunks.stride))
+            });
+            let sum = sum.unwrap_or_else(|| spare_sum.insert(SecretBuffer::zeroed(blocks.len())));
+            source.fill(repetition, blocks.start, columns, sum);
+            progress::advance(1);
+        });
+        Self { source, chunks, stored }
+    }
+
+    pub fn kernels(&self) -> Kernels {
+        self.source.kernels
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.source.layout
+    }
+
+    pub fn columns(&self) -> Columns<'_> {
+        Columns { matrix: self, remade: [None, None] }
+    }
+
+    /// Reads rows, each multiplied by `factor` if there is one.
+    pub fn rows(&self, factor: Option<Block>) -> Rows<'_> {
+        let tiles = WINDOW_TILES.min(self.chunks.total_blocks / TILE_BLOCKS);
+        Rows {
+            columns: self.columns(),
+            factor,
+            window: SecretBuffer::zeroed(tiles * TILE_ROWS),
+            held: 0..0,
+        }
+    }
+}
+
+/// Reads a matrix a chunk at a time.
+pub struct Columns<'a> {
+    matrix: &'a Matrix<'a>,
+    /// The last even and odd chunks made again: a reader may step back across a boundary.
+    remade: [Option<(usize, SecretBuffer<Block>)>; 2],
+}
+
+impl Columns<'_> {
+    /// The 128 columns of a chunk, a stride apart.
+    pub fn chunk(&mut self, chunk: usize) -> &[Block] {
+        let Matrix { source, chunks, stored } = self.matrix;
+        if let Some(columns) = stored.get(chunk * chunks.size()..(chunk + 1) * chunks.size()) {
+            return columns;
+        }
+        let (held, columns) = self.remade[chunk % 2]
+            .get_or_insert_with(|| (usize::MAX, SecretBuffer::zeroed(chunks.size())));
+        if std::mem::replace(held, chunk) != chunk {
+            let blocks = chunks.range(chunk);
+            let mut sum = SecretBuffer::zeroed(blocks.len());
+            for repetition in source.layout.profile.repetitions() {
+                let columns = &mut columns[repetition.first_bit * chunks.stride..]
+                    [..repetition.depth * chunks.stride];
+                source.fill(repetition, blocks.start, columns, &mut sum);
+            }
+        }
+        columns
+    }
+}
+
+/// Reads a matrix as field elements, at its best when the rows come in order.
+pub struct Rows<'a> {
+    columns: Columns<'a>,
+    factor: Option<Block>,
+    window: SecretBuffer<Block>,
+    held: Range<usize>,
+}
+
+impl Rows<'_> {
+    /// Up to a tile's worth of rows, from `start`.
+    #[inline]
+    pub fn get(&mut self, start: usize, count: usize) -> &[Block] {
+        if start < self.held.start || start + count > self.held.end {
+            self.move_window(start / TILE_ROWS);
+        }
+        &self.window[start - self.held.start..][..count]
+    }
+
+    fn move_window(&mut self, first_tile: usize) {
+        let (kernels, chunks) = (self.columns.matrix.kernels(), self.columns.matrix.chunks);
+        let (tiles, _) = self.window.as_chunks_mut::<TILE_ROWS>();
+        let end_tile = (first_tile + tiles.len()).min(chunks.total_blocks / TILE_BLOCKS);
+        // A read that runs off the window's end starts in its last tile, which need not be redone.
+        let kept = usize::from(self.held.end == (first_tile + 1) * TILE_ROWS);
+        if kept == 1 {
+            let last = self.held.len() / TILE_ROWS - 1;
+            tiles.copy_within(last..=last, 0);
+        }
+        for (tile, rows) in (first_tile..end_tile).zip(tiles).skip(kept) {
+            let block = tile * TILE_BLOCKS;
+            let columns = self.columns.chunk(block / chunks.blocks);
+            kernels.transpose(rows, &columns[block % chunks.blocks..], chunks.stride);
+            if let Some(factor) = self.factor {
+                kernels.scale(rows, factor);
+            }
+        }
+        self.held = first_tile * TILE_ROWS..end_tile * TILE_ROWS;
+    }
+}
