@@ -31,14 +31,20 @@ impl Relation<'_> {
         }
     }
 
-    /// Refuses a relation that is over the limits, or too large for this machine in `profile`.
-    pub fn check_size(self, profile: Profile) -> Result<()> {
-        if self.witness_bits().max(self.constraints()) > Layout::MAX_BITS {
-            let limit = Layout::MAX_BITS;
+    /// Refuses a relation that is over the limits.
+    pub fn check_limits(self) -> Result<()> {
+        let (size, limit) = (self.witness_bits().max(self.constraints()), Layout::MAX_BITS);
+        if size > limit {
             return Err(Error::input(format!(
-                "the statement needs more than {limit} committed bits or constraints"
+                "the statement has {size} committed bits or constraints, and the limit is {limit}"
             )));
         }
+        Ok(())
+    }
+
+    /// Refuses a relation that is over the limits, or too large for this machine in `profile`.
+    pub fn check_size(self, profile: Profile) -> Result<()> {
+        self.check_limits()?;
         let own = match self {
             Self::Gates(gates) => gates.memory_bytes(),
             Self::Hash(_) => 0,

@@ -1,0 +1,157 @@
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+use tacit::{Options, Profile, System};
+use tacit_lab::Suite;
+
+/// Prove that you know a secret without showing it, and check such proofs.
+#[derive(Parser)]
+#[command(
+    name = "tacit",
+    version,
+    after_help = "\
+Exit status: 0 done or accepted, 1 proof rejected, 2 anything else.
+TACIT_KERNELS=portable turns the processor's vector instructions off."
+)]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object in place of the text
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Use at most this many threads [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<usize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Prove and verify a SHA-256 preimage, with no files needed
+    Demo,
+    /// Prove a statement with a secret
+    Prove(Prove),
+    /// Check a proof against a statement and its public values
+    Verify(Verify),
+    /// Say what a statement or a file is, and what a proof of it costs
+    Inspect(Inspect),
+    /// Measure this machine against the project's targets
+    Bench(Bench),
+    /// Run one case of a benchmark
+    #[command(hide = true)]
+    BenchCase { case: String },
+}
+
+#[derive(clap::Args)]
+pub struct StatementArgs {
+    /// sha256:N, sha3-256:N, keccak256:N, blake2s:N (N bytes; without :N, as many as the secret
+    /// has), keccak-f, and:N, xor:N, or a Bristol circuit file
+    pub statement: PathBuf,
+    /// The inputs of a Bristol circuit that are not secret, counted from 0
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = index)]
+    pub public_inputs: Vec<usize>,
+}
+
+#[derive(clap::Args)]
+pub struct SystemArgs {
+    /// The proof system: vole [default: vole, or the proof's own when verifying]
+    #[arg(long)]
+    system: Option<System>,
+    /// fast or small [default: fast, or the proof's own when verifying]
+    #[arg(long)]
+    profile: Option<Profile>,
+}
+
+#[derive(clap::Args)]
+pub struct ContextArgs {
+    /// Bytes that bind the proof to its use; prover and verifier must give the same
+    #[arg(long, value_name = "HEX", value_parser = context)]
+    context: Option<Box<[u8]>>,
+}
+
+#[derive(clap::Args)]
+pub struct Prove {
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    /// A hash's message, or a circuit's inputs as a JSON array of hex; - is standard input
+    #[arg(long, value_name = "FILE")]
+    pub secret: PathBuf,
+    /// Where to write the proof
+    #[arg(long, value_name = "OUT")]
+    pub proof: PathBuf,
+    /// Where to write the public values, as JSON
+    #[arg(long, value_name = "OUT")]
+    pub public: PathBuf,
+    #[command(flatten)]
+    pub system: SystemArgs,
+    #[command(flatten)]
+    pub context: ContextArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    /// The proof
+    #[arg(long, value_name = "FILE")]
+    pub proof: PathBuf,
+    /// The public values, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub public: PathBuf,
+    #[command(flatten)]
+    pub system: SystemArgs,
+    #[command(flatten)]
+    pub context: ContextArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Inspect {
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    #[command(flatten)]
+    pub system: SystemArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Bench {
+    /// vole [default: all]
+    #[arg(value_name = "SUITE")]
+    pub suites: Vec<Suite>,
+    /// Leave out the slow cases, and make 3 runs
+    #[arg(long)]
+    pub quick: bool,
+    /// Timed runs of each case [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub runs: Option<u32>,
+    /// Also write the results to DIR/results.json
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The program that times other libraries; peers/run builds it and passes it
+    #[arg(long, value_name = "PROGRAM")]
+    pub peers: Option<PathBuf>,
+    /// Also time this Bristol Fashion file of the SHA-256 compression function
+    #[arg(long, value_name = "FILE")]
+    pub bristol_sha256: Option<PathBuf>,
+}
+
+impl SystemArgs {
+    pub fn options(&self) -> Options {
+        let options = self.system.into_iter().fold(Options::new(), Options::system);
+        self.profile.into_iter().fold(options, Options::profile)
+    }
+}
+
+impl ContextArgs {
+    pub fn added_to(&self, options: Options) -> Options {
+        self.context.as_deref().into_iter().fold(options, Options::context)
+    }
+}
+
+fn index(text: &str) -> Result<usize, String> {
+    text.trim().parse().map_err(|_| "expected numbers from 0, separated by commas".to_owned())
+}
+
+fn context(text: &str) -> Result<Box<[u8]>, String> {
+    tacit_core::hex::bytes(text)
+        .map(|bytes| bytes[..].into())
+        .map_err(|fault| format!("the context {fault}"))
+}

@@ -1,0 +1,72 @@
+mod bench;
+mod demo;
+mod inspect;
+mod prove;
+mod verify;
+
+use serde_json::{Map, json};
+use tacit::Proof;
+use tacit_lab::phases::Phases;
+use tacit_lab::usage;
+
+use crate::args::Command;
+use crate::outcome::Outcome;
+
+/// Secret and public files hold at most 2^28 bits in hex, or a message of 2^27 bytes.
+const MAX_VALUES_BYTES: u64 = 1 << 28;
+
+/// What every command shares.
+pub struct Session {
+    pub json: bool,
+    pub threads: Option<usize>,
+    pub phases: Phases,
+}
+
+impl Session {
+    pub fn run(&self, command: &Command) -> tacit::Result<Outcome> {
+        let work = || match command {
+            Command::Demo => demo::run(self),
+            Command::Prove(args) => prove::run(self, args),
+            Command::Verify(args) => verify::run(self, args),
+            Command::Inspect(args) => inspect::run(args),
+            Command::Bench(args) => bench::run(self, args),
+            Command::BenchCase { case } => bench::run_case(case),
+        };
+        match self.threads {
+            Some(threads) => tacit::with_threads(threads, work)?,
+            None => work(),
+        }
+    }
+
+    fn thread_count(&self) -> usize {
+        self.threads.unwrap_or_else(usage::default_threads)
+    }
+
+    /// Adds what the process has used so far.
+    fn add_usage(&self, outcome: &mut Outcome) -> tacit::Result<()> {
+        let phases = self
+            .phases
+            .take()
+            .into_iter()
+            .map(|(name, ms)| (name.replace(' ', "_"), json!(rounded(ms))));
+        outcome.add(json!({
+            "peak_rss_bytes": usage::peak_rss_bytes(),
+            "cpu_ms": usage::cpu_ms(),
+            "threads": self.thread_count(),
+            "kernels": tacit::kernels()?,
+            "phases": Map::from_iter(phases),
+        }));
+        Ok(())
+    }
+}
+
+/// Milliseconds to the microsecond.
+fn rounded(milliseconds: f64) -> f64 {
+    (milliseconds * 1e3).round() / 1e3
+}
+
+/// A proof's system, with its profile.
+fn method(proof: &Proof) -> String {
+    let system = proof.system();
+    proof.profile().map_or(system.to_string(), |profile| format!("{system} ({profile})"))
+}

@@ -1,0 +1,155 @@
+//! Reading with a limit, and writing so that a failure harms nothing.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tacit_core::{Error, Result, memory};
+use tempfile::NamedTempFile;
+use zeroize::Zeroizing;
+
+/// How a path appears in messages.
+pub fn name(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".to_owned() } else { path.display().to_string() }
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// Checks that at most one of `inputs` is standard input.
+pub fn check_inputs(inputs: &[&Path]) -> Result<()> {
+    match inputs.iter().filter(|path| is_standard_input(path)).count() {
+        0 | 1 => Ok(()),
+        _ => Err(Error::input("only one file can come from standard input")),
+    }
+}
+
+/// The bytes of a file, or of standard input for `-`, or `None` if there are more than `limit`.
+pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<Zeroizing<Vec<u8>>>> {
+    let unreadable = |cause: io::Error| {
+        Error::input(format!("cannot read: {}", describe(&cause))).in_file(name(path))
+    };
+    let (source, size): (Box<dyn Read>, u64) = if is_standard_input(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path).map_err(unreadable)?;
+        let size = file.metadata().map_err(unreadable)?.len();
+        (Box::new(file), size)
+    };
+    if size > limit {
+        return Ok(None);
+    }
+
+    // A vector that grew by itself would leave unwiped copies of a secret behind.
+    let (mut source, mut bytes, mut capacity) =
+        (source.take(limit + 1), Zeroizing::new(Vec::new()), size.max(4096) + 1);
+    loop {
+        memory::require(capacity, "reading this file")
+            .map_err(|error| error.in_file(name(path)))?;
+        let mut larger = Zeroizing::new(Vec::with_capacity(capacity as usize));
+        larger.extend_from_slice(&bytes);
+        bytes = larger;
+        (&mut source)
+            .take(capacity - bytes.len() as u64)
+            .read_to_end(&mut bytes)
+            .map_err(unreadable)?;
+        if bytes.len() as u64 > limit {
+            return Ok(None);
+        } else if (bytes.len() as u64) < capacity {
+            return Ok(Some(bytes));
+        }
+        capacity = (2 * capacity).min(limit + 1);
+    }
+}
+
+/// The bytes of a secret file, which is a `what` of at most `limit` bytes.
+pub fn read_secret(path: &Path, limit: u64, what: &str) -> Result<Zeroizing<Vec<u8>>> {
+    let too_large = || {
+        Error::input(format!("the {what} is over the limit of {limit} bytes")).in_file(name(path))
+    };
+    read_up_to(path, limit)?.ok_or_else(too_large)
+}
+
+/// The same for a file that needs no wiping.
+pub fn read(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
+    Ok(std::mem::take(&mut *read_secret(path, limit, what)?))
+}
+
+/// Refuses outputs that would replace an input or each other. Each path comes with its option.
+pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Result<()> {
+    for (index, &(option, path)) in outputs.iter().enumerate() {
+        if is_standard_input(path) {
+            return Err(Error::input(format!(
+                "{option} needs a file; standard output carries the report"
+            )));
+        }
+        let target = resolve(path);
+        if target.is_dir() {
+            return Err(Error::input("cannot write: it is a folder").in_file(name(path)));
+        }
+        let clash =
+            outputs[..index].iter().chain(inputs).find(|(_, other)| resolve(other) == target);
+        if let Some((other, _)) = clash.filter(|_| !is_special(&target)) {
+            return Err(
+                Error::input(format!("{option} would overwrite {other}")).in_file(name(path))
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Writes every file beside its place, and only then renames them all.
+pub fn write_all(outputs: &[(&Path, &[u8])]) -> Result<()> {
+    let unwritable = |path: &Path, cause: &io::Error| {
+        Error::input(format!("cannot write: {}", describe(cause))).in_file(name(path))
+    };
+    let mut staged = Vec::new();
+    for &(path, bytes) in outputs {
+        let target = resolve(path);
+        if is_special(&target) {
+            fs::write(path, bytes).map_err(|cause| unwritable(path, &cause))?;
+        } else {
+            staged.push((
+                stage(&target, bytes).map_err(|cause| unwritable(path, &cause))?,
+                target,
+                path,
+            ));
+        }
+    }
+    for (file, target, path) in staged {
+        file.persist(target).map_err(|failure| unwritable(path, &failure.error))?;
+    }
+    Ok(())
+}
+
+fn stage(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    // The umask decides, as for any file that is not secret.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let mut file =
+        builder.prefix(".tacit-").tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
+    file.as_file_mut().write_all(bytes)?;
+    Ok(file)
+}
+
+/// The file that `path` leads to, whether or not it exists yet.
+fn resolve(path: &Path) -> PathBuf {
+    let by_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(by_folder).unwrap_or_else(|| path.to_owned())
+}
+
+/// A device or a pipe, which a rename would destroy.
+fn is_special(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
+}
+
+/// The system's message, without its number or the name of a temporary file.
+fn describe(cause: &io::Error) -> String {
+    let message = cause.to_string();
+    message.split(" (os error").next().unwrap_or(&message).to_lowercase()
+}

@@ -1,0 +1,64 @@
+use std::io::{ErrorKind, Write};
+
+use serde_json::{Map, Value, json};
+use tacit::{Cost, Error};
+
+/// What a command has to say, in both forms.
+#[derive(Default)]
+pub struct Outcome {
+    pub text: String,
+    pub fields: Map<String, Value>,
+    /// Goes to standard error, and sets the exit status.
+    pub failure: Option<Error>,
+}
+
+impl Outcome {
+    pub fn text(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
+    pub fn failed(error: Error) -> Self {
+        Self { failure: Some(error), ..Self::default() }
+    }
+
+    /// Adds the fields of a JSON object, leaving out those that are null.
+    pub fn add(&mut self, object: Value) {
+        if let Value::Object(fields) = object {
+            self.fields.extend(fields.into_iter().filter(|(_, value)| !value.is_null()));
+        }
+    }
+
+    pub fn add_cost(&mut self, cost: &Cost) {
+        self.add(json!({
+            "system": cost.system.to_string(),
+            "profile": cost.profile.map(|profile| profile.to_string()),
+            "proof_bytes": cost.proof_bytes,
+            "constraints": cost.constraints,
+            "and_gates": cost.and_gates,
+            "zero_knowledge": cost.zero_knowledge,
+            "security_bits": cost.security_bits,
+            "trusted_setup": cost.trusted_setup,
+        }));
+    }
+
+    pub fn print(&self, as_json: bool) -> tacit::Result<()> {
+        let mut out = std::io::stdout().lock();
+        let written = if as_json {
+            let mut fields = self.fields.clone();
+            fields.extend(
+                self.failure.as_ref().map(|error| ("error".to_owned(), error.to_string().into())),
+            );
+            writeln!(out, "{:#}", Value::Object(fields))
+        } else {
+            out.write_all(self.text.as_bytes())
+        };
+        match written.and_then(|()| out.flush()) {
+            // A reader that has seen enough is no failure of ours.
+            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+                Err(tacit_core::Error::input(format!("cannot write to standard output: {cause}"))
+                    .into())
+            }
+            _ => Ok(()),
+        }
+    }
+}

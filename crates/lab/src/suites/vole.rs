@@ -1,0 +1,118 @@
+//! Boolean statements in both profiles. Times are compared with F, one FAEST-128f signature.
+
+use super::ratio;
+use crate::case::{Subject, Work};
+use crate::report::Target;
+use crate::runner::Runner;
+
+const FAEST: &str = "FAEST-128f (faest crate)";
+const COMMAND: &str = "sha256:55, whole command";
+
+pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+    let settings = runner.settings;
+    let hash = |family: &str, length| {
+        let name =
+            if family == "keccak-f" { family.to_owned() } else { format!("{family}:{length}") };
+        (name.clone(), Subject::Hash(name, length))
+    };
+    let bristol = settings
+        .bristol_sha256
+        .clone()
+        .map(|path| ("Bristol SHA-256".to_owned(), Subject::Bristol(path, 2)));
+    let hashes = [("keccak-f", 200), ("sha256", 55), ("sha3-256", 64), ("blake2s", 64)]
+        .map(|(family, length)| hash(family, length));
+    let chains = ["xor:100", "and:100", "xor:1000", "and:1000"]
+        .map(|name| (name.to_owned(), Subject::Chain(name.to_owned())));
+
+    runner.peer(FAEST, 1, &["faest-128f"]);
+    let mut prove = |(name, subject): (String, Subject), profiles: &[&str], threads| {
+        for &profile in profiles {
+            runner.ours(
+                &format!("{name}, {profile}"),
+                threads,
+                Work::Prove { subject: subject.clone(), profile: profile.to_owned() },
+            );
+        }
+    };
+    bristol.into_iter().chain(hashes).for_each(|subject| prove(subject, &["fast", "small"], 1));
+    chains.into_iter().for_each(|subject| prove(subject, &["fast"], 1));
+    prove(hash("sha256", 2048), &["fast", "small"], settings.threads);
+    if !settings.quick {
+        prove(hash("sha256", 65_536), &["fast"], settings.threads);
+    }
+    runner.ours(
+        COMMAND,
+        settings.threads,
+        Work::Commands { statement: "sha256:55".to_owned(), length: 55 },
+    );
+
+    let mut notes = vec!["F is one FAEST-128f signature in the same run.".to_owned()];
+    notes.extend(
+        settings.peers.is_none().then(|| "To measure F, start the run with peers/run.".to_owned()),
+    );
+    notes.extend(
+        settings
+            .bristol_sha256
+            .is_none()
+            .then(|| "To time a Bristol file, pass --bristol-sha256.".to_owned()),
+    );
+    (targets(runner), notes)
+}
+
+fn targets(runner: &Runner<'_>) -> Vec<Target> {
+    let in_f = |row, figure| ratio(runner.median(row, figure), runner.median(FAEST, "prove_ms"));
+    let scaled = |row, figure, unit: f64| ratio(runner.median(row, figure), Some(unit));
+    let mut targets = Vec::new();
+    for (row, limit) in [
+        ("Bristol SHA-256, fast", 2.0),
+        ("keccak-f, fast", 3.5),
+        ("sha256:55, small", 12.0),
+        ("sha256:2048, fast", 30.0),
+        (COMMAND, 6.0),
+    ] {
+        for (verb, figure) in [("prove", "prove_ms"), ("verify", "verify_ms")] {
+            targets.push(Target::at_most(format!("{row}: {verb}"), limit, "F", in_f(row, figure)));
+        }
+    }
+    for (verb, figure) in [("prove", "prove_ms"), ("verify", "verify_ms")] {
+        let per_block = ratio(
+            scaled("sha256:65536, fast", figure, 1025.0),
+            scaled("sha256:2048, fast", figure, 33.0),
+        );
+        targets.push(Target::at_most(
+            format!("sha256:65536 against 2048, per block: {verb}"),
+            1.3,
+            "×",
+            per_block,
+        ));
+    }
+    targets.push(Target::at_most(
+        "Bristol SHA-256: load",
+        10.0,
+        "F",
+        in_f("Bristol SHA-256, fast", "load_ms"),
+    ));
+    for (row, limit) in [
+        ("Bristol SHA-256, fast", 52.0),
+        ("Bristol SHA-256, small", 36.0),
+        ("keccak-f, fast", 86.0),
+        ("keccak-f, small", 21.0),
+        ("sha256:55, small", 13.0),
+    ] {
+        targets.push(Target::at_most(
+            format!("{row}: proof"),
+            limit,
+            "kB",
+            scaled(row, "proof_bytes", 1e3),
+        ));
+    }
+    for (row, limit) in [(COMMAND, 16.0), ("sha256:65536, fast", 1000.0)] {
+        targets.push(Target::at_most(
+            format!("{row}: memory"),
+            limit,
+            "MB",
+            scaled(row, "peak_rss_bytes", 1e6),
+        ));
+    }
+    targets
+}

@@ -1,0 +1,40 @@
+//! What this process has taken from the machine.
+
+/// The most memory that the process has held, where the system says.
+pub fn peak_rss_bytes() -> Option<u64> {
+    // Linux's rusage carries the parent's peak across exec; the status file does not.
+    if let Ok(status) = std::fs::read_to_string("/proc/self/status") {
+        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+        return kib.split_whitespace().next()?.parse().ok().map(|kib: u64| kib << 10);
+    }
+    #[cfg(unix)]
+    return u64::try_from(own_usage()?.max_rss())
+        .ok()
+        .map(|peak| if cfg!(target_vendor = "apple") { peak } else { peak << 10 });
+    #[cfg(not(unix))]
+    None
+}
+
+/// The processor time of all threads so far, where the system says.
+pub fn cpu_ms() -> Option<f64> {
+    #[cfg(unix)]
+    return own_usage().map(|usage| {
+        use nix::sys::time::TimeValLike;
+        (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e3
+    });
+    #[cfg(not(unix))]
+    None
+}
+
+/// The threads that work is spread over when no limit is given.
+pub fn default_threads() -> usize {
+    let limit = std::env::var("RAYON_NUM_THREADS").ok().and_then(|limit| limit.parse().ok());
+    limit
+        .filter(|&limit| limit > 0)
+        .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+#[cfg(unix)]
+fn own_usage() -> Option<nix::sys::resource::Usage> {
+    nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_SELF).ok()
+}

@@ -1,0 +1,56 @@
+use std::fmt;
+
+/// The result of anything that bad input or a small machine can stop.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call failed: the place and the cause. It never holds a secret.
+#[derive(Clone, Debug)]
+pub struct Error(tacit_core::Error);
+
+/// Who has to act on an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The proof is false or malformed.
+    Rejected,
+    /// A statement, secret, public value or option cannot be used.
+    Input,
+    /// The machine lacks memory, threads or randomness.
+    Resources,
+}
+
+impl Error {
+    /// Who has to act.
+    pub fn kind(&self) -> ErrorKind {
+        match self.0.kind() {
+            tacit_core::ErrorKind::Rejected => ErrorKind::Rejected,
+            tacit_core::ErrorKind::Input => ErrorKind::Input,
+            tacit_core::ErrorKind::Resources => ErrorKind::Resources,
+        }
+    }
+
+    /// The remedy, if one is known.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help()
+    }
+
+    /// Names the file that the faulty bytes came from, for the message.
+    pub fn in_file(self, name: impl fmt::Display) -> Self {
+        Self(self.0.in_file(name))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[doc(hidden)]
+impl From<tacit_core::Error> for Error {
+    fn from(error: tacit_core::Error) -> Self {
+        Self(error)
+    }
+}

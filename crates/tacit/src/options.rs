@@ -1,0 +1,84 @@
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// A proof system.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum System {
+    /// VOLE-in-the-head: the fastest prover, with no setup and no key.
+    #[default]
+    Vole,
+}
+
+/// A trade of time for size, in [`System::Vole`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Profile {
+    /// The least time.
+    #[default]
+    Fast,
+    /// Proofs a third smaller for circuits, and three to six times smaller for SHA-256 and Keccak.
+    Small,
+}
+
+macro_rules! named {
+    ($type:ident, $what:literal, $($variant:ident = $name:literal),*) => {
+        impl fmt::Display for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(match self { $(Self::$variant => $name),* })
+            }
+        }
+
+        impl FromStr for $type {
+            type Err = Error;
+
+            fn from_str(name: &str) -> Result<Self, Error> {
+                match name.to_ascii_lowercase().as_str() {
+                    $($name => Ok(Self::$variant),)*
+                    _ => {
+                        let cause = format!("unknown {} {name:?}; choose from: {}", $what, [$($name),*].join(", "));
+                        Err(tacit_core::Error::input(cause).into())
+                    }
+                }
+            }
+        }
+    };
+}
+named!(System, "system", Vole = "vole");
+named!(Profile, "profile", Fast = "fast", Small = "small");
+
+/// The choices for [`prove`](crate::prove) and [`verify`](crate::verify).
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) system: Option<System>,
+    pub(crate) profile: Option<Profile>,
+    pub(crate) context: Vec<u8>,
+}
+
+impl Options {
+    /// Proves with the default system and profile, verifies any, and has an empty context.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Proves with `system`, and verifies no other.
+    pub fn system(mut self, system: System) -> Self {
+        self.system = Some(system);
+        self
+    }
+
+    /// Proves with `profile`, and verifies no other.
+    pub fn profile(mut self, profile: Profile) -> Self {
+        self.profile = Some(profile);
+        self
+    }
+
+    /// Binds the proof to its use, such as a session or a recipient. It verifies only under the
+    /// same context, so nobody can replay it elsewhere.
+    pub fn context(mut self, context: &[u8]) -> Self {
+        self.context = context.to_vec();
+        self
+    }
+}

@@ -1,0 +1,134 @@
+use std::fmt;
+
+use tacit_circuit::Bits;
+use tacit_circuit::boolean::Circuit;
+use tacit_core::Error;
+use tacit_core::json::Json;
+use tacit_core::text::Text;
+use zeroize::Zeroizing;
+
+use crate::statement::{Kind, MAX_MESSAGE_BYTES};
+use crate::{Result, Statement, values};
+
+/// What the prover knows. It is wiped when dropped, and never printed.
+#[derive(Clone)]
+pub struct Secret(Form);
+
+#[derive(Clone)]
+enum Form {
+    Message(Zeroizing<Vec<u8>>),
+    Inputs(Vec<Zeroizing<Vec<u8>>>),
+}
+
+impl Secret {
+    /// The secret of a hash statement.
+    pub fn message(bytes: &[u8]) -> Self {
+        Self(Form::Message(Zeroizing::new(bytes.to_vec())))
+    }
+
+    /// The secret of a circuit: a big-endian integer for each input, the public ones included.
+    pub fn inputs(integers: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        Self(Form::Inputs(
+            integers.into_iter().map(|integer| Zeroizing::new(integer.as_ref().to_vec())).collect(),
+        ))
+    }
+
+    /// Reads a secret file for `statement`: a hash's message as it is, or a circuit's inputs as a
+    /// JSON array of hex strings.
+    ///
+    /// ```
+    /// let chain = tacit::Statement::built_in("and:100")?;
+    /// assert!(tacit::Secret::read(&chain, br#"["07"]"#).is_ok());
+    /// assert!(tacit::Secret::read(&chain, br#"["ff"]"#).is_err());
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn read(statement: &Statement, file: &[u8]) -> Result<Self> {
+        match &statement.kind {
+            Kind::Hash { length, .. } => {
+                check_length(statement, *length, file)?;
+                Ok(Self::message(file))
+            }
+            Kind::Gates(gates) => {
+                let (text, inputs) = (Text::decode(file)?, gates.circuit().inputs());
+                let read =
+                    || values::read_list(Json::parse(&text)?, "the secret", inputs.len(), "input");
+                let list =
+                    read().map_err(|error| error.with_help(expected_widths(gates.circuit())))?;
+                let integers =
+                    list.into_iter().zip(inputs).enumerate().map(|(index, (value, input))| {
+                        Ok(Zeroizing::new(
+                            values::read(value, input.bits, &format!("input {index}"))?
+                                .to_integer(),
+                        ))
+                    });
+                Ok(Self(Form::Inputs(integers.collect::<Result<_>>()?)))
+            }
+        }
+    }
+
+    pub(crate) fn as_message(&self, statement: &Statement, length: Option<usize>) -> Result<&[u8]> {
+        let Form::Message(message) = &self.0 else {
+            return Err(Error::input(format!(
+                "the secret of {statement} is a message, not a list of inputs"
+            ))
+            .into());
+        };
+        check_length(statement, length, message)?;
+        Ok(message)
+    }
+
+    pub(crate) fn as_inputs(&self, circuit: &Circuit) -> Result<Vec<Bits>> {
+        let Form::Inputs(integers) = &self.0 else {
+            return Err(
+                Error::input("the secret of a circuit is a list of inputs, not a message").into()
+            );
+        };
+        values::check_count(integers.len(), circuit.inputs().len(), "input")?;
+        let inputs = integers.iter().zip(circuit.inputs()).enumerate();
+        inputs
+            .map(|(index, (integer, input))| {
+                Ok(values::fit(integer, input.bits, &format!("input {index}"))?)
+            })
+            .collect()
+    }
+}
+
+fn check_length(statement: &Statement, expected: Option<usize>, message: &[u8]) -> Result<()> {
+    let found = message.len();
+    let error = match expected {
+        Some(expected) if found != expected => {
+            let error = Error::input(format!(
+                "{statement} expects a secret of {expected} bytes, and this one has {found}"
+            ));
+            match message.get(expected..) {
+                Some(b"\n" | b"\r\n") => {
+                    error.with_help("the file is read as it is, so a final newline counts")
+                }
+                _ => error,
+            }
+        }
+        None if found > MAX_MESSAGE_BYTES => {
+            Error::input(format!("the secret is over the limit of {MAX_MESSAGE_BYTES} bytes"))
+        }
+        _ => return Ok(()),
+    };
+    Err(error.into())
+}
+
+fn expected_widths(circuit: &Circuit) -> String {
+    const SHOWN: usize = 8;
+    let mut widths: Vec<_> = circuit
+        .inputs()
+        .iter()
+        .take(SHOWN)
+        .map(|input| format!("\"hex of {} bits\"", input.bits))
+        .collect();
+    widths.extend((circuit.inputs().len() > SHOWN).then(|| "…".to_owned()));
+    format!("write the secret as [{}]", widths.join(", "))
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(…)")
+    }
+}
