@@ -9,7 +9,9 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// Messages this long are hashed on all threads.
+/// Data this long is absorbed as its hash.
+const LONG_BYTES: usize = 1024;
+/// Data this long is hashed on all threads.
 const THREADED_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -51,11 +53,12 @@ impl Transcript {
         self.0.update(&[event as u8, label_length]);
         self.0.update(label.as_bytes());
         self.0.update(&(data.len() as u64).to_le_bytes());
-        if data.len() >= THREADED_BYTES {
-            self.0.update_rayon(data);
-        } else {
-            self.0.update(data);
-        }
+        // BLAKE3 is several times faster on long data that starts its own stream.
+        match data.len() {
+            ..LONG_BYTES => self.0.update(data),
+            LONG_BYTES..THREADED_BYTES => self.0.update(blake3::hash(data).as_bytes()),
+            _ => self.0.update(blake3::Hasher::new().update_rayon(data).finalize().as_bytes()),
+        };
     }
 }
 
@@ -74,8 +77,18 @@ impl ProofWriter {
 
     /// Appends a message to the proof and absorbs it.
     pub fn send(&mut self, label: &'static str, message: &[u8]) {
-        self.proof.extend_from_slice(message);
-        self.transcript.absorb(label, message);
+        self.send_parts(label, [message]);
+    }
+
+    /// Sends `parts`, end to end, as one message.
+    pub fn send_parts<'a>(
+        &mut self,
+        label: &'static str,
+        parts: impl IntoIterator<Item = &'a [u8]>,
+    ) {
+        let start = self.proof.len();
+        parts.into_iter().for_each(|part| self.proof.extend_from_slice(part));
+        self.transcript.absorb(label, &self.proof[start..]);
     }
 
     /// The proof so far.
@@ -167,6 +180,9 @@ mod tests {
             challenge_after("p", &[("a", b"")]),
             challenge_after("p", &[("a", b"bc")]),
             challenge_after("p", &[("ab", b"c")]),
+            challenge_after("p", &[("a", &[0; LONG_BYTES])]),
+            challenge_after("p", &[("a", &[1; LONG_BYTES])]),
+            challenge_after("p", &[("a", blake3::hash(&[0; LONG_BYTES]).as_bytes())]),
             challenge_after("p", &[("a", b"b"), ("a", b"c")]),
             challenge_after("p", &[("a", b"c"), ("a", b"b")]),
         ];

@@ -38,7 +38,9 @@ impl Storage {
         #[cfg(target_os = "linux")]
         {
             const HUGE_PAGE: usize = 2 << 20;
-            if bytes >= HUGE_PAGE
+            // Below this the allocator hands back the memory of the last proof, with no faults.
+            const FRESH_FROM_THE_SYSTEM: usize = 32 << 20;
+            if bytes >= FRESH_FROM_THE_SYSTEM
                 && let Ok(pages) = memmap2::MmapMut::map_anon(bytes.next_multiple_of(HUGE_PAGE))
             {
                 // Ordinary pages work too, so a refusal is no error.

@@ -65,10 +65,10 @@ impl Correlation {
         let _phase = info_span!("consistency").entered();
         let layout = self.v.layout();
         let (u, corrections) = self.sums.split_at(layout.column_blocks());
-        for correction in corrections.chunks(u.len()) {
-            self.proof
-                .send("correction", &bytemuck::cast_slice(correction)[..layout.column_bytes()]);
-        }
+        let corrections = corrections
+            .chunks(u.len())
+            .map(|blocks| &bytemuck::cast_slice(blocks)[..layout.column_bytes()]);
+        self.proof.send_parts("corrections", corrections);
         let hash = ColumnHash::draw(&mut self.proof, self.v.kernels(), layout);
         self.proof.send("hash of u", &hash.of_column(u));
         self.proof.absorb("hashes of V", hash.of_matrix(&self.v).as_flattened());

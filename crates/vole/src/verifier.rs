@@ -72,14 +72,14 @@ pub(crate) fn replay(
 
     let phase = info_span!("vole").entered();
     let corrections =
-        (1..profile.repetition_count()).map(|_| proof.receive("correction", layout.column_bytes()));
+        proof.receive("corrections", (profile.repetition_count() - 1) * layout.column_bytes())?;
     let source = Source::new(
         kernels,
         layout,
         iv,
         &seeds,
         opening.delta,
-        corrections.collect::<Result<_, _>>()?,
+        corrections.chunks(layout.column_bytes()).collect(),
     );
     drop(seeds);
     let q = Matrix::generate(source, budget, None);

@@ -50,6 +50,7 @@ pub enum Node {
 
 impl Node {
     /// The words that a constraint on this one reads.
+    #[inline(always)]
     pub fn checked_operands(&self) -> [Option<Id>; 2] {
         match *self {
             Self::Add(a, b) | Self::Xor(a, b) | Self::And(a, b) => [Some(a), Some(b)],
@@ -60,6 +61,7 @@ impl Node {
     }
 
     /// The words that the prover reads to compute this one.
+    #[inline(always)]
     pub fn computed_operands(&self) -> [Option<Id>; 2] {
         match *self {
             Self::Commit { value, rest, .. } => [Some(value), rest],
@@ -69,6 +71,7 @@ impl Node {
     }
 
     /// The formal degree in the committed bits. It saturates, since hints may have any.
+    #[inline(always)]
     pub fn degree(&self, degrees: &[u8]) -> u8 {
         let [a, b] =
             self.checked_operands().map(|operand| operand.map_or(0, |id| degrees[id.index()]));
@@ -91,9 +94,13 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(form: Form, bits: usize) -> Self {
-        Self { form, bits, nodes: Vec::new(), and_gates: 0, degrees: Vec::new() }
+        const TYPICAL_NODES: usize = 8192;
+        let (nodes, degrees) =
+            (Vec::with_capacity(TYPICAL_NODES), Vec::with_capacity(TYPICAL_NODES));
+        Self { form, bits, nodes, and_gates: 0, degrees }
     }
 
+    #[inline(always)]
     pub fn push(&mut self, node: Node) -> Id {
         self.degrees.push(node.degree(&self.degrees));
         self.nodes.push(node);
@@ -104,6 +111,7 @@ impl Graph {
         self.degrees[word.index()]
     }
 
+    #[inline(always)]
     pub fn constant_value(&self, word: Id) -> Option<u64> {
         match self.nodes[word.index()] {
             Node::Constant(value) => Some(value),

@@ -73,11 +73,17 @@ impl HashRelation {
         &self.framing
     }
 
-    /// Names the relation.
+    /// Names the relation. Its constraints follow from these values and the version in the name.
     pub fn digest(&self) -> [u8; 32] {
         let mut hasher = blake3::Hasher::new_derive_key("tacit hash relation 1");
-        hasher.update(&(self.framing.length as u64).to_le_bytes()).update(&[self.form as u8]);
-        hasher.update(self.framing.function.name().as_bytes()).finalize().into()
+        let Framing { function, length, initial_state, padding } = &self.framing;
+        let counts = [*length, self.form as usize, initial_state.len(), padding.len()]
+            .map(|count| count as u64);
+        hasher
+            .update(bytemuck::cast_slice(&counts))
+            .update(bytemuck::cast_slice(initial_state))
+            .update(padding);
+        hasher.update(function.name().as_bytes()).finalize().into()
     }
 
     /// The highest degree of any constraint.

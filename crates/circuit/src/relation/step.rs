@@ -159,6 +159,7 @@ impl<'a> Registers<'a> {
         Self { node_degrees, assigned, degrees: Vec::new(), free_by_degree: vec![Vec::new(); 256] }
     }
 
+    #[inline(always)]
     fn of(&mut self, word: Id) -> Register {
         let degree = self.node_degrees[word.index()];
         *self.assigned[word.index()].get_or_insert_with(|| {
@@ -173,6 +174,7 @@ impl<'a> Registers<'a> {
         self.free_by_degree[usize::from(self.degrees[usize::from(register)])].push(register);
     }
 
+    #[inline(always)]
     fn check(&mut self, node: &Node, out: Register, row: u32) -> Check {
         match *node {
             Node::Constant(value) => Check::Public { out, word: PublicWord::Constant(value) },

@@ -74,6 +74,8 @@ mod vector {
                 }
             }
         }
+        bytes = [[s.zero(); 16]; 8];
+        zeroize::optimization_barrier(&bytes);
     }
 
     #[inline(always)]

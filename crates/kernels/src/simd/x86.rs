@@ -68,7 +68,8 @@ impl Simd for AesNi {
     by_intrinsics! {
         fn splat(block: &Block) -> __m128i { _mm_set_epi64x(block.high() as i64, block.low() as i64) }
         fn mask(bits: u64) -> __m128i {
-            _mm_set1_epi64x(-((bits & 1) as i64))
+            // Were the mask visibly 0 or −1, the compiler could turn it into a branch.
+            _mm_set1_epi64x(std::hint::black_box(-((bits & 1) as i64)))
         }
     }
 

@@ -26,8 +26,9 @@ pub struct GateRelation {
 impl GateRelation {
     /// Prepares `circuit`, unless that would not fit in memory.
     pub fn new(circuit: Circuit) -> Result<Self> {
+        let (gates, inputs) = (circuit.gates().len() as u64, circuit.input_bits() as u64);
         memory::require(
-            20 * circuit.gates().len() as u64 + 12 * circuit.input_bits() as u64,
+            24 * gates + 16 * inputs + 4 * circuit.outputs().len() as u64,
             "preparing this circuit",
         )?;
         Ok(Self { digest: circuit.digest(), schedule: Schedule::new(&circuit), circuit })
@@ -66,7 +67,10 @@ impl GateRelation {
     }
 
     pub(crate) fn memory_bytes(&self) -> u64 {
-        16 * self.schedule.slots as u64 + 2 * self.circuit.gates().len() as u64
+        let wires = self.circuit.input_bits()
+            + self.circuit.outputs().len()
+            + 2 * self.circuit.gates().len();
+        16 * self.schedule.slots as u64 + wires as u64
     }
 
     pub(super) fn weighted_sum(&self, view: View<'_>) -> SecretBuffer<Block> {

@@ -92,18 +92,7 @@ impl<'a> Machine<'a> {
                 | Check::RotateRight { out, .. }
                 | Check::Shift { out, .. } => out,
             };
-            let (before, rest) = planes.split_at_mut(place(out).start);
-            let (result, after) = rest.split_at_mut(place(out).len());
-            let read = |register: Register| {
-                let (source, end) = (place(register), place(out).end);
-                let tags = if source.end <= before.len() {
-                    &before[source]
-                } else {
-                    &after[source.start - end..source.end - end]
-                };
-                TaggedBits { bits: values[usize::from(register)], tags }
-            };
-
+            let (result, others) = Operands::around(place(out), planes, &places, values);
             values[usize::from(out)] = match *check {
                 Check::Public { word, .. } => {
                     words.public(result, placed.public_word(word, self.digest))
@@ -119,14 +108,58 @@ impl<'a> Machine<'a> {
                         placed.first_row + row as usize,
                         lanes.len(),
                     );
-                    words.committed(result, fresh, lanes.start.into(), rest.map(read))
+                    words.committed(
+                        result,
+                        fresh,
+                        lanes.start.into(),
+                        rest.map(|rest| others.get(rest)),
+                    )
                 }
-                Check::Xor { a, b, .. } => words.xor(result, read(a), read(b)),
-                Check::And { a, b, .. } => words.and(result, read(a), read(b)),
-                Check::RotateRight { a, by, .. } => words.rotate_right(result, read(a), by.into()),
-                Check::Shift { a, by, .. } => words.shift(result, read(a), by),
+                Check::Xor { a, b, .. } => words.xor(result, others.get(a), others.get(b)),
+                Check::And { a, b, .. } => words.and(result, others.get(a), others.get(b)),
+                Check::RotateRight { a, by, .. } => {
+                    words.rotate_right(result, others.get(a), by.into())
+                }
+                Check::Shift { a, by, .. } => words.shift(result, others.get(a), by),
                 Check::Zero { .. } => unreachable!("handled above"),
             };
+        }
+    }
+}
+
+/// Every register but the one being written.
+struct Operands<'a> {
+    before: &'a [Block],
+    after: &'a [Block],
+    after_start: usize,
+    places: &'a [Range<usize>],
+    values: &'a [u64],
+}
+
+impl<'a> Operands<'a> {
+    #[inline(always)]
+    fn around(
+        out: Range<usize>,
+        planes: &'a mut [Block],
+        places: &'a [Range<usize>],
+        values: &'a [u64],
+    ) -> (&'a mut [Block], Self) {
+        let (before, rest) = planes.split_at_mut(out.start);
+        let (result, after) = rest.split_at_mut(out.len());
+        (result, Self { before, after, after_start: out.end, places, values })
+    }
+
+    #[inline(always)]
+    fn get(&self, register: Register) -> TaggedBits<'a> {
+        let Range { start, end } = self.places[usize::from(register)];
+        let (side, offset) = if end <= self.before.len() {
+            (self.before, 0)
+        } else {
+            (self.after, self.after_start)
+        };
+        TaggedBits {
+            bits: self.values[usize::from(register)],
+            tags: &side[start - offset..end - offset],
         }
     }
 }

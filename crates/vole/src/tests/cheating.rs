@@ -97,12 +97,17 @@ fn a_hash_with_another_iv_or_padding() {
                 let proof = cheat.prove();
                 assert_eq!(cheat.verify(&proof), Ok(()));
 
-                // The transcripts agree, since a relation is named by its hash and length.
-                let standard = Case { public: cheat.public, ..Case::hash(function, 59, profile) };
-                assert!(matches!(
-                    standard.verify(&proof),
-                    Err(Rejection::Challenge | Rejection::Length { .. })
-                ));
+                let mut standard =
+                    Case { public: cheat.public.clone(), ..Case::hash(function, 59, profile) };
+                let [ours, theirs] =
+                    [&standard, &cheat].map(|case| case.claim().transcript().challenge::<16>("c"));
+                assert_ne!(ours, theirs);
+                assert!(standard.verify(&proof).is_err());
+
+                // The same witness under the standard's own transcript, so that only constraints object.
+                let padded = Bits::concat([&cheat.witness, &Bits::zeros(512)].into_iter());
+                standard.witness = padded.slice(0, standard.witness.len());
+                assert_eq!(standard.verify(&standard.prove()), FALSE);
             }
         }
     }

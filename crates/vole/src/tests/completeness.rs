@@ -147,3 +147,27 @@ fn each_seed_has_its_own_leaf_and_delta_has_128_bits() {
         assert_eq!(profile.index_bits() + grinding, 128);
     }
 }
+
+/// Stored proofs verify only while rows, constraints and the transcript stay as they are.
+#[test]
+fn proofs_on_fixed_randomness_never_change() {
+    let mut hasher = blake3::Hasher::new();
+    for profile in Profile::ALL {
+        hasher.update(&Case::and_chain(700, 31, profile).prove());
+        for function in HashFunction::ALL {
+            let block = function.block_bytes();
+            let lengths = if function == HashFunction::KeccakF {
+                vec![200]
+            } else {
+                vec![0, 5, block, 4 * block + 57]
+            };
+            for length in lengths {
+                hasher.update(&Case::hash(function, length, profile).prove());
+            }
+        }
+    }
+    assert_eq!(
+        hasher.finalize().to_hex().as_str(),
+        "7bc89112e779484fceaea49f0597b3b5379d4b02a490eb97b07d462f256dce1d"
+    );
+}

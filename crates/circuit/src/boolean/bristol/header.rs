@@ -66,7 +66,7 @@ impl Header {
         check_total(&outputs, wires, "output").map_err(|error| error.at_line(output_line))?;
 
         let header = Self { line, gates, wires, inputs, outputs };
-        if header.gate_wires() > file_bytes.max(WIRES_ALWAYS_ALLOWED).min(MAX_GATES) {
+        if header.gate_wires() > file_bytes.clamp(WIRES_ALWAYS_ALLOWED, MAX_GATES) {
             let cause = format!(
                 "the header declares {wires} wires, more than {file_bytes} bytes of gates may set"
             );

@@ -18,7 +18,11 @@ pub fn read(bytes: &[u8]) -> Result<Circuit> {
     let text = Text::decode(bytes)?;
     let mut lines = Lines::new(&text);
     let header = Header::read(&mut lines, text.len())?;
-    memory::require(4 * header.gate_wires() as u64 + text.len() as u64, "this circuit")?;
+    let output_bits: usize = header.outputs.iter().sum();
+    memory::require(
+        4 * (header.gate_wires() + output_bits) as u64 + text.len() as u64,
+        "this circuit",
+    )?;
 
     let mut wires = Wires::new(&header, text.len());
     let mut gates = 0;
@@ -39,15 +43,14 @@ pub fn read(bytes: &[u8]) -> Result<Circuit> {
         return Err(Error::input(cause).at_line(header.line).with_help("the file may be cut off"));
     }
 
-    let first_output = header.wires - header.outputs.iter().sum::<usize>();
-    let outputs = (first_output..header.wires).map(|wire| {
-        wires.get(wire).ok_or_else(|| {
+    let mut outputs = Vec::with_capacity(output_bits);
+    for wire in header.wires - output_bits..header.wires {
+        outputs.push(wires.get(wire).ok_or_else(|| {
             Error::input(format!("output wire {wire} is never set"))
                 .at_line(header.line)
                 .with_help("outputs are the last wires, so check the header's wire count")
-        })
-    });
-    let outputs = outputs.collect::<Result<_>>()?;
+        })?);
+    }
     let inputs = header.inputs.iter().map(|&bits| Input { bits, is_public: false }).collect();
     Ok(Circuit::new(inputs, wires.list, header.outputs, outputs))
 }
