@@ -95,7 +95,12 @@ impl<'a> Json<'a> {
 
     /// A whole number that counts something.
     pub fn count(&self, name: &str) -> Result<usize> {
-        self.decimal(name)?.parse().map_err(|_| self.error(format!("{name} is too large")))
+        // Spreadsheets and some languages write 12 as 12.0. A count is too small to have been rounded.
+        let whole = self.number().and_then(|number| number.strip_suffix(".0"));
+        Self { source: whole.unwrap_or(self.source), ..*self }
+            .decimal(name)?
+            .parse()
+            .map_err(|_| self.error(format!("{name} is too large")))
     }
 
     fn child(&self, raw: &'a RawValue) -> Self {
@@ -180,6 +185,7 @@ mod tests {
     #[test]
     fn integers_are_numbers_or_strings() {
         assert_eq!(count_of_n(r#"{"n": 12}"#), Ok(12));
+        assert_eq!(count_of_n(r#"{"n": 12.0}"#), Ok(12));
         assert_eq!(count_of_n("\r\n{\t\"m\": [], \"n\": \" 012\"}  "), Ok(12));
     }
 
