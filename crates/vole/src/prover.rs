@@ -23,7 +23,7 @@ pub fn prove(kernels: Kernels, claim: &Claim<'_>, witness: &Bits) -> Result<Vec<
 
 /// A random VOLE, before its corrections are sent.
 pub(crate) struct Correlation {
-    proof: ProofWriter,
+    pub proof: ProofWriter,
     tree: Tree,
     v: Matrix<'static>,
     /// u, then each correction.

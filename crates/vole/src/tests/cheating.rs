@@ -3,7 +3,7 @@ use tacit_circuit::boolean::bristol;
 use tacit_kernels::Block;
 
 use super::*;
-use crate::consistency::HASH_BYTES;
+use crate::consistency::{ColumnHash, HASH_BYTES};
 use crate::quicksilver::Weights;
 
 const FALSE: Result<(), Rejection> = Err(Rejection::Challenge);
@@ -245,6 +245,24 @@ fn a_masked_witness_repaired_after_the_weights() {
     {
         *byte ^= old ^ new;
     }
+    assert_eq!(case.verify(&proof), FALSE);
+}
+
+#[test]
+fn a_correction_repaired_after_the_consistency_key() {
+    let case = Case::and_chain(100, 31, Profile::Fast);
+    let (layout, correlation) = (case.claim().layout(), case.correlation());
+    let mut writer = correlation.proof.clone();
+    let mut proof = case.answer(correlation).open();
+    let corrections = 23..case.hash_of_u_offset();
+    writer.send("corrections", &proof[corrections.clone()]);
+
+    // Under a known key, the mask's rows can cancel the hash of any error.
+    let mut error = vec![Block::ZERO; layout.column_blocks()];
+    error[0] = Block::new(1 << 120);
+    let hash = ColumnHash::draw(&mut writer, Kernels::fastest(), layout).of_column(&error);
+    let error = [bytemuck::cast_slice(&error[..layout.hashed_blocks()]), &hash[..]].concat();
+    proof[corrections].iter_mut().zip(error).for_each(|(byte, error)| *byte ^= error);
     assert_eq!(case.verify(&proof), FALSE);
 }
 
