@@ -1,13 +1,16 @@
 //! Working memory for secrets.
 
+#![allow(unsafe_code)]
+
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 
-/// Wiping this much is worth more than one thread.
-const THREADED_WIPE_BYTES: usize = 8 << 20;
+/// Filling or wiping this much is worth more than one thread.
+const THREADED_BYTES: usize = 8 << 20;
 
 /// Overwrites `data` with zeros, at the speed of `memset`, in a way the compiler must keep.
 pub fn wipe<T: Pod>(data: &mut [T]) {
@@ -15,8 +18,8 @@ pub fn wipe<T: Pod>(data: &mut [T]) {
     zeroize::optimization_barrier(data);
 }
 
-/// A slice that starts zeroed and aligned to a cache line, and is wiped when dropped.
-pub struct SecretBuffer<T: Pod> {
+/// A slice that is aligned to a cache line, and wiped when dropped.
+pub struct SecretBuffer<T: Copy> {
     storage: Storage,
     length: usize,
     element: PhantomData<T>,
@@ -50,48 +53,91 @@ impl Storage {
         }
         Self::Heap(vec![CacheLine::zeroed(); bytes.div_ceil(size_of::<CacheLine>())])
     }
+
+    #[inline]
+    fn start(&self) -> *const u8 {
+        match self {
+            Self::Heap(lines) => lines.as_ptr().cast(),
+            #[cfg(target_os = "linux")]
+            Self::HugePages(pages) => pages.as_ptr(),
+        }
+    }
+
+    #[inline]
+    fn start_mut(&mut self) -> *mut u8 {
+        match self {
+            Self::Heap(lines) => lines.as_mut_ptr().cast(),
+            #[cfg(target_os = "linux")]
+            Self::HugePages(pages) => pages.as_mut_ptr(),
+        }
+    }
 }
 
 impl<T: Pod> SecretBuffer<T> {
     /// A buffer of `length` zeros.
     pub fn zeroed(length: usize) -> Self {
-        Self { storage: Storage::zeroed(length * size_of::<T>()), length, element: PhantomData }
+        Self::reserve(length)
     }
 }
 
-impl<T: Pod> Deref for SecretBuffer<T> {
+impl<T: Copy + Send + Sync> SecretBuffer<T> {
+    /// A buffer of `length` copies of `value`.
+    pub fn filled(length: usize, value: T) -> Self {
+        let mut buffer = Self::reserve(length);
+        in_pieces(buffer.view::<MaybeUninit<T>>(length), |piece| {
+            piece.fill(MaybeUninit::new(value))
+        });
+        buffer
+    }
+}
+
+impl<T: Copy> SecretBuffer<T> {
+    /// All bytes are zero, which the caller must make a valid `T` before any is read.
+    fn reserve(length: usize) -> Self {
+        const { assert!(align_of::<T>() <= align_of::<CacheLine>()) };
+        let bytes = length.checked_mul(size_of::<T>()).expect("sizes are checked against limits");
+        Self { storage: Storage::zeroed(bytes), length, element: PhantomData }
+    }
+
+    /// The storage as `T`, or as something that may be uninitialised.
+    #[inline]
+    fn view<U>(&mut self, length: usize) -> &mut [U] {
+        debug_assert_eq!(length * size_of::<U>(), self.length * size_of::<T>());
+        // SAFETY: the storage is this long and aligned, and the constructors made each `T` valid.
+        unsafe { std::slice::from_raw_parts_mut(self.storage.start_mut().cast(), length) }
+    }
+}
+
+impl<T: Copy> Deref for SecretBuffer<T> {
     type Target = [T];
 
     #[inline]
     fn deref(&self) -> &[T] {
-        let bytes: &[u8] = match &self.storage {
-            Storage::Heap(lines) => bytemuck::cast_slice(lines),
-            #[cfg(target_os = "linux")]
-            Storage::HugePages(pages) => pages,
-        };
-        bytemuck::cast_slice(&bytes[..self.length * size_of::<T>()])
+        // SAFETY: as for `view`.
+        unsafe { std::slice::from_raw_parts(self.storage.start().cast(), self.length) }
     }
 }
 
-impl<T: Pod> DerefMut for SecretBuffer<T> {
+impl<T: Copy> DerefMut for SecretBuffer<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        let bytes: &mut [u8] = match &mut self.storage {
-            Storage::Heap(lines) => bytemuck::cast_slice_mut(lines),
-            #[cfg(target_os = "linux")]
-            Storage::HugePages(pages) => pages,
-        };
-        bytemuck::cast_slice_mut(&mut bytes[..self.length * size_of::<T>()])
+        self.view(self.length)
     }
 }
 
-impl<T: Pod> Drop for SecretBuffer<T> {
+impl<T: Copy> Drop for SecretBuffer<T> {
     fn drop(&mut self) {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(self);
-        if bytes.len() >= THREADED_WIPE_BYTES {
-            bytes.par_chunks_mut(THREADED_WIPE_BYTES / 4).for_each(wipe);
-        } else {
-            wipe(bytes);
-        }
+        in_pieces(self.view::<MaybeUninit<u8>>(self.length * size_of::<T>()), |piece| {
+            piece.fill(MaybeUninit::new(0));
+            zeroize::optimization_barrier(piece);
+        });
+    }
+}
+
+fn in_pieces<T: Send>(data: &mut [T], work: impl Fn(&mut [T]) + Send + Sync) {
+    if size_of_val(data) >= THREADED_BYTES {
+        data.par_chunks_mut(THREADED_BYTES / 4 / size_of::<T>()).for_each(work);
+    } else {
+        work(data);
     }
 }

@@ -1,8 +1,9 @@
 //! Internal to Tacit, with no stable API: use the `tacit` crate.
 //!
-//! Fast arithmetic. Each kernel is a method of [`Kernels`], written twice: once in plain Rust,
-//! and once against the vector operations in `simd`, which every instruction set provides. All
-//! of the project's `unsafe` code is in this crate.
+//! Fast arithmetic, on the instruction set that [`Kernels`] names. A kernel on bits is written
+//! twice: in plain Rust, and against the vector operations in `simd`. A kernel on prime fields is
+//! written once, over packed fields of one lane or eight. Apart from mapping files, all of the
+//! project's `unsafe` code is in this crate.
 
 #[cfg(target_endian = "big")]
 compile_error!("Tacit views blocks as bytes in place, which needs a little-endian target");
@@ -11,8 +12,10 @@ compile_error!("Tacit views blocks as bytes in place, which needs a little-endia
 mod backend;
 mod binary;
 mod buffer;
+mod prime;
 mod simd;
 
 pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, wipe};
+pub use prime::{Curve, Domain, FixedBase, KernelField, Point, from_affine, to_affine};

@@ -117,3 +117,15 @@ macro_rules! load_and_store {
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 use {by_intrinsics, load_and_store};
+
+/// Asks for `place` to be brought into cache. It need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: a prefetch reads nothing, and every x86-64 processor has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast::<i8>().wrapping_add(offset)) };
+    }
+    let _ = place;
+}

@@ -117,7 +117,7 @@ impl Simd for Avx2 {
     }
 }
 
-/// AVX-512 with VAES and VPCLMULQDQ: Zen 4, Ice Lake and later.
+/// AVX-512 with VAES, VPCLMULQDQ and IFMA: Zen 4, Ice Lake and later.
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(());
 
@@ -126,7 +126,8 @@ impl Avx512 {
         let present = Avx2::detect().is_some()
             && is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vl");
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512ifma");
         present.then_some(Self(()))
     }
 }

@@ -1,0 +1,31 @@
+//! Kernels on prime fields and their curves, generic over the modulus.
+//!
+//! **They take variable time**: their branches and addresses depend on scalars and points.
+
+/// Evaluates `$work` with `$lanes` bound to the widest [`field::Lanes`] of `$field` that
+/// `$kernels` has.
+macro_rules! with_lanes {
+    ($kernels:expr, $field:ty, |$lanes:ident| $work:expr) => {
+        match $kernels.0 {
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Backend::Avx512(isa) => {
+                let $lanes =
+                    $crate::prime::field::Lanes::<<$field as $crate::KernelField>::Wide>::new(isa);
+                $work
+            }
+            _ => {
+                let $lanes =
+                    $crate::prime::field::Lanes::<<$field as $crate::KernelField>::Narrow>::new(());
+                $work
+            }
+        }
+    };
+}
+
+mod curve;
+mod field;
+mod ntt;
+
+pub use curve::{Curve, FixedBase, Point, from_affine, to_affine};
+pub use field::KernelField;
+pub use ntt::Domain;

@@ -1,0 +1,158 @@
+//! MSM, fixed-base multiplication and NTT on both packings, against arkworks.
+
+use ark_bn254::Fr;
+use ark_ec::short_weierstrass::{Affine, Projective};
+use ark_ec::{CurveGroup, PrimeGroup};
+use ark_ff::{FftField, Field, PrimeField, UniformRand};
+use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
+use ark_std::rand::Rng;
+use tacit_kernels::{Curve, Domain, FixedBase, Kernels, Point, from_affine, to_affine};
+
+fn both() -> [Kernels; 2] {
+    [Kernels::PORTABLE, Kernels::fastest()]
+}
+
+/// Every size of scalar, of either sign, and the digits at the ends of each window's range.
+fn mixed_scalar<F: PrimeField>(rng: &mut impl Rng) -> F {
+    let magnitude = match rng.gen_range(0..7) {
+        0 => F::ZERO,
+        1 => F::ONE,
+        2 => F::from(rng.r#gen::<u64>() >> rng.gen_range(0..64)),
+        3 => F::from(2u64).pow([rng.gen_range(0..250)]) - F::from(rng.gen_range(0..2u64)),
+        4 => F::from(2u64).inverse().unwrap(),
+        _ => F::rand(rng),
+    };
+    if rng.r#gen() { magnitude } else { -magnitude }
+}
+
+/// Checks an MSM of points with known logarithms, which the fixed-base kernel makes.
+fn check_msm<C: Curve>(logarithms: &[C::ScalarField], scalars: &[C::ScalarField]) {
+    let generator = Projective::<C>::generator();
+    let expected =
+        generator * logarithms.iter().zip(scalars).map(|(&a, &b)| a * b).sum::<C::ScalarField>();
+    let integers: Vec<_> = scalars.iter().map(|scalar| scalar.into_bigint()).collect();
+    for kernels in both() {
+        let mut points = vec![from_affine(&Affine::<C>::identity()); logarithms.len()];
+        FixedBase::new(kernels, generator, points.len()).mul_vartime(&mut points, logarithms);
+        for (point, logarithm) in points.iter().zip(logarithms).take(12) {
+            assert_eq!(to_affine::<C>(point), Some((generator * logarithm).into_affine()));
+        }
+        assert_eq!(
+            kernels.msm_vartime::<C>(&points, &integers),
+            expected,
+            "{} points on {}",
+            points.len(),
+            kernels.name()
+        );
+    }
+}
+
+fn check_curve<C: Curve>(lengths: impl IntoIterator<Item = usize>) {
+    let mut rng = ark_std::test_rng();
+    for length in lengths {
+        let mut draw = |kind| -> Vec<C::ScalarField> {
+            let one = |_| match kind {
+                "random" => C::ScalarField::rand(&mut rng),
+                "mixed" => mixed_scalar(&mut rng),
+                // Sums of these double, cancel and pass through infinity all the time.
+                "tiny" => C::ScalarField::from(rng.gen_range(-2..=2i64)),
+                _ => C::ScalarField::ONE,
+            };
+            (0..length).map(one).collect()
+        };
+        for (points, scalars) in [
+            ("random", "random"),
+            ("mixed", "mixed"),
+            ("tiny", "tiny"),
+            ("tiny", "random"),
+            ("one", "one"),
+        ] {
+            check_msm::<C>(&draw(points), &draw(scalars));
+        }
+    }
+}
+
+#[test]
+fn bn254_g1() {
+    check_curve::<ark_bn254::g1::Config>((0..=18).chain([63, 64, 65, 1023, 1025, 4095, 4097]));
+}
+
+#[test]
+fn bn254_g2() {
+    check_curve::<ark_bn254::g2::Config>([1, 9, 700]);
+}
+
+#[test]
+fn secp256k1() {
+    check_curve::<ark_secp256k1::Config>([1, 9, 700]);
+}
+
+#[test]
+fn bls12_381_g1() {
+    check_curve::<ark_bls12_381::g1::Config>([1, 9, 700]);
+}
+
+/// Doubling reads the coefficient a, which is zero on the curves above.
+#[test]
+fn secp256r1() {
+    check_curve::<ark_secp256r1::Config>([2, 100]);
+}
+
+#[test]
+fn long_sums_on_any_number_of_threads() {
+    let mut rng = ark_std::test_rng();
+    let [logarithms, scalars] =
+        [(); 2].map(|()| Vec::from_iter((0..70_000).map(|_| mixed_scalar::<Fr>(&mut rng))));
+    for threads in [1, 7, 64] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| check_msm::<ark_bn254::g1::Config>(&logarithms, &scalars));
+    }
+}
+
+#[test]
+fn damaged_points_give_no_panic() {
+    type G2 = ark_bn254::g2::Config;
+    let mut rng = ark_std::test_rng();
+    let mut points = vec![Point::<G2>::default(); 300];
+    for bytes in bytemuck::cast_slice_mut::<_, [u8; 32]>(&mut points) {
+        *bytes = [[0; 32], [0xff; 32], rng.r#gen()][rng.gen_range(0..3)];
+    }
+    let scalars: Vec<_> = (0..300).map(|_| mixed_scalar::<Fr>(&mut rng).into_bigint()).collect();
+    for kernels in both() {
+        assert!(!kernels.msm_vartime::<G2>(&points, &scalars).into_affine().is_on_curve());
+    }
+}
+
+#[test]
+fn transforms_of_every_size() {
+    let mut rng = ark_std::test_rng();
+    for size in (0..=15).map(|bits| 1usize << bits) {
+        let reference = Radix2EvaluationDomain::<Fr>::new(size).unwrap();
+        let coset = reference.get_coset(Fr::get_root_of_unity(2 * size as u64).unwrap()).unwrap();
+        let [a, b, c] = [size, size - size / 3, size / 2]
+            .map(|length| Vec::from_iter((0..length).map(|_| mixed_scalar::<Fr>(&mut rng))));
+        let [a_odd, b_odd, c_odd] = [&a, &b, &c].map(|values| coset.fft(&reference.ifft(values)));
+        let expected: Vec<_> =
+            (0..size).map(|i| (a_odd[i] * b_odd[i] - c_odd[i]).into_bigint()).collect();
+        let values = reference.fft(&a);
+        let reversed: Vec<_> = (0..size)
+            .map(|i| values[i.reverse_bits().unbounded_shr(usize::BITS - size.ilog2())])
+            .collect();
+
+        for kernels in both() {
+            let (domain, mut evaluated) = (Domain::<Fr>::new(kernels, size).unwrap(), a.clone());
+            domain.evaluate(&mut evaluated);
+            assert!(evaluated == reversed, "{size} on {}", kernels.name());
+            assert!(
+                *domain.product_difference_on_odd_coset([&a, &b, &c]) == expected,
+                "{size} on {}",
+                kernels.name()
+            );
+        }
+    }
+    assert!(
+        Domain::<Fr>::new(Kernels::PORTABLE, 1 << 28).is_none()
+            && Domain::<Fr>::new(Kernels::PORTABLE, 3).is_none()
+    );
+    assert_eq!(Fr::GENERATOR, Fr::from(5), "snarkjs takes its roots as powers of 5");
+}
