@@ -1,8 +1,11 @@
 //! Times other libraries: `tacit-peers RUNS THREADS CASE…` prints each figure's samples as JSON.
 
+mod arkworks;
 mod faest;
+mod programs;
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -10,21 +13,36 @@ use std::time::{Duration, Instant};
 const WARM_UP: Duration = Duration::from_millis(50);
 
 type Figures = Vec<(&'static str, f64)>;
-type Samples = BTreeMap<&'static str, Vec<f64>>;
+type Samples = BTreeMap<String, Vec<f64>>;
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    let samples = match arguments[..] {
-        [runs, "1", "faest-128f"] => runs.parse().ok().map(faest::sign_and_verify),
-        _ => None,
-    };
-    let Some(samples) = samples else {
-        eprintln!("usage: tacit-peers RUNS THREADS CASE; start it through peers/run");
-        return ExitCode::from(2);
-    };
-    println!("{}", serde_json::json!(samples));
-    ExitCode::SUCCESS
+    match measure(&arguments) {
+        Ok(samples) => {
+            println!("{}", serde_json::json!(samples));
+            ExitCode::SUCCESS
+        }
+        Err(cause) => {
+            eprintln!("{cause}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
+    match *arguments {
+        [runs, "1", "faest-128f"] => Ok(faest::sign_and_verify(runs.parse()?)),
+        [runs, threads, "ark-groth16", rows] => {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.parse()?).build_global()?;
+            arkworks::chain(runs.parse()?, rows.parse()?)
+        }
+        [runs, threads, program @ ("gnark" | "gnark-crypto"), case, size] => {
+            programs::go(program, threads, [runs, case, size])
+        }
+        [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
+        _ => Err("usage: tacit-peers RUNS THREADS CASE; start it through peers/run".into()),
+    }
 }
 
 fn sample(runs: usize, mut once: impl FnMut() -> Figures) -> Samples {
@@ -33,7 +51,7 @@ fn sample(runs: usize, mut once: impl FnMut() -> Figures) -> Samples {
         once();
     }
     for (name, value) in (0..runs).flat_map(|_| once()) {
-        samples.entry(name).or_default().push(value);
+        samples.entry(name.to_owned()).or_default().push(value);
     }
     samples
 }

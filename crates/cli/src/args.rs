@@ -32,6 +32,10 @@ pub enum Command {
     Prove(Prove),
     /// Check a proof against a statement and its public values
     Verify(Verify),
+    /// Make the keys for a statement, or import a ceremony's
+    Setup(Setup),
+    /// Write a statement or a witness as circom's files
+    Export(Export),
     /// Say what a statement or a file is, and what a proof of it costs
     Inspect(Inspect),
     /// Measure this machine against the project's targets
@@ -43,17 +47,21 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct StatementArgs {
-    /// sha256:N, sha3-256:N, keccak256:N, blake2s:N (N bytes; without :N, as many as the secret
-    /// has), keccak-f, and:N, xor:N, or a Bristol circuit file
+    /// sha256:N, sha3-256:N, keccak256:N, blake2s:N, poseidon:N, poseidon2:N, mimc:N (N bytes;
+    /// without :N, as many as the secret has), keccak-f, and:N, xor:N, a Bristol or .r1cs file, or
+    /// a key: ours, a .zkey or a verification_key.json
     pub statement: PathBuf,
     /// The inputs of a Bristol circuit that are not secret, counted from 0
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = index)]
     pub public_inputs: Vec<usize>,
+    /// Accept a Groth16 key that has had no contribution, under which anyone can forge proofs
+    #[arg(long)]
+    pub insecure_allow_uncontributed: bool,
 }
 
 #[derive(clap::Args)]
 pub struct SystemArgs {
-    /// The proof system: vole [default: vole, or the proof's own when verifying]
+    /// vole or groth16 [default: that of the key or the proof, or else vole]
     #[arg(long)]
     system: Option<System>,
     /// fast or small [default: fast, or the proof's own when verifying]
@@ -72,10 +80,10 @@ pub struct ContextArgs {
 pub struct Prove {
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// A hash's message, or a circuit's inputs as a JSON array of hex; - is standard input
+    /// A hash's message, a circuit's inputs as a JSON array of hex, or a .wtns; - is standard input
     #[arg(long, value_name = "FILE")]
     pub secret: PathBuf,
-    /// Where to write the proof
+    /// Where to write the proof; a Groth16 proof named *.json is written as snarkjs's
     #[arg(long, value_name = "OUT")]
     pub proof: PathBuf,
     /// Where to write the public values, as JSON
@@ -91,12 +99,12 @@ pub struct Prove {
 pub struct Verify {
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// The proof
-    #[arg(long, value_name = "FILE")]
-    pub proof: PathBuf,
+    /// The proof; repeat it, with --public, to verify a batch
+    #[arg(long, value_name = "FILE", required = true)]
+    pub proof: Vec<PathBuf>,
     /// The public values, as JSON
-    #[arg(long, value_name = "FILE")]
-    pub public: PathBuf,
+    #[arg(long, value_name = "FILE", required = true)]
+    pub public: Vec<PathBuf>,
     #[command(flatten)]
     pub system: SystemArgs,
     #[command(flatten)]
@@ -104,7 +112,47 @@ pub struct Verify {
 }
 
 #[derive(clap::Args)]
+pub struct Setup {
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    /// The proof system: groth16
+    #[arg(long, default_value = "groth16")]
+    pub system: System,
+    /// The folder for proving.key, verifying.key and verification_key.json
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// Import this key from a snarkjs ceremony on the exported statement
+    #[arg(long, value_name = "FILE")]
+    pub zkey: Option<PathBuf>,
+    /// A secret for the import's trial proof, which a .r1cs cannot make up
+    #[arg(long, value_name = "FILE", requires = "zkey")]
+    pub secret: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("outputs").args(["r1cs", "wtns", "public"]).required(true).multiple(true)))]
+pub struct Export {
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    /// Where to write the constraints
+    #[arg(long, value_name = "OUT")]
+    pub r1cs: Option<PathBuf>,
+    /// The secret, as for `prove`
+    #[arg(long, value_name = "FILE")]
+    pub secret: Option<PathBuf>,
+    /// Where to write the witness, which is secret and so never overwrites a file
+    #[arg(long, value_name = "OUT", requires = "secret")]
+    pub wtns: Option<PathBuf>,
+    /// Where to write the public values as snarkjs takes them
+    #[arg(long, value_name = "OUT", requires = "secret")]
+    pub public: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
 pub struct Inspect {
+    /// Also look for private values that the rows do not pin down under this secret
+    #[arg(long, value_name = "FILE")]
+    pub secret: Option<PathBuf>,
     #[command(flatten)]
     pub statement: StatementArgs,
     #[command(flatten)]
@@ -113,7 +161,7 @@ pub struct Inspect {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// vole [default: all]
+    /// vole, groth16 or kernels [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
     /// Leave out the slow cases, and make 3 runs
@@ -131,6 +179,9 @@ pub struct Bench {
     /// Also time this Bristol Fashion file of the SHA-256 compression function
     #[arg(long, value_name = "FILE")]
     pub bristol_sha256: Option<PathBuf>,
+    /// Also time the whole command on PREFIX.zkey and PREFIX.wtns; peers/run passes circomlib's SHA-256
+    #[arg(long, value_name = "PREFIX")]
+    pub circom: Option<PathBuf>,
 }
 
 impl SystemArgs {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tacit_core::{Error, Result, memory};
+use tacit_core::{Error, Result, describe_io, memory};
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
 
@@ -28,7 +28,7 @@ pub fn check_inputs(inputs: &[&Path]) -> Result<()> {
 /// The bytes of a file, or of standard input for `-`, or `None` if there are more than `limit`.
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<Zeroizing<Vec<u8>>>> {
     let unreadable = |cause: io::Error| {
-        Error::input(format!("cannot read: {}", describe(&cause))).in_file(name(path))
+        Error::input(format!("cannot read: {}", describe_io(&cause))).in_file(name(path))
     };
     let (source, size): (Box<dyn Read>, u64) = if is_standard_input(path) {
         (Box::new(io::stdin()), 0)
@@ -76,6 +76,13 @@ pub fn read(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
     Ok(std::mem::take(&mut *read_secret(path, limit, what)?))
 }
 
+/// The paths that were given, each with its option.
+pub fn present<'a, const N: usize>(
+    paths: [(&'a str, Option<&'a PathBuf>); N],
+) -> Vec<(&'a str, &'a Path)> {
+    paths.into_iter().filter_map(|(option, path)| Some((option, path?.as_path()))).collect()
+}
+
 /// Refuses outputs that would replace an input or each other. Each path comes with its option.
 pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Result<()> {
     for (index, &(option, path)) in outputs.iter().enumerate() {
@@ -99,39 +106,87 @@ pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Res
     Ok(())
 }
 
-/// Writes every file beside its place, and only then renames them all.
-pub fn write_all(outputs: &[(&Path, &[u8])]) -> Result<()> {
-    let unwritable = |path: &Path, cause: &io::Error| {
-        Error::input(format!("cannot write: {}", describe(cause))).in_file(name(path))
-    };
+/// A file to write.
+pub struct Output<'a> {
+    path: &'a Path,
+    bytes: &'a [u8],
+    is_secret: bool,
+}
+
+impl<'a> Output<'a> {
+    pub fn public(path: &'a Path, bytes: &'a [u8]) -> Self {
+        Self { path, bytes, is_secret: false }
+    }
+
+    /// Only its owner may read it, and it replaces no file.
+    pub fn secret(path: &'a Path, bytes: &'a [u8]) -> Self {
+        Self { path, bytes, is_secret: true }
+    }
+
+    fn stage(&self, target: &Path) -> io::Result<NamedTempFile> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if self.is_secret {
+            0o600
+        } else {
+            0o666
+        }));
+        let mut file =
+            builder.prefix(".tacit-").tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
+        file.as_file_mut().write_all(self.bytes)?;
+        Ok(file)
+    }
+
+    fn failure(&self, cause: &io::Error) -> Error {
+        let error = match cause.kind() {
+            io::ErrorKind::AlreadyExists => {
+                Error::input("the file exists, and a secret file is never overwritten")
+                    .with_help("remove it, or choose another name")
+            }
+            _ => Error::input(format!("cannot write: {}", describe_io(cause))),
+        };
+        error.in_file(name(self.path))
+    }
+}
+
+/// Writes every file beside its place, and only then renames them all, the secret ones first.
+pub fn write_all(outputs: &[Output<'_>]) -> Result<()> {
     let mut staged = Vec::new();
-    for &(path, bytes) in outputs {
-        let target = resolve(path);
+    for output in outputs {
+        let target = resolve(output.path);
         if is_special(&target) {
-            fs::write(path, bytes).map_err(|cause| unwritable(path, &cause))?;
+            fs::write(output.path, output.bytes).map_err(|cause| output.failure(&cause))?;
         } else {
             staged.push((
-                stage(&target, bytes).map_err(|cause| unwritable(path, &cause))?,
+                output.stage(&target).map_err(|cause| output.failure(&cause))?,
                 target,
-                path,
+                output,
             ));
         }
     }
-    for (file, target, path) in staged {
-        file.persist(target).map_err(|failure| unwritable(path, &failure.error))?;
+    staged.sort_by_key(|(.., output)| !output.is_secret);
+    for (file, target, output) in staged {
+        let persisted =
+            if output.is_secret { file.persist_noclobber(target) } else { file.persist(target) };
+        persisted.map_err(|failure| output.failure(&failure.error))?;
     }
     Ok(())
 }
 
-fn stage(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    // The umask decides, as for any file that is not secret.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file =
-        builder.prefix(".tacit-").tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
-    file.as_file_mut().write_all(bytes)?;
-    Ok(file)
+pub fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| {
+        Error::input(format!("cannot create the folder: {}", describe_io(&cause)))
+            .in_file(name(path))
+    })
+}
+
+/// The first bytes of a regular file, which say what it is.
+pub fn peek(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).ok();
+    }
+    start
 }
 
 /// The file that `path` leads to, whether or not it exists yet.
@@ -146,10 +201,4 @@ fn resolve(path: &Path) -> PathBuf {
 /// A device or a pipe, which a rename would destroy.
 fn is_special(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| !metadata.is_file())
-}
-
-/// The system's message, without its number or the name of a temporary file.
-fn describe(cause: &io::Error) -> String {
-    let message = cause.to_string();
-    message.split(" (os error").next().unwrap_or(&message).to_lowercase()
 }

@@ -1,13 +1,15 @@
 use std::io::{ErrorKind, Write};
 
 use serde_json::{Map, Value, json};
-use tacit::{Cost, Error};
+use tacit::{Cost, Error, ProvingKey, System, VerifyingKey};
 
 /// What a command has to say, in both forms.
 #[derive(Default)]
 pub struct Outcome {
     pub text: String,
     pub fields: Map<String, Value>,
+    /// Goes to standard error.
+    pub warning: Option<String>,
     /// Goes to standard error, and sets the exit status.
     pub failure: Option<Error>,
 }
@@ -41,7 +43,27 @@ impl Outcome {
         }));
     }
 
+    /// What a verifying key tells of its system, having no rows to count.
+    pub fn add_verifying_key(&mut self, key: &VerifyingKey) {
+        self.add(json!({
+            "system": System::Groth16.to_string(),
+            "verifying_key_bytes": key.to_bytes().len(),
+            "zero_knowledge": true,
+            "security_bits": tacit_groth16::SECURITY_BITS,
+            "trusted_setup": true,
+        }));
+    }
+
+    pub fn add_proving_key(&mut self, key: &ProvingKey) {
+        self.add_cost(&key.cost());
+        self.add_verifying_key(&key.verifying_key());
+        self.add(json!({ "proving_key_bytes": key.as_bytes().len() }));
+    }
+
     pub fn print(&self, as_json: bool) -> tacit::Result<()> {
+        if let Some(warning) = &self.warning {
+            writeln!(std::io::stderr(), "warning: {warning}").ok();
+        }
         let mut out = std::io::stdout().lock();
         let written = if as_json {
             let mut fields = self.fields.clone();

@@ -10,6 +10,8 @@ pub enum ErrorKind {
     Rejected,
     /// A statement, secret, key or option cannot be used.
     Input,
+    /// A well-formed secret does not satisfy the statement.
+    Unsatisfied,
     /// The machine lacks memory, threads or randomness.
     Resources,
 }
@@ -52,6 +54,12 @@ impl Error {
         Self::new(ErrorKind::Input, cause)
     }
 
+    /// A well-formed secret does not satisfy the statement.
+    #[cold]
+    pub fn unsatisfied(cause: impl fmt::Display) -> Self {
+        Self::new(ErrorKind::Unsatisfied, cause)
+    }
+
     /// The machine cannot do the work.
     #[cold]
     pub fn resources(cause: impl fmt::Display) -> Self {
@@ -82,6 +90,12 @@ impl Error {
         self
     }
 
+    /// The same fault, found in a proof or in its public values.
+    pub fn into_rejection(mut self) -> Self {
+        self.0.kind = ErrorKind::Rejected;
+        self
+    }
+
     /// Who has to act.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -108,3 +122,9 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The system's message, without its number or the name of a temporary file.
+pub fn describe_io(cause: &std::io::Error) -> String {
+    let message = cause.to_string();
+    message.split(" (os error").next().unwrap_or(&message).to_lowercase()
+}

@@ -13,10 +13,17 @@ pub const BYTES: usize = 6;
 pub enum Kind {
     /// A VOLE-in-the-head proof.
     VoleProof = 1,
+    /// A Groth16 proof.
+    Groth16Proof = 2,
+    /// A Groth16 proving key.
+    Groth16ProvingKey = 3,
+    /// A Groth16 verifying key.
+    Groth16VerifyingKey = 4,
 }
 
 impl Kind {
-    const ALL: [Self; 1] = [Self::VoleProof];
+    const ALL: [Self; 4] =
+        [Self::VoleProof, Self::Groth16Proof, Self::Groth16ProvingKey, Self::Groth16VerifyingKey];
 
     /// The format version that this build writes and reads.
     pub fn version(self) -> u8 {
@@ -34,6 +41,9 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::VoleProof => "vole proof",
+            Self::Groth16Proof => "groth16 proof",
+            Self::Groth16ProvingKey => "groth16 proving key",
+            Self::Groth16VerifyingKey => "groth16 verifying key",
         })
     }
 }
@@ -50,6 +60,8 @@ pub enum HeaderError {
     UnknownKind(u8),
     #[error("byte 5 names {0} format {1}, which this version of Tacit does not read")]
     UnknownVersion(Kind, u8),
+    #[error("this is a {found}, not a {expected}")]
+    WrongKind { found: Kind, expected: Kind },
 }
 
 /// Whether `bytes` claim to be one of our binary files.
@@ -71,6 +83,14 @@ pub fn split(bytes: &[u8]) -> Result<(Kind, &[u8]), HeaderError> {
         return Err(HeaderError::UnknownVersion(kind, *version));
     }
     Ok((kind, body))
+}
+
+/// The bytes after the header of a file that must be of kind `expected`.
+pub fn body(bytes: &[u8], expected: Kind) -> Result<&[u8], HeaderError> {
+    match split(bytes)? {
+        (found, _) if found != expected => Err(HeaderError::WrongKind { found, expected }),
+        (_, body) => Ok(body),
+    }
 }
 
 #[cfg(test)]

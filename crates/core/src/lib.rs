@@ -3,7 +3,9 @@
 //! What every proof system needs and none owns: the Fiat–Shamir transcript, file headers,
 //! readers for text as people save it, and errors.
 
+pub mod bytes;
 mod error;
+pub mod file;
 pub mod header;
 pub mod hex;
 pub mod json;
@@ -13,4 +15,4 @@ pub mod random;
 pub mod text;
 pub mod transcript;
 
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, describe_io};

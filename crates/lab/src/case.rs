@@ -6,9 +6,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use tacit::{Options, Secret, Statement};
+use tacit::{Options, ProvingKey, Secret, Statement};
 use tacit_core::Error;
 
+pub use crate::kernel_cases::Kernel;
 use crate::{timed, usage};
 
 /// Processors take this long to reach their speed, and allocators to settle.
@@ -38,13 +39,38 @@ pub enum Work {
         /// The profile's name.
         profile: String,
     },
-    /// The whole `tacit prove` and `tacit verify` commands for a hash, from start to exit.
+    /// The whole `tacit prove` and `tacit verify` commands, from start to exit.
     Commands {
-        /// The statement's name.
-        statement: String,
-        /// The length of its secret.
-        length: usize,
+        /// The statement's name, or a key.
+        statement: PathBuf,
+        /// Its secret.
+        secret: SecretFile,
     },
+    /// Make a Groth16 key, once, and store it.
+    Setup {
+        /// What it is for.
+        subject: Subject,
+        /// Where it goes.
+        key: PathBuf,
+    },
+    /// Load a stored key, prove and verify.
+    ProveWithKey {
+        /// What is proven.
+        subject: Subject,
+        /// The key.
+        key: PathBuf,
+    },
+    /// A kernel on this many random elements.
+    Kernel(Kernel, usize),
+}
+
+/// Where a whole command finds its secret.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum SecretFile {
+    /// A message of this length, written for the case.
+    Message(usize),
+    /// A file that exists.
+    Given(PathBuf),
 }
 
 /// A statement with a secret for it.
@@ -56,6 +82,8 @@ pub enum Subject {
     Chain(String),
     /// A Bristol file, and its number of inputs.
     Bristol(PathBuf, usize),
+    /// A value squared over and over, in this many rows.
+    Squares(usize),
 }
 
 impl Subject {
@@ -65,6 +93,14 @@ impl Subject {
                 (Statement::built_in(name)?, Secret::message(&message(*length)))
             }
             Self::Chain(name) => (Statement::built_in(name)?, Secret::inputs([[7]])),
+            &Self::Squares(rows) => {
+                let statement = tacit::r1cs::statement(move |builder| {
+                    let start = builder.secret_input();
+                    let end = (1..rows).fold(start, |value, _| builder.mul(&value, &value));
+                    builder.output(&end);
+                });
+                (statement?, Secret::elements(&[3.into()]))
+            }
             Self::Bristol(path, inputs) => {
                 let text = std::fs::read(path).map_err(|cause| failed(path, &cause))?;
                 let statement = Statement::from_bristol(&text, &[])
@@ -78,23 +114,26 @@ impl Subject {
 impl Case {
     /// Does the work in this process. Every proof timed is verified.
     pub fn run(&self) -> tacit::Result<Samples> {
-        match &self.work {
+        let mut samples = tacit::with_threads(self.threads, || match &self.work {
             Work::Prove { subject, profile } => {
                 let options = Options::new().profile(profile.parse()?);
-                let mut samples = tacit::with_threads(self.threads, || {
-                    self.sample(|| prove_once(subject, &options))
-                })??;
-                samples.extend(
-                    usage::peak_rss_bytes()
-                        .map(|peak| ("peak_rss_bytes".to_owned(), vec![peak as f64])),
-                );
-                Ok(samples)
+                self.sample(|| prove_once(subject, &options))
             }
-            Work::Commands { statement, length } => self.commands(statement, *length),
+            Work::Commands { statement, secret } => self.commands(statement, secret),
+            Work::Setup { subject, key } => set_up(subject, key),
+            Work::ProveWithKey { subject, key } => {
+                let (statement, secret) = subject.load()?;
+                self.sample(|| prove_with_key_once(&statement, &secret, key))
+            }
+            &Work::Kernel(kernel, size) => kernel.run(self, size),
+        })??;
+        if let Some(peak) = usage::peak_rss_bytes() {
+            samples.entry("peak_rss_bytes".to_owned()).or_insert(vec![peak as f64]);
         }
+        Ok(samples)
     }
 
-    fn sample(
+    pub(crate) fn sample(
         &self,
         mut once: impl FnMut() -> tacit::Result<Vec<(&'static str, f64)>>,
     ) -> tacit::Result<Samples> {
@@ -110,18 +149,34 @@ impl Case {
         Ok(samples)
     }
 
-    fn commands(&self, statement: &str, length: usize) -> tacit::Result<Samples> {
+    fn commands(&self, statement: &Path, secret: &SecretFile) -> tacit::Result<Samples> {
         let folder = tempfile::tempdir().map_err(|cause| failed(&std::env::temp_dir(), &cause))?;
         let program =
             std::env::current_exe().map_err(|cause| failed(Path::new("tacit"), &cause))?;
-        let secret = folder.path().join("secret");
-        std::fs::write(&secret, message(length)).map_err(|cause| failed(&secret, &cause))?;
-        let run = |arguments: &[&str]| -> tacit::Result<(Vec<u8>, f64)> {
+        let [proof, public, message_file] =
+            ["proof", "public", "secret"].map(|name| folder.path().join(name));
+        let secret = match secret {
+            SecretFile::Given(path) => path,
+            SecretFile::Message(length) => {
+                std::fs::write(&message_file, message(*length))
+                    .map_err(|cause| failed(&message_file, &cause))?;
+                &message_file
+            }
+        };
+        let run = |verb: &str, flags: &[&str]| -> tacit::Result<(Vec<u8>, f64)> {
             let mut command = Command::new(&program);
             command
-                .current_dir(folder.path())
-                .args(arguments)
-                .args(["--proof", "proof", "--public", "public"]);
+                .arg(verb)
+                .arg(statement)
+                .arg("--proof")
+                .arg(&proof)
+                .arg("--public")
+                .arg(&public)
+                .args(flags);
+            if verb == "prove" {
+                command.arg("--secret").arg(secret);
+            }
+            command.env("RAYON_NUM_THREADS", self.threads.to_string());
             let (output, milliseconds) = timed(|| command.output());
             match output.map_err(|cause| failed(&program, &cause))? {
                 output if output.status.success() => Ok((output.stdout, milliseconds)),
@@ -129,14 +184,12 @@ impl Case {
             }
         };
 
-        let prove = ["prove", statement, "--secret", "secret"];
         let mut samples = self.sample(|| {
-            Ok(vec![("prove_ms", run(&prove)?.1), ("verify_ms", run(&["verify", statement])?.1)])
+            Ok(vec![("prove_ms", run("prove", &[])?.1), ("verify_ms", run("verify", &[])?.1)])
         })?;
         let report: serde_json::Value =
-            serde_json::from_slice(&run(&[&prove[..], &["--json"]].concat())?.0)
-                .map_err(Error::input)?;
-        for name in ["proof_bytes", "peak_rss_bytes"] {
+            serde_json::from_slice(&run("prove", &["--json"])?.0).map_err(Error::input)?;
+        for name in ["proof_bytes", "peak_rss_bytes", "constraints"] {
             samples.extend(report[name].as_f64().map(|value| (name.to_owned(), vec![value])));
         }
         Ok(samples)
@@ -159,7 +212,44 @@ fn prove_once(subject: &Subject, options: &Options) -> tacit::Result<Vec<(&'stat
     ])
 }
 
-/// Provers run in constant time, so any bytes do.
+fn set_up(subject: &Subject, path: &Path) -> tacit::Result<Samples> {
+    let (statement, _) = subject.load()?;
+    let (key, setup_ms) = timed(|| tacit::setup(&statement, &Options::new()));
+    let key = key?;
+    std::fs::write(path, key.as_bytes()).map_err(|cause| failed(path, &cause))?;
+    let figures = [
+        ("setup_ms", setup_ms),
+        ("constraints", key.cost().constraints as f64),
+        ("proving_key_bytes", key.as_bytes().len() as f64),
+    ];
+    Ok(figures.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect())
+}
+
+fn prove_with_key_once(
+    statement: &Statement,
+    secret: &Secret,
+    path: &Path,
+) -> tacit::Result<Vec<(&'static str, f64)>> {
+    let options = Options::new();
+    let (key, load_ms) = timed(|| ProvingKey::open(path, &options));
+    let key = key?;
+    // A stored key computes the witness of a built-in statement, but not of a circuit in Rust.
+    let (proven, prove_ms) = timed(|| match statement.output_bits().len() {
+        0 => key.prove(&statement.witness(secret)?.0, &options),
+        _ => key.prove(secret, &options),
+    });
+    let ((proof, public), verifying_key) = (proven?, key.verifying_key());
+    let (verdict, verify_ms) = timed(|| verifying_key.verify(&public, &proof, &options));
+    verdict?;
+    Ok(vec![
+        ("load_ms", load_ms),
+        ("prove_ms", prove_ms),
+        ("verify_ms", verify_ms),
+        ("proof_bytes", proof.as_bytes().len() as f64),
+    ])
+}
+
+/// Bytes with about as many ones as zeros, which is all that a prover's time depends on.
 fn message(length: usize) -> Vec<u8> {
     (0..length).map(|index| (index * 101 + 7) as u8).collect()
 }

@@ -5,6 +5,7 @@
 
 pub mod case;
 pub mod format;
+mod kernel_cases;
 pub mod phases;
 mod report;
 mod runner;

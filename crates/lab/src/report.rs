@@ -9,8 +9,12 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use crate::format::{count, figure, table};
 
 /// The figures that the text shows, where a suite has them.
-const COLUMNS: [(&str, &str); 5] = [
+const COLUMNS: [(&str, &str); 9] = [
+    ("constraints", "rows"),
+    ("setup_ms", "setup ms"),
+    ("proving_key_bytes", "key MB"),
     ("load_ms", "load ms"),
+    ("run_ms", "run ms"),
     ("prove_ms", "prove ms"),
     ("verify_ms", "verify ms"),
     ("proof_bytes", "proof B"),
@@ -57,7 +61,9 @@ pub struct Summary {
 pub struct Target {
     name: String,
     unit: &'static str,
-    at_most: f64,
+    /// "at most" or "at least".
+    bound: &'static str,
+    limit: f64,
     /// Nothing if a case that it needs did not run.
     measured: Option<f64>,
     met: Option<bool>,
@@ -92,7 +98,7 @@ impl Row {
 
     fn cell(&self, key: &str) -> String {
         self.figures.get(key).map_or(String::new(), |summary| match key {
-            "peak_rss_bytes" => figure(summary.median / 1e6),
+            "peak_rss_bytes" | "proving_key_bytes" => figure(summary.median / 1e6),
             _ if key.ends_with("_ms") => figure(summary.median),
             _ => count(summary.median as usize),
         })
@@ -118,13 +124,14 @@ impl Target {
         unit: &'static str,
         measured: Option<f64>,
     ) -> Self {
-        Self {
-            name: name.into(),
-            unit,
-            at_most: limit,
-            measured,
-            met: measured.map(|measured| measured <= limit),
-        }
+        let met = measured.map(|measured| measured <= limit);
+        Self { name: name.into(), unit, bound: "at most", limit, measured, met }
+    }
+
+    /// A target of being `limit` times as fast as a peer.
+    pub fn speed_up(name: impl Into<String>, limit: f64, measured: Option<f64>) -> Self {
+        let met = measured.map(|measured| measured >= limit);
+        Self { name: name.into(), unit: "×", bound: "at least", limit, measured, met }
     }
 }
 
@@ -152,14 +159,14 @@ impl fmt::Display for SuiteReport {
         }
         writeln!(f, "{}", table(&rows))?;
 
-        let mut rows = vec![["target", "at most", "measured", ""].map(String::from).to_vec()];
-        for Target { name, unit, at_most, measured, met } in &self.targets {
+        let mut rows = vec![["target", "limit", "measured", ""].map(String::from).to_vec()];
+        for Target { name, unit, bound, limit, measured, met } in &self.targets {
             let measured =
                 measured.map_or("not run".to_owned(), |value| format!("{} {unit}", figure(value)));
             let verdict = met.map_or("", |met| if met { "met" } else { "missed" });
             rows.push(vec![
                 name.clone(),
-                format!("{} {unit}", figure(*at_most)),
+                format!("{bound} {} {unit}", figure(*limit)),
                 measured,
                 verdict.to_owned(),
             ]);

@@ -1,5 +1,6 @@
 //! Starts a process for each case, and collects what it prints.
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -15,6 +16,8 @@ pub struct Settings {
     pub peers: Option<PathBuf>,
     /// The SHA-256 compression circuit in Bristol Fashion, which is not ours to ship.
     pub bristol_sha256: Option<PathBuf>,
+    /// A `.zkey` and its `.wtns`, without their extensions.
+    pub circom: Option<PathBuf>,
     /// The timed runs of each case.
     pub runs: usize,
     /// The threads of the cases that are not about one thread.
@@ -28,13 +31,18 @@ pub struct Runner<'a> {
     pub settings: &'a Settings,
     pub rows: Vec<Row>,
     pub announce: &'a dyn Fn(&str),
+    /// The runs of the next cases, which a suite lowers for slow ones.
+    pub runs: usize,
+    /// Whether the next cases of ours run without vector instructions.
+    pub is_portable: bool,
 }
 
 impl Runner<'_> {
     /// Times our own `work`, as the row called `name`.
     pub fn ours(&mut self, name: &str, threads: usize, work: Work) {
-        let case = Case { work, threads, runs: self.settings.runs };
+        let case = Case { work, threads, runs: self.runs };
         let mut command = Command::new(&self.settings.program);
+        command.envs(self.is_portable.then_some(("TACIT_KERNELS", "portable")));
         match serde_json::to_string(&case) {
             Ok(case) => self.record(name, threads, command.args(["bench-case", &case])),
             Err(cause) => self.rows.push(Row::failed(name, threads, cause.to_string())),
@@ -42,10 +50,10 @@ impl Runner<'_> {
     }
 
     /// Times a peer's `case`, if there is a program for peers.
-    pub fn peer(&mut self, name: &str, threads: usize, case: &[&str]) {
+    pub fn peer(&mut self, name: &str, threads: usize, case: &[&dyn AsRef<OsStr>]) {
         if let Some(program) = &self.settings.peers {
             let mut command = Command::new(program);
-            command.args([self.settings.runs, threads].map(|number| number.to_string())).args(case);
+            command.args([self.runs, threads].map(|number| number.to_string())).args(case);
             self.record(name, threads, &mut command);
         }
     }

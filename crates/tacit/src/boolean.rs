@@ -23,6 +23,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use tacit_circuit::boolean::{self as inner, Input};
 use tacit_circuit::hashes::HashFunction;
+use tacit_circuit::words::Words;
 use tacit_core::Error;
 
 use crate::{Result, Statement};
@@ -69,7 +70,21 @@ pub enum Hash {
 }
 
 impl Hash {
-    pub(crate) fn function(self) -> HashFunction {
+    /// The digest of `parts` end to end, where each is a big-endian integer of whole bytes.
+    pub(crate) fn of_integers<B: Copy>(
+        self,
+        ops: &mut impl Words<Word = Vec<B>>,
+        parts: &[Vec<B>],
+    ) -> Vec<B> {
+        let reversed = |bits: &[B]| Vec::from_iter(bits.chunks_exact(8).rev().flatten().copied());
+        reversed(
+            &self
+                .function()
+                .digest_bits(ops, &Vec::from_iter(parts.iter().flat_map(|part| reversed(part)))),
+        )
+    }
+
+    fn function(self) -> HashFunction {
         match self {
             Self::Sha256 => HashFunction::Sha256,
             Self::Sha3_256 => HashFunction::Sha3_256,
@@ -181,16 +196,13 @@ impl Builder {
     /// The 256-bit digest of `parts` end to end. Each part, like the digest, is whole bytes read as
     /// a big-endian integer, so inputs and outputs appear just as the standards print them.
     pub fn hash(&mut self, hash: Hash, parts: &[&[Bit]]) -> Vec<Bit> {
-        let mut message = Vec::new();
-        for part in parts {
-            self.require(
-                part.len().is_multiple_of(8),
-                "a part of a hashed message is not whole bytes",
-            );
-            message.extend(self.own_all(part, part.len()).chunks_exact(8).rev().flatten());
-        }
-        let digest = hash.function().digest_bits(&mut self.inner, &message);
-        self.issue(digest.chunks(8).rev().flatten().copied().collect())
+        self.require(
+            parts.iter().all(|part| part.len().is_multiple_of(8)),
+            "a part of a hashed message is not whole bytes",
+        );
+        let parts: Vec<_> = parts.iter().map(|part| self.own_all(part, part.len())).collect();
+        let digest = hash.of_integers(&mut self.inner, &parts);
+        self.issue(digest)
     }
 
     /// The statement.

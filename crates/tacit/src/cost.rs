@@ -14,7 +14,8 @@ pub struct Cost {
     pub constraints: usize,
     /// Their highest degree.
     pub degree: usize,
-    /// The secret values that the prover commits to: bits, in [`System::Vole`].
+    /// The secret values that the prover commits to: bits in [`System::Vole`], and private
+    /// wires in [`System::Groth16`].
     pub witness_values: usize,
     /// The AND gates of the statement, if it is a Boolean circuit.
     pub and_gates: Option<usize>,
@@ -32,7 +33,7 @@ pub struct Cost {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Scope {
-    /// What the part is.
+    /// What the part is. Nested scopes are joined by `/`, and are not counted in the outer one.
     pub name: String,
     /// Its constraints.
     pub constraints: usize,

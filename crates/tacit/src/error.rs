@@ -15,6 +15,8 @@ pub enum ErrorKind {
     Rejected,
     /// A statement, secret, public value or option cannot be used.
     Input,
+    /// A well-formed secret does not satisfy the statement.
+    Unsatisfied,
     /// The machine lacks memory, threads or randomness.
     Resources,
 }
@@ -25,6 +27,7 @@ impl Error {
         match self.0.kind() {
             tacit_core::ErrorKind::Rejected => ErrorKind::Rejected,
             tacit_core::ErrorKind::Input => ErrorKind::Input,
+            tacit_core::ErrorKind::Unsatisfied => ErrorKind::Unsatisfied,
             tacit_core::ErrorKind::Resources => ErrorKind::Resources,
         }
     }

@@ -17,18 +17,26 @@
 //! # Ok::<(), tacit::Error>(())
 //! ```
 //!
-//! Build statements of your own with [`boolean::Builder`]. Nothing here has been audited.
+//! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`].
+//!
+//! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. Nothing here has
+//! been audited.
 
 pub mod boolean;
 mod cost;
+mod description;
 mod error;
+mod lowering;
 mod machine;
 mod options;
 mod proof;
+mod proving_key;
 mod public;
+pub mod r1cs;
 mod secret;
 mod statement;
 mod values;
+mod verifying_key;
 mod vole;
 
 pub use cost::{Cost, Scope};
@@ -36,9 +44,11 @@ pub use error::{Error, ErrorKind, Result};
 pub use machine::{kernels, with_threads};
 pub use options::{Options, Profile, System};
 pub use proof::Proof;
+pub use proving_key::{ProvingKey, setup};
 pub use public::Public;
 pub use secret::Secret;
 pub use statement::Statement;
+pub use verifying_key::VerifyingKey;
 
 /// Proves `statement`, and returns the proof with the public values that `secret` gives.
 ///
@@ -55,6 +65,9 @@ pub use statement::Statement;
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
     match options.system.unwrap_or_default() {
         System::Vole => vole::prove(statement, secret, options),
+        System::Groth16 => Err(tacit_core::Error::input("groth16 proves from a key, not from a statement")
+            .with_help("make one with `tacit setup STATEMENT --system groth16 --out DIR`, and pass DIR/proving.key")
+            .into()),
     }
 }
 
@@ -68,7 +81,13 @@ pub fn verify(
     proof: &Proof,
     options: &Options,
 ) -> Result<()> {
-    match options.system.unwrap_or(proof.system()) {
+    proof.check_system(options.system)?;
+    match proof.system() {
         System::Vole => vole::verify(&statement.completed_by(public)?, public, proof, options),
+        System::Groth16 => Err(tacit_core::Error::rejected(
+            "this is a groth16 proof, which is checked against a key and not a statement",
+        )
+        .with_help("pass the verifying key in the statement's place")
+        .into()),
     }
 }

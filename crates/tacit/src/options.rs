@@ -10,6 +10,8 @@ pub enum System {
     /// VOLE-in-the-head: the fastest prover, with no setup and no key.
     #[default]
     Vole,
+    /// Groth16 on BN254: the smallest proofs, under a key from a trusted setup.
+    Groth16,
 }
 
 /// A trade of time for size, in [`System::Vole`].
@@ -46,15 +48,16 @@ macro_rules! named {
         }
     };
 }
-named!(System, "system", Vole = "vole");
+named!(System, "system", Vole = "vole", Groth16 = "groth16");
 named!(Profile, "profile", Fast = "fast", Small = "small");
 
-/// The choices for [`prove`](crate::prove) and [`verify`](crate::verify).
+/// The choices for proving, verifying and keys.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) system: Option<System>,
     pub(crate) profile: Option<Profile>,
-    pub(crate) context: Vec<u8>,
+    pub(crate) context: Option<Vec<u8>>,
+    pub(crate) allows_uncontributed_keys: bool,
 }
 
 impl Options {
@@ -76,9 +79,34 @@ impl Options {
     }
 
     /// Binds the proof to its use, such as a session or a recipient. It verifies only under the
-    /// same context, so nobody can replay it elsewhere.
+    /// same context, so nobody can replay it elsewhere. Groth16 refuses one.
     pub fn context(mut self, context: &[u8]) -> Self {
-        self.context = context.to_vec();
+        self.context = Some(context.to_vec());
         self
+    }
+
+    /// Reads a Groth16 key with γ = δ, under which **anyone can forge proofs**. That is what a
+    /// `.zkey` is before its first contribution. For tests only.
+    pub fn insecure_allow_uncontributed_keys(mut self) -> Self {
+        self.allows_uncontributed_keys = true;
+        self
+    }
+
+    pub(crate) fn context_bytes(&self) -> &[u8] {
+        self.context.as_deref().unwrap_or_default()
+    }
+
+    /// Refuses the choices that Groth16 does not have.
+    pub(crate) fn check_for_groth16(&self) -> Result<(), tacit_core::Error> {
+        use tacit_core::Error;
+        match self {
+            Self { system: Some(system), .. } if *system != System::Groth16 => {
+                Err(Error::input(format!("{system} has no keys; the system that has is groth16")))
+            }
+            Self { context: Some(_), .. } => Err(Error::input("groth16 cannot bind a context")
+                .with_help("make the context a public value of the circuit")),
+            Self { profile: Some(_), .. } => Err(Error::input("groth16 has no profiles")),
+            _ => Ok(()),
+        }
     }
 }

@@ -1,6 +1,8 @@
 use std::fmt;
 
 use tacit_core::Error;
+use tacit_core::header::{self, HeaderError, Kind};
+use tacit_core::text::Text;
 
 use crate::{Profile, Result, System};
 
@@ -8,19 +10,45 @@ use crate::{Profile, Result, System};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Proof {
     bytes: Vec<u8>,
-    system: System,
-    profile: Option<Profile>,
+    pub(crate) form: Form,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Form {
+    Vole(Profile),
+    Groth16(Box<tacit_groth16::Proof>),
 }
 
 impl Proof {
-    /// Takes stored bytes, checking only that their header is a proof's.
+    /// Takes the bytes of one of our proofs, or of snarkjs's `proof.json`. Malformed bytes are a
+    /// rejection; well-formed ones still need verifying.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let bytes = bytes.into();
-        let profile = match tacit_vole::read_profile(&bytes).map_err(Error::from)? {
-            tacit_vole::Profile::Fast => Profile::Fast,
-            tacit_vole::Profile::Small => Profile::Small,
-        };
-        Ok(Self { bytes, system: System::Vole, profile: Some(profile) })
+        match header::split(&bytes).map(|(kind, _)| kind) {
+            Ok(Kind::VoleProof) => {
+                let profile = match tacit_vole::read_profile(&bytes).map_err(Error::from)? {
+                    tacit_vole::Profile::Fast => Profile::Fast,
+                    tacit_vole::Profile::Small => Profile::Small,
+                };
+                Ok(Self { bytes, form: Form::Vole(profile) })
+            }
+            Ok(Kind::Groth16Proof) => Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?)),
+            Ok(kind) => Err(Error::rejected(format!("this is a {kind}, not a proof")).into()),
+            Err(HeaderError::Foreign)
+                if Text::decode(&bytes).is_ok_and(|text| text.trim_start().starts_with('{')) =>
+            {
+                Ok(Self::groth16(tacit_groth16::Proof::from_json(&bytes)?))
+            }
+            Err(fault) => Err(Error::rejected(fault).into()),
+        }
+    }
+
+    /// snarkjs's `proof.json`, for a Groth16 proof.
+    pub fn to_json(&self) -> Option<String> {
+        match &self.form {
+            Form::Groth16(proof) => Some(proof.to_json()),
+            _ => None,
+        }
     }
 
     /// The bytes to store or send.
@@ -30,17 +58,39 @@ impl Proof {
 
     /// The system that made it.
     pub fn system(&self) -> System {
-        self.system
+        match self.form {
+            Form::Vole(_) => System::Vole,
+            Form::Groth16(_) => System::Groth16,
+        }
     }
 
     /// Its profile, if the system has profiles.
     pub fn profile(&self) -> Option<Profile> {
-        self.profile
+        match self.form {
+            Form::Vole(profile) => Some(profile),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn groth16(proof: tacit_groth16::Proof) -> Self {
+        Self { bytes: proof.to_bytes(), form: Form::Groth16(Box::new(proof)) }
+    }
+
+    /// Rejects the proof if another system was asked for.
+    pub(crate) fn check_system(&self, wanted: Option<System>) -> Result<()> {
+        match wanted {
+            Some(wanted) if wanted != self.system() => Err(Error::rejected(format!(
+                "this is a {} proof; {wanted} was asked for",
+                self.system()
+            ))
+            .into()),
+            _ => Ok(()),
+        }
     }
 }
 
 impl fmt::Debug for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Proof({}, {} bytes)", self.system, self.bytes.len())
+        write!(f, "Proof({}, {} bytes)", self.system(), self.bytes.len())
     }
 }

@@ -1,17 +1,21 @@
 use std::fmt;
 
+use ark_bn254::Fr;
 use serde_json::json;
+use tacit_algebra::element;
 use tacit_circuit::Bits;
-use tacit_circuit::boolean::Circuit;
-use tacit_circuit::hashes::HashFunction;
+use tacit_circuit::boolean::{Circuit, Interface};
+use tacit_circuit::r1cs::statements;
 use tacit_core::json::{Json, Object};
 use tacit_core::text::Text;
 use tacit_core::{Error, hex};
 
-use crate::statement::Kind;
+use crate::r1cs::Element;
+use crate::statement::{Function, Shape};
 use crate::{Result, Statement, values};
 
-/// The values that a proof is about: a digest, or a circuit's public inputs and outputs.
+/// The values that a proof is about: a digest, a Boolean circuit's public inputs and outputs, or a
+/// constraint system's public elements.
 ///
 /// A proof says only that some secret gives these values. Whether they are the ones that you
 /// wanted is yours to check, so build them yourself or read them before you trust them.
@@ -22,6 +26,7 @@ pub struct Public(Form);
 enum Form {
     Digest { digest: Vec<u8>, length: Option<usize> },
     Values { inputs: Vec<Option<Bits>>, outputs: Vec<Bits> },
+    Elements(Vec<Element>),
 }
 
 impl Public {
@@ -42,12 +47,12 @@ impl Public {
         statement: &Statement,
         integers: impl IntoIterator<Item = impl AsRef<[u8]>>,
     ) -> Result<Self> {
-        let Kind::Gates(gates) = &statement.kind else {
-            return Err(Error::input(format!("the public value of {statement} is a digest")).into());
+        let Shape::Values(circuit) = statement.shape() else {
+            return Err(Error::input(format!("{statement} is not a Boolean circuit")).into());
         };
-        let (circuit, integers) = (gates.circuit(), Vec::from_iter(integers));
-        let shown = circuit.inputs().iter().filter(|input| input.is_public).map(|input| input.bits);
-        let widths: Vec<_> = shown.chain(circuit.output_widths().iter().copied()).collect();
+        let integers = Vec::from_iter(integers);
+        let shown = circuit.inputs.iter().filter(|input| input.is_public).map(|input| input.bits);
+        let widths: Vec<_> = shown.chain(circuit.outputs.iter().copied()).collect();
         values::check_count(integers.len(), widths.len(), "public value")?;
         let fitted = integers.iter().zip(widths).enumerate();
         let fitted = fitted.map(|(index, (integer, bits))| {
@@ -55,31 +60,57 @@ impl Public {
         });
         let mut fitted = fitted.collect::<tacit_core::Result<Vec<_>>>()?.into_iter();
         let inputs = circuit
-            .inputs()
+            .inputs
             .iter()
             .map(|input| input.is_public.then(|| fitted.next()).flatten())
             .collect();
         Ok(Self(Form::Values { inputs, outputs: fitted.collect() }))
     }
 
-    /// Reads a public file for `statement`, as [`Self::to_json`] writes it.
+    /// The public values of a constraint system, in the order that it declares them.
+    pub fn from_elements(values: &[Element]) -> Self {
+        Self(Form::Elements(values.to_vec()))
+    }
+
+    /// Reads a public file for `statement`, as [`Self::to_json`] writes it. An element that is not
+    /// below the modulus is a rejection, since no proof can be about it.
     pub fn read(statement: &Statement, file: &[u8]) -> Result<Self> {
         let text = Text::decode(file)?;
-        let object = Json::parse(&text)?.object("the public file")?;
-        Ok(match &statement.kind {
-            Kind::Hash { function, .. } => read_digest(*function, &object)?,
-            Kind::Gates(gates) => read_values(gates.circuit(), &object)?,
+        let (document, name) = (Json::parse(&text)?, "the public file");
+        Ok(match statement.shape() {
+            Shape::Digest(function) => read_digest(function, &document.object(name)?)?,
+            Shape::Values(interface) => read_values(&interface, &document.object(name)?)?,
+            Shape::Elements => read_elements(&document.array(name)?)?,
         })
     }
 
-    /// The public file: `{"digest": "hex"}`, with `"length"` if the statement left it open, or
-    /// `{"inputs": [null, "hex"], "outputs": ["hex"]}`.
+    /// These values as the rows of `statement` see them, which is what snarkjs takes.
+    pub fn to_elements(&self, statement: &Statement) -> Result<Vec<Element>> {
+        let elements: Vec<Fr> = match (&self.0, statement.shape()) {
+            (Form::Elements(values), Shape::Elements) => return Ok(values.clone()),
+            (Form::Digest { digest, .. }, Shape::Digest(Function::Field(_)))
+                if digest.len() == 32 =>
+            {
+                vec![
+                    element::from_be_bytes(digest)
+                        .ok_or_else(|| too_large("the digest", Error::input))?,
+                ]
+            }
+            (_, Shape::Digest(_)) => statements::digest_elements(self.bits(statement)?.as_bytes()),
+            _ => statements::bit_elements(&self.bits(statement)?),
+        };
+        Ok(elements.into_iter().map(Element).collect())
+    }
+
+    /// The public file: `{"digest": "hex"}`, with `"length"` if the statement left it open;
+    /// `{"inputs": [null, "hex"], "outputs": ["hex"]}`; or snarkjs's array of decimal strings.
     pub fn to_json(&self) -> String {
         let document = match &self.0 {
             Form::Digest { digest, length: None } => json!({ "digest": ::hex::encode(digest) }),
             Form::Digest { digest, length } => {
                 json!({ "digest": ::hex::encode(digest), "length": length })
             }
+            Form::Elements(values) => json!(Vec::from_iter(values.iter().map(Element::to_string))),
             Form::Values { inputs, outputs } => json!({
                 "inputs": Vec::from_iter(inputs.iter().map(|input| input.as_ref().map(values::write))),
                 "outputs": Vec::from_iter(outputs.iter().map(values::write)),
@@ -120,6 +151,14 @@ impl Public {
         }
     }
 
+    /// Public value `index` of a constraint system.
+    pub fn element(&self, index: usize) -> Option<Element> {
+        match &self.0 {
+            Form::Elements(values) => values.get(index).copied(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn hash(digest: Vec<u8>, length: Option<usize>) -> Self {
         Self(Form::Digest { digest, length })
     }
@@ -139,24 +178,17 @@ impl Public {
 
     /// All the values end to end, if they have the shape that `statement` gives them.
     pub(crate) fn bits(&self, statement: &Statement) -> Result<Bits> {
-        match (&self.0, &statement.kind) {
-            (Form::Digest { digest, .. }, Kind::Hash { function, .. })
+        match (&self.0, statement.shape()) {
+            (Form::Digest { digest, .. }, Shape::Digest(function))
                 if digest.len() == function.digest_bytes() =>
             {
                 return Ok(Bits::from_bytes(digest));
             }
-            (Form::Values { inputs, outputs }, Kind::Gates(gates)) => {
-                let shown = gates
-                    .circuit()
-                    .inputs()
-                    .iter()
-                    .map(|input| input.is_public.then_some(input.bits));
+            (Form::Values { inputs, outputs }, Shape::Values(interface)) => {
+                let shown =
+                    interface.inputs.iter().map(|input| input.is_public.then_some(input.bits));
                 if inputs.iter().map(|input| input.as_ref().map(Bits::len)).eq(shown)
-                    && outputs.iter().map(Bits::len).eq(gates
-                        .circuit()
-                        .output_widths()
-                        .iter()
-                        .copied())
+                    && outputs.iter().map(Bits::len).eq(interface.outputs)
                 {
                     return Ok(Bits::concat(inputs.iter().flatten().chain(outputs)));
                 }
@@ -170,7 +202,21 @@ impl Public {
     }
 }
 
-fn read_digest(function: HashFunction, object: &Object<'_>) -> tacit_core::Result<Public> {
+fn too_large(name: &str, error: impl Fn(String) -> Error) -> Error {
+    error(format!("{name} is not below the modulus of BN254's scalar field")).into_rejection()
+}
+
+fn read_elements(values: &[Json<'_>]) -> tacit_core::Result<Public> {
+    let elements = values.iter().enumerate().map(|(index, &value)| {
+        let name = format!("public value {index}");
+        element::from_json(value, &name)?
+            .map(Element)
+            .ok_or_else(|| too_large(&name, |cause| value.error(cause)))
+    });
+    Ok(Public(Form::Elements(elements.collect::<tacit_core::Result<_>>()?)))
+}
+
+fn read_digest(function: Function, object: &Object<'_>) -> tacit_core::Result<Public> {
     let field = object.required("digest")?;
     let digest = hex::bytes(&field.string("the digest")?)
         .map_err(|fault| field.error(format!("the digest {fault}")))?;
@@ -183,13 +229,12 @@ fn read_digest(function: HashFunction, object: &Object<'_>) -> tacit_core::Resul
     Ok(Public::hash(digest.to_vec(), length))
 }
 
-fn read_values(circuit: &Circuit, object: &Object<'_>) -> tacit_core::Result<Public> {
-    let mut inputs = vec![None; circuit.inputs().len()];
-    if object.optional("inputs")?.is_some() || circuit.inputs().iter().any(|input| input.is_public)
-    {
+fn read_values(circuit: &Interface, object: &Object<'_>) -> tacit_core::Result<Public> {
+    let mut inputs = vec![None; circuit.inputs.len()];
+    if object.optional("inputs")?.is_some() || circuit.inputs.iter().any(|input| input.is_public) {
         let list =
             values::read_list(object.required("inputs")?, "\"inputs\"", inputs.len(), "input")?;
-        for (index, (value, input)) in list.into_iter().zip(circuit.inputs()).enumerate() {
+        for (index, (value, input)) in list.into_iter().zip(&circuit.inputs).enumerate() {
             if input.is_public == value.is_null() {
                 let fault = if input.is_public {
                     "is null, but public"
@@ -205,7 +250,7 @@ fn read_values(circuit: &Circuit, object: &Object<'_>) -> tacit_core::Result<Pub
                 .transpose()?;
         }
     }
-    let widths = circuit.output_widths();
+    let widths = &circuit.outputs;
     let list =
         values::read_list(object.required("outputs")?, "\"outputs\"", widths.len(), "output")?;
     let outputs = list.into_iter().zip(widths).enumerate();

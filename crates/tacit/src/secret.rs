@@ -1,12 +1,15 @@
 use std::fmt;
 
+use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::boolean::Circuit;
+use tacit_circuit::r1cs::{Witness, circom};
 use tacit_core::Error;
 use tacit_core::json::Json;
 use tacit_core::text::Text;
 use zeroize::Zeroizing;
 
+use crate::r1cs::Element;
 use crate::statement::{Kind, MAX_MESSAGE_BYTES};
 use crate::{Result, Statement, values};
 
@@ -18,6 +21,8 @@ pub struct Secret(Form);
 enum Form {
     Message(Zeroizing<Vec<u8>>),
     Inputs(Vec<Zeroizing<Vec<u8>>>),
+    Elements(Zeroizing<Vec<Fr>>),
+    Witness(Witness<Fr>),
 }
 
 impl Secret {
@@ -33,8 +38,24 @@ impl Secret {
         ))
     }
 
-    /// Reads a secret file for `statement`: a hash's message as it is, or a circuit's inputs as a
-    /// JSON array of hex strings.
+    /// The secret of an [`r1cs::statement`](crate::r1cs::statement): a value for each input in the
+    /// order that the circuit asks for them, the public ones included.
+    pub fn elements(values: &[Element]) -> Self {
+        Self(Form::Elements(Zeroizing::new(values.iter().map(|value| value.0).collect())))
+    }
+
+    /// The `.wtns` file of a secret from [`Statement::witness`]. Wipe it after use.
+    pub fn to_wtns(&self) -> Result<Vec<u8>> {
+        match &self.0 {
+            Form::Witness(witness) => Ok(std::mem::take(&mut *circom::write_wtns(witness)?)),
+            _ => Err(Error::input("this secret is not a whole witness")
+                .with_help("`Statement::witness` makes one")
+                .into()),
+        }
+    }
+
+    /// Reads a secret file for `statement`: a hash's message as it is, a Boolean circuit's inputs
+    /// as a JSON array of hex strings, or a constraint system's `.wtns`.
     ///
     /// ```
     /// let chain = tacit::Statement::built_in("and:100")?;
@@ -48,6 +69,10 @@ impl Secret {
                 check_length(statement, *length, file)?;
                 Ok(Self::message(file))
             }
+            Kind::Constraints(_) | Kind::KeyedConstraints(_) => {
+                Ok(Self::from_witness(circom::read_wtns(file)?))
+            }
+            Kind::KeyedGates(_) => Err(crate::lowering::lacks_rows().into()),
             Kind::Gates(gates) => {
                 let (text, inputs) = (Text::decode(file)?, gates.circuit().inputs());
                 let read =
@@ -66,12 +91,27 @@ impl Secret {
         }
     }
 
+    pub(crate) fn from_witness(witness: Witness<Fr>) -> Self {
+        Self(Form::Witness(witness))
+    }
+
+    pub(crate) fn as_witness(&self) -> Option<&Witness<Fr>> {
+        match &self.0 {
+            Form::Witness(witness) => Some(witness),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn as_elements(&self) -> Option<&[Fr]> {
+        match &self.0 {
+            Form::Elements(values) => Some(values),
+            _ => None,
+        }
+    }
+
     pub(crate) fn as_message(&self, statement: &Statement, length: Option<usize>) -> Result<&[u8]> {
         let Form::Message(message) = &self.0 else {
-            return Err(Error::input(format!(
-                "the secret of {statement} is a message, not a list of inputs"
-            ))
-            .into());
+            return Err(Error::input(format!("the secret of {statement} must be a message")).into());
         };
         check_length(statement, length, message)?;
         Ok(message)
@@ -80,7 +120,7 @@ impl Secret {
     pub(crate) fn as_inputs(&self, circuit: &Circuit) -> Result<Vec<Bits>> {
         let Form::Inputs(integers) = &self.0 else {
             return Err(
-                Error::input("the secret of a circuit is a list of inputs, not a message").into()
+                Error::input("the secret of a Boolean circuit must be a list of inputs").into()
             );
         };
         values::check_count(integers.len(), circuit.inputs().len(), "input")?;

@@ -1,22 +1,25 @@
 use std::fmt;
 use std::sync::Arc;
 
-use tacit_circuit::boolean::{Circuit, GateKind, bristol, chain};
+use tacit_algebra::FieldHash;
+use tacit_circuit::boolean::{Circuit, GateKind, Interface, bristol, chain};
 use tacit_circuit::hashes::HashFunction;
+use tacit_circuit::r1cs::circom;
 use tacit_core::Error;
 use tacit_vole::GateRelation;
 
-use crate::{Cost, Options, Public, Result, System};
+use crate::r1cs::Constraints;
+use crate::{Cost, Options, Public, Result, Secret, System, lowering, vole};
 
 /// The longest message that a hash statement may name. Each system has a lower limit of its own.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 27;
 
-const BUILT_IN: &str = "the built-in statements are sha256:N, sha3-256:N, keccak256:N, blake2s:N, keccak-f, and:N and xor:N";
+const BUILT_IN: &str = "the built-in statements are sha256:N, sha3-256:N, keccak256:N, blake2s:N, poseidon:N, poseidon2:N, mimc:N, keccak-f, and:N and xor:N";
 
 /// A claim, without the secret that makes it true. Clones share their circuit.
 #[derive(Clone)]
 pub struct Statement {
-    name: String,
+    pub(crate) name: String,
     pub(crate) kind: Kind,
 }
 
@@ -24,10 +27,50 @@ pub struct Statement {
 pub(crate) enum Kind {
     /// With no length, the secret or the public values supply it.
     Hash {
-        function: HashFunction,
+        function: Function,
         length: Option<usize>,
     },
     Gates(Arc<GateRelation>),
+    Constraints(Arc<Constraints>),
+    /// A Boolean circuit that is known only through its verifying key.
+    KeyedGates(Interface),
+    /// A constraint system that is known only through a key, and its number of public values.
+    KeyedConstraints(usize),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Function {
+    Bits(HashFunction),
+    Field(FieldHash),
+}
+
+impl Function {
+    pub fn named(name: &str) -> Option<Self> {
+        let all =
+            HashFunction::ALL.map(Self::Bits).into_iter().chain(FieldHash::ALL.map(Self::Field));
+        all.into_iter().find(|function| function.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Bits(function) => function.name(),
+            Self::Field(function) => function.name(),
+        }
+    }
+
+    pub fn digest_bytes(self) -> usize {
+        match self {
+            Self::Bits(function) => function.digest_bytes(),
+            Self::Field(_) => 32,
+        }
+    }
+}
+
+/// What a statement's public values are.
+pub(crate) enum Shape {
+    Digest(Function),
+    Values(Interface),
+    Elements,
 }
 
 impl Statement {
@@ -36,6 +79,7 @@ impl Statement {
     /// | Name | Claim |
     /// |---|---|
     /// | `sha256:N`, `sha3-256:N`, `keccak256:N`, `blake2s:N` | I know N bytes with this digest |
+    /// | `poseidon:N`, `poseidon2:N`, `mimc:N` | The same, read as big-endian elements of 31 bytes |
     /// | `keccak-f` | I know 200 bytes with this image under Keccak-f, which anyone can invert |
     /// | `and:N`, `xor:N` | I know the 5-bit input of a chain of N gates with this output |
     ///
@@ -56,9 +100,7 @@ impl Statement {
             .transpose()
         };
 
-        if let Some(function) =
-            HashFunction::ALL.into_iter().find(|function| function.name() == family)
-        {
+        if let Some(function) = Function::named(family) {
             return Self::hash(function, size()?);
         }
         let kind = match family {
@@ -95,6 +137,61 @@ impl Statement {
         )
     }
 
+    /// "I know a satisfying witness", for the bytes of a circom `.r1cs` file over BN254.
+    pub fn from_r1cs(file: &[u8]) -> Result<Self> {
+        Ok(Constraints::statement(circom::read_r1cs(file)?, None))
+    }
+
+    /// The statement's rows as a circom `.r1cs` file, for a ceremony or another prover.
+    ///
+    /// ```
+    /// use tacit::Statement;
+    ///
+    /// let exported = Statement::from_r1cs(&Statement::built_in("mimc:31")?.to_r1cs()?)?;
+    /// assert_eq!(exported.cost(&tacit::Options::new())?.constraints, 909);
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn to_r1cs(&self) -> Result<Vec<u8>> {
+        lowering::with_system(self, |_, _| 0, |system| Ok(circom::write_r1cs(system)?))
+    }
+
+    /// The value of every wire of [`Self::to_r1cs`], and the public values, for `secret`. A key
+    /// that was read from a file takes this secret in place of a circuit's own inputs.
+    ///
+    /// Fails with the row and scope if a row does not hold.
+    pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
+        let (witness, public) = lowering::witness(self, secret, 0)?;
+        if let Kind::Constraints(constraints) = &self.kind {
+            constraints.system.check(&witness)?;
+        }
+        Ok((Secret::from_witness(witness), public))
+    }
+
+    /// Each private wire that could take another value while all others keep theirs under
+    /// `secret`, as its number and scope. In a circuit of your own, that is usually a missing
+    /// constraint. Changes to several wires at once are not found.
+    pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<(usize, String)>> {
+        let (witness, public) = lowering::witness(self, secret, 0)?;
+        lowering::with_system(
+            &self.completed_by(&public)?,
+            |rows, wires| 100 * (rows + wires) as u64,
+            |system| {
+                let scope = |wire: usize| {
+                    system
+                        .scopes
+                        .of_private_wire(wire - 1 - system.publics)
+                        .unwrap_or_default()
+                        .to_owned()
+                };
+                Ok(system
+                    .loose_wires(&witness)?
+                    .into_iter()
+                    .map(|wire| (wire, scope(wire)))
+                    .collect())
+            },
+        )
+    }
+
     /// This statement, with the length that `public` records if it was made without one.
     ///
     /// Fails as a rejection if both have a length and they differ.
@@ -114,23 +211,39 @@ impl Statement {
         }
     }
 
-    /// The width of each input: a circuit's, or a hash's message once its length is known.
+    /// The width of each input: a Boolean circuit's, or a hash's message once its length is known.
     pub fn input_bits(&self) -> Vec<usize> {
-        match &self.kind {
-            Kind::Hash { length, .. } => length.iter().map(|length| 8 * length).collect(),
-            Kind::Gates(gates) => gates.circuit().inputs().iter().map(|input| input.bits).collect(),
+        match (&self.kind, self.shape()) {
+            (Kind::Hash { length, .. }, _) => length.iter().map(|length| 8 * length).collect(),
+            (_, Shape::Values(interface)) => {
+                interface.inputs.iter().map(|input| input.bits).collect()
+            }
+            _ => Vec::new(),
         }
     }
 
-    /// The width of each output: a circuit's, or a hash's digest.
+    /// The inputs of a Boolean circuit that the verifier sees, counted from 0.
+    pub fn public_inputs(&self) -> Vec<usize> {
+        match self.shape() {
+            Shape::Values(interface) => (0..)
+                .zip(interface.inputs)
+                .filter(|(_, input)| input.is_public)
+                .map(|(index, _)| index)
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The width of each output: a Boolean circuit's, or a hash's digest.
     pub fn output_bits(&self) -> Vec<usize> {
-        match &self.kind {
-            Kind::Hash { function, .. } => vec![8 * function.digest_bytes()],
-            Kind::Gates(gates) => gates.circuit().output_widths().to_vec(),
+        match self.shape() {
+            Shape::Digest(function) => vec![8 * function.digest_bytes()],
+            Shape::Values(interface) => interface.outputs,
+            Shape::Elements => Vec::new(),
         }
     }
 
-    /// What a proof would take and give under `options`.
+    /// What a proof would take and give under `options`, or else in the first system that suits it.
     ///
     /// ```
     /// let cost = tacit::Statement::built_in("keccak-f")?.cost(&tacit::Options::new())?;
@@ -138,28 +251,53 @@ impl Statement {
     /// # Ok::<(), tacit::Error>(())
     /// ```
     pub fn cost(&self, options: &Options) -> Result<Cost> {
-        match options.system.unwrap_or_default() {
-            System::Vole => crate::vole::cost(self, options),
+        match options.system.unwrap_or(if vole::suits(self) {
+            System::Vole
+        } else {
+            System::Groth16
+        }) {
+            System::Vole => vole::cost(self, options),
+            System::Groth16 => {
+                options.check_for_groth16()?;
+                let (system, rows) = lowering::count(self)?;
+                Ok(lowering::groth16_cost(self, &system, rows))
+            }
         }
     }
 
-    pub(crate) fn hash(function: HashFunction, length: Option<usize>) -> Result<Self> {
-        let (family, block) = (function.name(), function.block_bytes());
-        let (name, length) = match length {
-            None if function == HashFunction::KeccakF => (family.to_owned(), Some(block)),
-            Some(length) if function == HashFunction::KeccakF && length != block => {
-                return Err(
-                    Error::input(format!("{family} takes {block} bytes, not {length}")).into()
-                );
+    pub(crate) fn shape(&self) -> Shape {
+        match &self.kind {
+            Kind::Hash { function, .. } => Shape::Digest(*function),
+            Kind::Gates(gates) => Shape::Values(gates.circuit().interface()),
+            Kind::KeyedGates(interface) => Shape::Values(interface.clone()),
+            Kind::Constraints(_) | Kind::KeyedConstraints(_) => Shape::Elements,
+        }
+    }
+
+    pub(crate) fn hash(function: Function, length: Option<usize>) -> Result<Self> {
+        let family = function.name();
+        let refuse = |cause: String| Err(Error::input(cause).into());
+        let (name, length) = match (function, length) {
+            (Function::Bits(permutation @ HashFunction::KeccakF), _) => {
+                match permutation.block_bytes() {
+                    block if length.is_none_or(|length| length == block) => {
+                        (family.to_owned(), Some(block))
+                    }
+                    block => {
+                        return refuse(format!("{family} takes {block} bytes and no other length"));
+                    }
+                }
             }
-            Some(_) if function == HashFunction::KeccakF => (family.to_owned(), length),
-            Some(length) if length > MAX_MESSAGE_BYTES => {
-                let cause =
-                    format!("a message of {length} bytes is over the limit of {MAX_MESSAGE_BYTES}");
-                return Err(Error::input(cause).into());
+            (Function::Field(_), Some(0)) => {
+                return refuse(format!("{family} takes at least 1 byte"));
             }
-            Some(length) => (format!("{family}:{length}"), Some(length)),
-            None => (family.to_owned(), None),
+            (_, Some(length)) if length > MAX_MESSAGE_BYTES => {
+                return refuse(format!(
+                    "a message of {length} bytes is over the limit of {MAX_MESSAGE_BYTES}"
+                ));
+            }
+            (_, Some(length)) => (format!("{family}:{length}"), Some(length)),
+            (_, None) => (family.to_owned(), None),
         };
         Ok(Self { name, kind: Kind::Hash { function, length } })
     }

@@ -7,7 +7,7 @@ use tacit_vole::{Claim, Layout, Relation};
 use tracing::info_span;
 
 use crate::machine::chosen_kernels;
-use crate::statement::Kind;
+use crate::statement::{Function, Kind};
 use crate::{Cost, Options, Profile, Proof, Public, Result, Scope, Secret, Statement, System};
 
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
@@ -15,7 +15,7 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
     let phase = info_span!("witness").entered();
     let hash;
     let (relation, witness, public) = match &statement.kind {
-        &Kind::Hash { function, length } => {
+        &Kind::Hash { function: Function::Bits(function), length } => {
             let message = secret.as_message(statement, length)?;
             hash = hash_relation(function, message.len(), profile);
             Relation::Hash(&hash).check_size(parameters(profile))?;
@@ -32,13 +32,14 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
             let (witness, outputs) = gates.witness(&inputs);
             (Relation::Gates(gates), witness, Public::circuit(gates.circuit(), &inputs, &outputs))
         }
+        _ => return Err(unsuitable(statement).into()),
     };
     drop(phase);
 
     let claim = Claim {
         relation,
         public: &public.bits(statement)?,
-        context: &options.context,
+        context: options.context_bytes(),
         profile: parameters(profile),
     };
     Ok((Proof::from_bytes(tacit_vole::prove(kernels, &claim, &witness)?)?, public))
@@ -50,13 +51,14 @@ pub fn verify(
     proof: &Proof,
     options: &Options,
 ) -> Result<()> {
-    let (kernels, public) = (chosen_kernels()?, public.bits(statement)?);
+    let kernels = chosen_kernels()?;
     let profile = options.profile.or(proof.profile()).unwrap_or_default();
     with_relation(statement, profile, |relation| {
+        let public = public.bits(statement)?;
         let claim = Claim {
             relation,
             public: &public,
-            context: &options.context,
+            context: options.context_bytes(),
             profile: parameters(profile),
         };
         // A proof of the wrong length is rejected at no cost, however large the statement.
@@ -69,12 +71,6 @@ pub fn verify(
 
 pub fn cost(statement: &Statement, options: &Options) -> Result<Cost> {
     let profile = options.profile.unwrap_or_default();
-    let and_gates = with_relation(statement, Profile::Fast, |relation| {
-        Ok(match relation {
-            Relation::Gates(gates) => gates.circuit().and_gates(),
-            Relation::Hash(hash) => hash.and_gates(),
-        })
-    })?;
     with_relation(statement, profile, |relation| {
         relation.check_limits()?;
         let layout = Layout::new(relation, parameters(profile));
@@ -85,13 +81,34 @@ pub fn cost(statement: &Statement, options: &Options) -> Result<Cost> {
             constraints: relation.constraints(),
             degree: layout.degree,
             witness_values: relation.witness_bits(),
-            and_gates: Some(and_gates),
+            and_gates: and_gates(statement),
             security_bits: layout.security_bits(),
             zero_knowledge: true,
             trusted_setup: false,
             scopes: scopes(relation),
         })
     })
+}
+
+/// The AND gates of a statement that is a Boolean circuit.
+pub fn and_gates(statement: &Statement) -> Option<usize> {
+    let count = with_relation(statement, Profile::Fast, |relation| {
+        Ok(match relation {
+            Relation::Gates(gates) => gates.circuit().and_gates(),
+            Relation::Hash(hash) => hash.and_gates(),
+        })
+    });
+    count.ok()
+}
+
+/// Whether the system can prove the statement.
+pub fn suits(statement: &Statement) -> bool {
+    matches!(statement.kind, Kind::Gates(_) | Kind::Hash { function: Function::Bits(_), .. })
+}
+
+fn unsuitable(statement: &Statement) -> Error {
+    Error::input(format!("vole proves Boolean circuits, and {statement} is not one; groth16 can prove it"))
+        .with_help("make a key with `tacit setup STATEMENT --system groth16 --out DIR`, and pass DIR/proving.key")
 }
 
 fn scopes(relation: Relation<'_>) -> Vec<Scope> {
@@ -133,9 +150,10 @@ fn with_relation<T>(
     match &statement.kind {
         Kind::Gates(gates) => work(Relation::Gates(gates)),
         Kind::Hash { length: None, .. } => Err(statement.lacks_length().into()),
-        &Kind::Hash { function, length: Some(length) } => {
+        &Kind::Hash { function: Function::Bits(function), length: Some(length) } => {
             work(Relation::Hash(&hash_relation(function, length, profile)))
         }
+        _ => Err(unsuitable(statement).into()),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::{Claim, Profile, Rejection};
 
 /// The profile that a proof says it has.
 pub fn read_profile(proof: &[u8]) -> Result<Profile, Rejection> {
-    let (Kind::VoleProof, body) = header::split(proof)?;
+    let body = header::body(proof, Kind::VoleProof)?;
     let &number = body.first().ok_or(FramingError::Truncated("header"))?;
     Profile::ALL
         .into_iter()

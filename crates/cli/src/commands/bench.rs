@@ -7,7 +7,7 @@ use tacit_lab::{Report, Settings, Suite};
 
 use super::Session;
 use crate::args::Bench;
-use crate::files;
+use crate::files::{self, Output};
 use crate::outcome::Outcome;
 
 pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
@@ -16,15 +16,12 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
             .map_err(|cause| Error::input(format!("cannot find the tacit command: {cause}")))?,
         peers: args.peers.clone(),
         bristol_sha256: args.bristol_sha256.clone(),
+        circom: args.circom.clone(),
         runs: args.runs.unwrap_or(if args.quick { 3 } else { 10 }) as usize,
         threads: session.thread_count(),
         quick: args.quick,
     };
-    if let Some(folder) = &args.out {
-        std::fs::create_dir_all(folder).map_err(|cause| {
-            Error::input(format!("cannot create: {cause}")).in_file(folder.display())
-        })?;
-    }
+    args.out.iter().try_for_each(|folder| files::create_folder(folder))?;
 
     let mut report = Report::new(settings.runs)?;
     for suite in if args.suites.is_empty() { &Suite::ALL[..] } else { &args.suites } {
@@ -35,7 +32,10 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
     let mut outcome = Outcome::text(report.to_string());
     let results = json!(report);
     let written = args.out.iter().try_for_each(|folder| {
-        files::write_all(&[(&folder.join("results.json"), format!("{results:#}\n").as_bytes())])
+        files::write_all(&[Output::public(
+            &folder.join("results.json"),
+            format!("{results:#}\n").as_bytes(),
+        )])
     });
     let unfinished = (report.failures() > 0)
         .then(|| Error::input(format!("{} cases failed", report.failures())));

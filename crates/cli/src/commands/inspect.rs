@@ -1,33 +1,82 @@
 use serde_json::json;
-use tacit::{Cost, Proof};
-use tacit_core::{Error, header};
+use tacit::{Cost, Proof, Statement};
 use tacit_lab::format::{count, table};
 use tacit_lab::timed;
 
-use super::{method, rounded};
+use super::{method, read_secret, rounded};
 use crate::args::Inspect;
 use crate::files;
 use crate::outcome::Outcome;
-use crate::statement::Source;
+use crate::statement::Subject;
+
+/// The text lists this many loose wires; the JSON has all.
+const WIRES_SHOWN: usize = 20;
 
 pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
-    let (source, read_ms) = timed(|| args.statement.source());
-    let source = match source? {
-        Source::File(bytes) if header::is_ours(&bytes) => {
-            return proof(&files::name(&args.statement.statement), bytes);
+    let (subject, load_ms) = timed(|| args.statement.load());
+    let (subject, file) = (subject?, files::name(&args.statement.statement));
+    if args.secret.is_some() && !matches!(subject, Subject::Statement(_)) {
+        return Err(args.statement.blame(subject.refusal("statement, which --secret needs")));
+    }
+    let mut outcome = match subject {
+        Subject::Statement(statement) => {
+            let mut outcome = priced(
+                "statement",
+                &args.statement.name(&statement),
+                &statement,
+                &statement.cost(&args.system.options())?,
+            );
+            if let Some(path) = &args.secret {
+                let loose = statement.loose_wires(&read_secret(&statement, path)?);
+                add_loose_wires(
+                    &mut outcome,
+                    &loose.map_err(|error| error.in_file(files::name(path)))?,
+                );
+            }
+            outcome
         }
-        source => source,
+        Subject::ProvingKey(key) => {
+            key.check().map_err(|error| args.statement.blame(error))?;
+            let mut outcome = priced(
+                "proving key",
+                &args.statement.name(key.statement()),
+                key.statement(),
+                &key.cost(),
+            );
+            let origin = if key.is_from_one_party() { "a setup by one party" } else { "snarkjs" };
+            let size = count(key.as_bytes().len());
+            outcome.text.insert_str(0, &format!("{file}: a groth16 proving key of {size} bytes, from {origin}; every point is valid\n"));
+            outcome.add_proving_key(&key);
+            outcome
+        }
+        Subject::VerifyingKey(key) => {
+            let (name, publics) = (key.statement().to_string(), key.public_elements());
+            let mut outcome = Outcome::text(format!(
+                "{file}: a groth16 verifying key for {name}, with {publics} public values; every point is valid\n"
+            ));
+            outcome.add(json!({ "kind": "verifying key", "statement": args.statement.name(key.statement()), "public_values": publics }));
+            outcome.add_verifying_key(&key);
+            outcome
+        }
+        Subject::Proof(proof) => describe_proof(&file, &proof),
+        Subject::Witness(values) => {
+            let mut outcome = Outcome::text(format!(
+                "{file}: a witness of {} values over BN254\n",
+                count(values)
+            ));
+            outcome.add(json!({ "kind": "witness", "witness_values": values }));
+            outcome
+        }
     };
-    let (statement, parse_ms) = timed(|| args.statement.statement_from(source));
-    let statement = statement?;
-    let (name, cost) = (args.statement.name(&statement), statement.cost(&args.system.options())?);
+    outcome.add(json!({ "load_ms": rounded(load_ms) }));
+    Ok(outcome)
+}
 
+fn priced(kind: &str, name: &str, statement: &Statement, cost: &Cost) -> Outcome {
     let mut outcome =
-        Outcome::text(format!("{name}\n{}\n{}", facts(&statement, &cost), scopes(&cost)));
-    outcome.add(
-        json!({ "kind": "statement", "statement": name, "load_ms": rounded(read_ms + parse_ms) }),
-    );
-    outcome.add_cost(&cost);
+        Outcome::text(format!("{name}\n{}\n{}", facts(statement, cost), scopes(cost)));
+    outcome.add(json!({ "kind": kind, "statement": name }));
+    outcome.add_cost(cost);
     let scopes = cost.scopes.iter().map(|scope| {
         json!({ "name": scope.name, "constraints": scope.constraints, "witness_values": scope.witness_values })
     });
@@ -38,16 +87,25 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
         "witness_values": cost.witness_values,
         "scopes": Vec::from_iter(scopes),
     }));
-    Ok(outcome)
+    outcome
 }
 
-fn proof(name: &str, bytes: Vec<u8>) -> tacit::Result<Outcome> {
-    // Nothing is being verified, so a damaged header is bad input and no rejection.
-    let proof = Proof::from_bytes(bytes).map_err(|cause| Error::input(cause).in_file(name))?;
+fn add_loose_wires(outcome: &mut Outcome, loose: &[(usize, String)]) {
+    outcome.text += &format!("\n{} private wires could change on their own\n", count(loose.len()));
+    outcome.text.extend(
+        loose
+            .iter()
+            .take(WIRES_SHOWN)
+            .map(|(wire, scope)| format!("  wire {wire} {scope}").trim_end().to_owned() + "\n"),
+    );
+    outcome.add(json!({ "loose_wires": Vec::from_iter(loose.iter().map(|(wire, _)| wire)) }));
+}
+
+fn describe_proof(file: &str, proof: &Proof) -> Outcome {
     let size = proof.as_bytes().len();
     let mut outcome = Outcome::text(format!(
-        "{name}: a {} proof of {} bytes, not verified\n",
-        method(&proof),
+        "{file}: a {} proof of {} bytes, not verified\n",
+        method(proof),
         count(size)
     ));
     outcome.add(json!({
@@ -56,10 +114,10 @@ fn proof(name: &str, bytes: Vec<u8>) -> tacit::Result<Outcome> {
         "profile": proof.profile().map(|profile| profile.to_string()),
         "proof_bytes": size,
     }));
-    Ok(outcome)
+    outcome
 }
 
-fn facts(statement: &tacit::Statement, cost: &Cost) -> String {
+fn facts(statement: &Statement, cost: &Cost) -> String {
     let widths = |bits: Vec<usize>| {
         let listed = || Vec::from_iter(bits.iter().map(|&bits| count(bits))).join(", ");
         match bits.len() {
@@ -90,7 +148,11 @@ fn facts(statement: &tacit::Statement, cost: &Cost) -> String {
 fn scopes(cost: &Cost) -> String {
     let mut rows = vec![["scope", "constraints", "witness values"].map(String::from).to_vec()];
     rows.extend(cost.scopes.iter().map(|scope| {
-        vec![scope.name.clone(), count(scope.constraints), count(scope.witness_values)]
+        vec![
+            scope.name.replace(char::is_control, " "),
+            count(scope.constraints),
+            count(scope.witness_values),
+        ]
     }));
     table(&rows)
 }

@@ -1,19 +1,24 @@
 mod bench;
 mod demo;
+mod export;
 mod inspect;
 mod prove;
+mod setup;
 mod verify;
 
+use std::path::Path;
+
 use serde_json::{Map, json};
-use tacit::Proof;
+use tacit::{Proof, Secret, Statement};
 use tacit_lab::phases::Phases;
 use tacit_lab::usage;
 
 use crate::args::Command;
+use crate::files;
 use crate::outcome::Outcome;
 
-/// Secret and public files hold at most 2^28 bits in hex, or a message of 2^27 bytes.
-const MAX_VALUES_BYTES: u64 = 1 << 28;
+/// A public file holds at most 2^28 bits in hex, and a secret file a witness of 2^26 values.
+const MAX_VALUES_BYTES: u64 = (1 << 31) + (1 << 20);
 
 /// What every command shares.
 pub struct Session {
@@ -28,6 +33,8 @@ impl Session {
             Command::Demo => demo::run(self),
             Command::Prove(args) => prove::run(self, args),
             Command::Verify(args) => verify::run(self, args),
+            Command::Setup(args) => setup::run(self, args),
+            Command::Export(args) => export::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Bench(args) => bench::run(self, args),
             Command::BenchCase { case } => bench::run_case(case),
@@ -58,6 +65,11 @@ impl Session {
         }));
         Ok(())
     }
+}
+
+fn read_secret(statement: &Statement, path: &Path) -> tacit::Result<Secret> {
+    let file = files::read_secret(path, MAX_VALUES_BYTES, "secret")?;
+    Secret::read(statement, &file).map_err(|error| error.in_file(files::name(path)))
 }
 
 /// Milliseconds to the microsecond.

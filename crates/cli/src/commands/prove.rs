@@ -1,35 +1,48 @@
 use serde_json::json;
-use tacit::Secret;
+use tacit::ErrorKind;
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
-use super::{MAX_VALUES_BYTES, Session, method, rounded};
+use super::{Session, method, read_secret, rounded};
 use crate::args::Prove;
-use crate::files;
+use crate::files::{self, Output};
 use crate::outcome::Outcome;
+use crate::statement::Subject;
 
 pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
     let options = args.context.added_to(args.system.options());
     files::check_inputs(&[&args.statement.statement, &args.secret])?;
-    let mut inputs = vec![("the secret", &*args.secret)];
-    inputs.extend(
-        args.statement.statement.is_file().then_some(("the statement", &*args.statement.statement)),
-    );
+    let inputs = files::present([
+        ("the secret", Some(&args.secret)),
+        ("the statement", args.statement.file()),
+    ]);
     files::check_outputs(&[("--proof", &args.proof), ("--public", &args.public)], &inputs)?;
 
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
-        let statement = args.statement.load()?;
-        let file = files::read_secret(&args.secret, MAX_VALUES_BYTES, "secret")?;
-        let secret = Secret::read(&statement, &file)
-            .map_err(|error| error.in_file(files::name(&args.secret)))?;
-        Ok((statement, secret))
+        let (statement, key) = match args.statement.load()? {
+            Subject::Statement(statement) => (statement, None),
+            Subject::ProvingKey(key) => (key.statement().clone(), Some(key)),
+            other => return Err(args.statement.blame(other.refusal("statement or a proving key"))),
+        };
+        Ok((read_secret(&statement, &args.secret)?, statement, key))
     });
-    let (statement, secret) = loaded?;
-    let (proven, prove_ms) = timed(|| tacit::prove(&statement, &secret, &options));
-    let (proof, public) = proven?;
+    let (secret, statement, key) = loaded?;
+    let (proven, prove_ms) = timed(|| match &key {
+        Some(key) => key.prove(&secret, &options),
+        None => tacit::prove(&statement, &secret, &options),
+    });
+    let (proof, public) = proven.map_err(|error| match error.kind() {
+        ErrorKind::Unsatisfied => error.in_file(files::name(&args.secret)),
+        ErrorKind::Input if key.is_some() => args.statement.blame(error),
+        _ => error,
+    })?;
+    let as_json = proof.to_json().filter(|_| {
+        args.proof.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    });
+    let bytes = as_json.as_ref().map_or(proof.as_bytes(), String::as_bytes);
     files::write_all(&[
-        (&args.proof, proof.as_bytes()),
-        (&args.public, public.to_json().as_bytes()),
+        Output::public(&args.proof, bytes),
+        Output::public(&args.public, public.to_json().as_bytes()),
     ])?;
 
     let statement = statement.completed_by(&public)?;
@@ -40,12 +53,16 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
         figure(prove_ms),
         figure(load_ms),
         args.proof.display(),
-        count(proof.as_bytes().len()),
+        count(bytes.len()),
         args.public.display(),
     ));
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));
-        outcome.add_cost(&statement.cost(&options)?);
+        match &key {
+            Some(key) => outcome.add_proving_key(key),
+            None => outcome.add_cost(&statement.cost(&options)?),
+        }
+        outcome.add(json!({ "proof_bytes": bytes.len() }));
         session.add_usage(&mut outcome)?;
     }
     Ok(outcome)

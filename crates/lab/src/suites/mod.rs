@@ -1,5 +1,7 @@
 //! The benchmarks, one for each study.
 
+mod groth16;
+mod kernels;
 mod vole;
 
 use std::str::FromStr;
@@ -12,24 +14,44 @@ use crate::{Settings, SuiteReport};
 pub enum Suite {
     /// VOLE-in-the-head, beside FAEST.
     Vole,
+    /// Groth16, beside gnark, arkworks and snarkjs.
+    Groth16,
+    /// MSM and NTT, beside gnark-crypto.
+    Kernels,
 }
 
 impl Suite {
     /// Every suite.
-    pub const ALL: [Self; 1] = [Self::Vole];
+    pub const ALL: [Self; 3] = [Self::Vole, Self::Groth16, Self::Kernels];
 
     fn name(self) -> &'static str {
         match self {
             Self::Vole => "vole",
+            Self::Groth16 => "groth16",
+            Self::Kernels => "kernels",
         }
     }
 
     /// Runs every case, calling `announce` with its name first. A case that fails stops no other.
     pub fn run(self, settings: &Settings, announce: &dyn Fn(&str)) -> SuiteReport {
-        let mut runner = Runner { settings, rows: Vec::new(), announce };
-        let (targets, notes) = match self {
-            Self::Vole => vole::run(&mut runner),
+        let mut runner = Runner {
+            settings,
+            rows: Vec::new(),
+            announce,
+            runs: settings.runs,
+            is_portable: false,
         };
+        let (targets, mut notes) = match self {
+            Self::Vole => vole::run(&mut runner),
+            Self::Groth16 => groth16::run(&mut runner),
+            Self::Kernels => kernels::run(&mut runner),
+        };
+        notes.extend(
+            settings
+                .peers
+                .is_none()
+                .then(|| "To time the peers too, start the run with peers/run.".to_owned()),
+        );
         SuiteReport { name: self.name(), rows: runner.rows, targets, notes }
     }
 }

@@ -1,7 +1,7 @@
 //! Boolean statements in both profiles. Times are compared with F, one FAEST-128f signature.
 
 use super::ratio;
-use crate::case::{Subject, Work};
+use crate::case::{SecretFile, Subject, Work};
 use crate::report::Target;
 use crate::runner::Runner;
 
@@ -24,7 +24,7 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
     let chains = ["xor:100", "and:100", "xor:1000", "and:1000"]
         .map(|name| (name.to_owned(), Subject::Chain(name.to_owned())));
 
-    runner.peer(FAEST, 1, &["faest-128f"]);
+    runner.peer(FAEST, 1, &[&"faest-128f"]);
     let mut prove = |(name, subject): (String, Subject), profiles: &[&str], threads| {
         for &profile in profiles {
             runner.ours(
@@ -43,13 +43,10 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
     runner.ours(
         COMMAND,
         settings.threads,
-        Work::Commands { statement: "sha256:55".to_owned(), length: 55 },
+        Work::Commands { statement: "sha256:55".into(), secret: SecretFile::Message(55) },
     );
 
     let mut notes = vec!["F is one FAEST-128f signature in the same run.".to_owned()];
-    notes.extend(
-        settings.peers.is_none().then(|| "To measure F, start the run with peers/run.".to_owned()),
-    );
     notes.extend(
         settings
             .bristol_sha256

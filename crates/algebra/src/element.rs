@@ -1,0 +1,49 @@
+//! Field elements in files. Each reader accepts only integers below the modulus.
+
+use ark_ff::{BigInteger, PrimeField};
+use tacit_core::json::Json;
+use tacit_core::{Result, hex};
+
+/// The element with these little-endian bytes, of any length.
+#[inline]
+pub fn from_le_bytes<F: PrimeField>(bytes: &[u8]) -> Option<F> {
+    let mut integer = F::BigInt::default();
+    let (low, excess) = bytes.split_at(bytes.len().min(8 * F::BigInt::NUM_LIMBS));
+    for (limb, bytes) in integer.as_mut().iter_mut().zip(low.chunks(8)) {
+        *limb = bytes.iter().rfold(0, |limb, &byte| limb << 8 | u64::from(byte));
+    }
+    F::from_bigint(integer).filter(|_| excess.iter().all(|&byte| byte == 0))
+}
+
+/// The element with these big-endian bytes, of any length.
+pub fn from_be_bytes<F: PrimeField>(bytes: &[u8]) -> Option<F> {
+    from_le_bytes(&Vec::from_iter(bytes.iter().rev().copied()))
+}
+
+/// The element with these decimal digits.
+pub fn from_decimal<F: PrimeField>(digits: &str) -> Option<F> {
+    let (mut integer, ten) = (F::BigInt::default(), F::BigInt::from(10u8));
+    for digit in digits.chars() {
+        let (tenfold, overflow) = integer.mul(&ten);
+        integer = tenfold;
+        if !overflow.is_zero() || integer.add_with_carry(&digit.to_digit(10)?.into()) {
+            return None;
+        }
+    }
+    F::from_bigint(integer).filter(|_| !digits.is_empty())
+}
+
+/// A JSON integer called `name`: decimal, or hex after `0x`. `None` if it is too large.
+pub fn from_json<F: PrimeField>(value: Json<'_>, name: &str) -> Result<Option<F>> {
+    match value.string(name) {
+        Ok(text) if text.trim().to_ascii_lowercase().starts_with("0x") => Ok(from_be_bytes(
+            &hex::integer(&text).map_err(|fault| value.error(format!("{name} {fault}")))?,
+        )),
+        _ => Ok(from_decimal(&value.decimal(name)?)),
+    }
+}
+
+/// The element's big-endian bytes, in whole limbs.
+pub fn to_be_bytes<F: PrimeField>(element: F) -> Vec<u8> {
+    element.into_bigint().to_bytes_be()
+}

@@ -1,0 +1,47 @@
+//! Internal to Tacit, with no stable API: use the `tacit` crate.
+//!
+//! What several systems share. Each hash on field elements is written once against
+//! [`Arithmetic`], which plain elements and constraint systems both implement. All constants are
+//! derived, as their authors derive them.
+
+pub mod element;
+mod field_hash;
+mod grain;
+pub mod mimc;
+pub mod poseidon;
+pub mod poseidon2;
+
+use std::ops::{Add, Mul};
+
+pub use field_hash::FieldHash;
+
+/// A way to compute in the field `F`, where only products have a cost.
+pub trait Arithmetic<F> {
+    /// An element, or whatever stands for one.
+    type Value: Clone
+        + From<F>
+        + Add<F, Output = Self::Value>
+        + Mul<F, Output = Self::Value>
+        + for<'a> Add<&'a Self::Value, Output = Self::Value>;
+
+    /// a·b.
+    fn mul(&mut self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+
+    /// x^5, in three products.
+    fn fifth_power(&mut self, x: &Self::Value) -> Self::Value {
+        let square = self.mul(x, x);
+        let fourth = self.mul(&square, &square);
+        self.mul(&fourth, x)
+    }
+}
+
+/// Computes on plain elements.
+pub struct Native;
+
+impl<F: ark_ff::Field> Arithmetic<F> for Native {
+    type Value = F;
+
+    fn mul(&mut self, a: &F, b: &F) -> F {
+        *a * b
+    }
+}

@@ -1,0 +1,202 @@
+use std::borrow::Cow;
+
+use ark_ff::PrimeField;
+use tacit_algebra::Arithmetic;
+use tacit_core::{Error, Result};
+use zeroize::Zeroizing;
+
+use super::scopes::ScopeRecorder;
+use super::{ConstraintSystem, Linear, MAX_ROWS, RowWriter, Witness, check_limits};
+
+/// Public values may come at any time, so they are numbered apart until the end.
+const PUBLIC: u32 = 1 << 31;
+
+/// What a run of a gadget is for. The gadget itself cannot tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    /// Only the cost of each scope.
+    Counts,
+    /// The rows, for a setup.
+    Rows,
+    /// The wires' values, for a proof, with room for this many.
+    Witness(usize),
+}
+
+/// Runs gadgets. Each allocates wires with their values, and adds rows about them.
+pub struct Builder<F: PrimeField> {
+    pub(super) writer: Option<RowWriter<F>>,
+    private_values: Option<Witness<F>>,
+    public_values: Vec<F>,
+    scopes: Option<ScopeRecorder>,
+    rows: usize,
+    private_wires: usize,
+    /// Private wires that get another value than their gadget's.
+    lies: Vec<(usize, F)>,
+}
+
+/// The result of a run.
+pub struct Built<F: PrimeField> {
+    /// The system, with no rows unless they were kept.
+    pub system: ConstraintSystem<'static, F>,
+    /// The number of rows.
+    pub rows: usize,
+    /// The wires' values: all if they were kept, and else the constant and the public ones.
+    pub witness: Witness<F>,
+}
+
+impl<F: PrimeField> Builder<F> {
+    /// An empty system.
+    pub fn new(keep: Keep) -> Self {
+        let private_values = match keep {
+            Keep::Witness(wires) => Some(Zeroizing::new(Vec::with_capacity(wires))),
+            _ => None,
+        };
+        Self {
+            writer: (keep == Keep::Rows).then(RowWriter::default),
+            scopes: private_values.is_none().then(ScopeRecorder::new),
+            private_values,
+            public_values: Vec::new(),
+            rows: 0,
+            private_wires: 0,
+            lies: Vec::new(),
+        }
+    }
+
+    /// For tests: gives private wire `index`, counted among those, this value whatever its gadget
+    /// says. Gadgets that read the wire as a field element go on from the lie.
+    pub fn lie(&mut self, index: usize, value: F) {
+        self.lies.push((index, value));
+    }
+
+    /// Puts the rows and wires of `gadget` in a scope called `name`, inside the current one.
+    pub fn scope<T>(&mut self, name: &str, gadget: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.open_scope(name);
+        let result = gadget(self);
+        self.close_scope(outer);
+        result
+    }
+
+    /// Opens a scope, and returns what [`Self::close_scope`] needs.
+    pub fn open_scope(&mut self, name: &str) -> u32 {
+        self.scopes.as_mut().map_or(0, |scopes| {
+            let (outer, inner) = (scopes.current, scopes.child(name));
+            scopes.switch(inner, self.rows, self.private_wires);
+            outer
+        })
+    }
+
+    /// Returns to the scope that was current before [`Self::open_scope`].
+    pub fn close_scope(&mut self, outer: u32) {
+        if let Some(scopes) = &mut self.scopes {
+            scopes.switch(outer, self.rows, self.private_wires);
+        }
+    }
+
+    /// A new private wire. Nothing constrains it yet.
+    pub fn private(&mut self, value: F) -> Linear<F> {
+        let (wire, value) = self.allocate(value);
+        self.wire(wire, value)
+    }
+
+    /// A new public value. Nothing constrains it yet.
+    pub fn public(&mut self, value: F) -> Linear<F> {
+        self.public_values.push(value);
+        self.wire(PUBLIC | self.public_values.len() as u32, value)
+    }
+
+    /// Makes `value` the next public value: one row.
+    pub fn reveal(&mut self, value: &Linear<F>) {
+        let public = self.public(value.value);
+        self.enforce_equal(value, &public);
+    }
+
+    /// Adds the row a·b = c.
+    pub fn enforce(&mut self, a: &Linear<F>, b: &Linear<F>, c: &Linear<F>) {
+        if let Some(writer) = self.next_row() {
+            [a, b, c].into_iter().for_each(|side| writer.side(side.all_terms()));
+        }
+    }
+
+    /// Adds the row a·1 = b.
+    pub fn enforce_equal(&mut self, a: &Linear<F>, b: &Linear<F>) {
+        self.enforce(a, &F::ONE.into(), b);
+    }
+
+    /// a·b: one row, or none if either is a constant.
+    pub fn product(&mut self, a: &Linear<F>, b: &Linear<F>) -> Linear<F> {
+        match (a.is_constant, b.is_constant) {
+            (true, _) => b.clone() * a.value,
+            (_, true) => a.clone() * b.value,
+            _ => {
+                let product = self.private(a.value * b.value);
+                self.enforce(a, b, &product);
+                product
+            }
+        }
+    }
+
+    /// What was kept.
+    pub fn finish(self) -> Result<Built<F>> {
+        let publics = self.public_values.len();
+        let wires = 1 + publics + self.private_wires;
+        check_limits(self.rows, wires)?;
+
+        let mut writer = self.writer.unwrap_or_default();
+        for term in &mut writer.terms {
+            term.wire = if term.wire & PUBLIC != 0 || term.wire == 0 {
+                term.wire & !PUBLIC
+            } else {
+                term.wire + publics as u32
+            };
+        }
+        let rows = writer.finish();
+        if !rows.is_well_formed(wires) {
+            return Err(Error::input(
+                "the rows have too many terms, or use a value from another circuit",
+            ));
+        }
+        let mut witness = self.private_values.unwrap_or_default();
+        witness.splice(0..0, [F::ONE].into_iter().chain(self.public_values));
+        let scopes = Cow::Owned(self.scopes.map(|recorder| recorder.scopes).unwrap_or_default());
+        Ok(Built {
+            system: ConstraintSystem { rows, wires, publics, scopes },
+            rows: self.rows,
+            witness,
+        })
+    }
+
+    /// Counts a row, and returns where to write it if rows are kept.
+    #[inline]
+    pub(super) fn next_row(&mut self) -> Option<&mut RowWriter<F>> {
+        self.rows += 1;
+        self.writer.as_mut().filter(|_| self.rows <= MAX_ROWS)
+    }
+
+    /// A private wire's number, and the value that it got.
+    #[inline]
+    pub(super) fn allocate(&mut self, value: F) -> (u32, F) {
+        let value = self
+            .lies
+            .iter()
+            .find(|&&(index, _)| index == self.private_wires)
+            .map_or(value, |&(_, lie)| lie);
+        self.private_wires += 1;
+        if let Some(values) = &mut self.private_values {
+            values.push(value);
+        }
+        (self.private_wires as u32, value)
+    }
+
+    pub(super) fn wire(&self, wire: u32, value: F) -> Linear<F> {
+        let terms = if self.writer.is_some() { vec![(wire, F::ONE)] } else { Vec::new() };
+        Linear { terms, constant: F::ZERO, value, is_constant: false }
+    }
+}
+
+impl<F: PrimeField> Arithmetic<F> for Builder<F> {
+    type Value = Linear<F>;
+
+    fn mul(&mut self, a: &Linear<F>, b: &Linear<F>) -> Linear<F> {
+        self.product(a, b)
+    }
+}

@@ -1,0 +1,95 @@
+//! Rank-1 constraint systems: rows A·w × B·w = C·w over a prime field.
+//!
+//! Wire 0 is the constant 1, the public values follow, and then the private ones.
+
+mod builder;
+mod checker;
+pub mod circom;
+mod gadgets;
+mod linear;
+mod rows;
+mod scopes;
+pub mod statements;
+
+use std::borrow::Cow;
+
+use ark_ff::PrimeField;
+pub use builder::{Builder, Built, Keep};
+pub use gadgets::Bit;
+pub use linear::Linear;
+use rayon::prelude::*;
+pub use rows::{RowWriter, Rows, Term};
+pub use scopes::{ScopeCost, Scopes};
+use tacit_core::{Error, Result};
+use zeroize::Zeroizing;
+
+/// The most rows, and twice this the most wires.
+pub const MAX_ROWS: usize = 1 << 25;
+
+/// A value for every wire. It is wiped when dropped.
+pub type Witness<F> = Zeroizing<Vec<F>>;
+
+/// Rows, with what their wires and scopes are.
+#[derive(Clone)]
+pub struct ConstraintSystem<'a, F: PrimeField> {
+    /// The rows.
+    pub rows: Rows<'a, F>,
+    /// The wires, the constant included.
+    pub wires: usize,
+    /// The public values.
+    pub publics: usize,
+    /// Names for the rows.
+    pub scopes: Cow<'a, Scopes>,
+}
+
+/// Refuses counts over the limits.
+pub fn check_limits(rows: usize, wires: usize) -> Result<()> {
+    for (count, limit, what) in [(rows, MAX_ROWS, "constraints"), (wires, 2 * MAX_ROWS, "wires")] {
+        if count > limit {
+            return Err(Error::input(format!(
+                "the statement has {count} {what} or more; the limit is {limit}"
+            )));
+        }
+    }
+    Ok(())
+}
+
+impl<F: PrimeField> ConstraintSystem<'_, F> {
+    /// Checks that `witness` has this system's wires.
+    pub fn check_shape(&self, witness: &[F]) -> Result<()> {
+        if witness.len() != self.wires {
+            let cause = format!(
+                "the witness has {} values, and the circuit has {} wires",
+                witness.len(),
+                self.wires
+            );
+            return Err(
+                Error::unsatisfied(cause).with_help("it may be the witness of another circuit")
+            );
+        }
+        if witness[0] != F::ONE {
+            return Err(Error::unsatisfied("the witness does not start with the constant 1"));
+        }
+        Ok(())
+    }
+
+    /// A·w, B·w and C·w, if every row holds. Otherwise names the first that does not.
+    pub fn check(&self, witness: &[F]) -> Result<[Witness<F>; 3]> {
+        self.check_shape(witness)?;
+        let [a, b, c] = self.rows.evaluate(witness);
+        match (&a[..], &b[..], &c[..])
+            .into_par_iter()
+            .with_min_len(1 << 12)
+            .position_first(|(a, b, c)| *a * b != *c)
+        {
+            None => Ok([a, b, c]),
+            Some(row) => {
+                let scope = self
+                    .scopes
+                    .of_row(row)
+                    .map_or(String::new(), |scope| format!(", in scope {scope:?}"));
+                Err(Error::unsatisfied(format!("the witness does not satisfy row {row}{scope}")))
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Names for rows and wires, so that costs and failures can be traced to a gadget.
+
+use foldhash::HashMap;
+use tacit_core::Result;
+use tacit_core::bytes::{Reader, Writer};
+
+/// The scope of each row and each private wire.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Scopes {
+    /// Each scope's path, such as `merkle/poseidon`. The empty path is outside every scope.
+    paths: Vec<String>,
+    /// Where a stretch starts, in rows and in private wires, and its scope.
+    stretches: Vec<[u32; 3]>,
+}
+
+/// What one scope holds, apart from the scopes inside it.
+pub struct ScopeCost {
+    /// Its path.
+    pub path: String,
+    /// Its rows.
+    pub rows: usize,
+    /// Its private wires.
+    pub wires: usize,
+}
+
+impl Scopes {
+    /// The path of a row's scope, if it has one.
+    pub fn of_row(&self, row: usize) -> Option<&str> {
+        self.find(0, row)
+    }
+
+    /// The same for a private wire, counted among those.
+    pub fn of_private_wire(&self, wire: usize) -> Option<&str> {
+        self.find(1, wire)
+    }
+
+    /// Each scope that holds anything, given the totals.
+    pub fn costs(&self, rows: usize, private_wires: usize) -> Vec<ScopeCost> {
+        let paths = [String::new()].into_iter().chain(self.paths.iter().skip(1).cloned());
+        let mut costs: Vec<_> = paths.map(|path| ScopeCost { path, rows: 0, wires: 0 }).collect();
+        let mut end = [rows, private_wires];
+        for &[row, wire, scope] in self.stretches.iter().rev().chain(&[[0; 3]]) {
+            let start = [end[0].min(row as usize), end[1].min(wire as usize)];
+            costs[scope as usize].rows += end[0] - start[0];
+            costs[scope as usize].wires += end[1] - start[1];
+            end = start;
+        }
+        costs.retain(|cost| cost.rows + cost.wires > 0);
+        costs
+    }
+
+    /// Appends the scopes to a file.
+    pub fn write(&self, file: &mut Vec<u8>) {
+        file.put_count(self.paths.len());
+        self.paths.iter().for_each(|path| file.put_list(path.as_bytes()));
+        file.put_list(&self.stretches);
+    }
+
+    /// Reads what [`Self::write`] wrote.
+    pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let paths: Vec<_> = (0..reader.count("the scopes")?)
+            .map(|_| reader.text("a scope's name"))
+            .collect::<Result<_>>()?;
+        let stretches: Vec<[u32; 3]> = reader.list("the scopes")?;
+        if stretches.iter().any(|&[.., scope]| scope as usize >= paths.len()) {
+            return Err(reader.error("a row is in a scope that has no name"));
+        }
+        Ok(Self { paths, stretches })
+    }
+
+    fn find(&self, axis: usize, index: usize) -> Option<&str> {
+        let after = self.stretches.partition_point(|stretch| stretch[axis] as usize <= index);
+        let [.., scope] = self.stretches[after.checked_sub(1)?];
+        Some(self.paths[scope as usize].as_str()).filter(|path| !path.is_empty())
+    }
+}
+
+/// Follows a builder in and out of scopes.
+pub(super) struct ScopeRecorder {
+    pub scopes: Scopes,
+    pub current: u32,
+    index_of: HashMap<String, u32>,
+}
+
+impl ScopeRecorder {
+    pub fn new() -> Self {
+        let scopes = Scopes { paths: vec![String::new()], stretches: Vec::new() };
+        Self { scopes, current: 0, index_of: HashMap::default() }
+    }
+
+    /// The scope called `name` inside the current one.
+    pub fn child(&mut self, name: &str) -> u32 {
+        let paths = &mut self.scopes.paths;
+        let path = if self.current == 0 {
+            name.to_owned()
+        } else {
+            [&paths[self.current as usize], "/", name].concat()
+        };
+        *self.index_of.entry(path).or_insert_with_key(|path| {
+            paths.push(path.clone());
+            paths.len() as u32 - 1
+        })
+    }
+
+    /// Puts what follows these counts in `scope`.
+    pub fn switch(&mut self, scope: u32, rows: usize, private_wires: usize) {
+        let (start, stretches) = ([rows as u32, private_wires as u32], &mut self.scopes.stretches);
+        stretches.pop_if(|last| last[..2] == start);
+        if stretches.last().map_or(0, |last| last[2]) != scope {
+            stretches.push([start[0], start[1], scope]);
+        }
+        self.current = scope;
+    }
+}

@@ -1,0 +1,76 @@
+use serde_json::json;
+use tacit::{Options, ProvingKey};
+use tacit_lab::format::{count, figure};
+use tacit_lab::timed;
+
+use super::{Session, read_secret, rounded};
+use crate::args::Setup;
+use crate::files::{self, Output};
+use crate::outcome::Outcome;
+
+const ONE_PARTY: &str = "whoever runs a setup could forge proofs under its keys. If others must trust them, hold a \
+                         ceremony: `tacit export --r1cs`, snarkjs, then `tacit setup --zkey`";
+
+pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
+    let (statement, load_ms) = timed(|| args.statement.load_statement());
+    let (statement, options) = (statement?, Options::new().system(args.system));
+    let trial = args.secret.as_ref().map(|path| read_secret(&statement, path)).transpose()?;
+    let paths =
+        ["proving.key", "verifying.key", "verification_key.json"].map(|name| args.out.join(name));
+    let inputs = files::present([
+        ("the statement", args.statement.file()),
+        ("--zkey", args.zkey.as_ref()),
+        ("the secret", args.secret.as_ref()),
+    ]);
+    files::check_outputs(&paths.each_ref().map(|path| ("--out", &**path)), &inputs)?;
+
+    let (key, setup_ms) = timed(|| match &args.zkey {
+        Some(path) if args.system == tacit::System::Groth16 => {
+            let ceremony = ProvingKey::open(path, &args.statement.key_options())?;
+            ceremony
+                .import(&statement, trial.as_ref())
+                .map_err(|error| error.in_file(files::name(path)))
+        }
+        _ => tacit::setup(&statement, &options),
+    });
+    let key = key?;
+    let verifying_key = key.verifying_key();
+    let (verifying_bytes, json) = (verifying_key.to_bytes(), verifying_key.to_json());
+    let contents = [key.as_bytes(), &verifying_bytes, json.as_bytes()];
+    files::create_folder(&args.out)?;
+    files::write_all(&[0, 1, 2].map(|index| Output::public(&paths[index], contents[index])))?;
+
+    let (name, verb) =
+        (args.statement.name(&statement), if args.zkey.is_some() { "imported" } else { "made" });
+    let mut text = format!(
+        "{verb} groth16 keys for {name}, of {} rows, in {} ms\n",
+        count(key.cost().constraints),
+        figure(setup_ms)
+    );
+    text.extend(
+        paths.iter().zip(contents).map(|(path, bytes)| {
+            format!("wrote {} ({} bytes)\n", path.display(), count(bytes.len()))
+        }),
+    );
+    let mut outcome = Outcome::text(text);
+    outcome.warning = Some(if key.is_from_one_party() {
+        ONE_PARTY.to_owned()
+    } else {
+        let has_trial = trial.is_some() || !statement.output_bits().is_empty();
+        let trial = if has_trial {
+            "a trial proof verifies"
+        } else {
+            "no trial proof was made, for want of --secret"
+        };
+        format!(
+            "the key's A and B matrices are the statement's, and {trial}. Only `snarkjs zkey verify`, with the .r1cs \
+             and the .ptau, shows that it also encodes the C matrix and the ceremony"
+        )
+    });
+    if session.json {
+        outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
+        outcome.add_proving_key(&key);
+        session.add_usage(&mut outcome)?;
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,121 @@
+//! Key files: mapped into memory, and sealed with their length and a checksum.
+
+use std::fs::File;
+use std::ops::Deref;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::bytes::Reader;
+use crate::header::{self, Kind};
+use crate::{Error, Result, describe_io};
+
+/// The header, two zeros, the file's length, and the CRC-32 of all that follows.
+const SEAL_BYTES: usize = 20;
+const CHECKSUM_PIECE: usize = 1 << 20;
+
+/// The contents of a file.
+pub enum Bytes {
+    /// In memory.
+    Owned(Vec<u8>),
+    /// Read from disk as they are needed.
+    Mapped(memmap2::Mmap),
+}
+
+impl Bytes {
+    /// Maps a file, which nobody may change in place while the bytes are in use.
+    #[allow(unsafe_code)]
+    pub fn map(path: &Path) -> Result<Self> {
+        // SAFETY: the caller's documented duty. We replace our own files by renaming, which leaves
+        // a mapping as it was.
+        let mapped = File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
+        mapped
+            .map(Self::Mapped)
+            .map_err(|cause| Error::input(format!("cannot read: {}", describe_io(&cause))))
+    }
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Owned(bytes) => bytes,
+            Self::Mapped(bytes) => bytes,
+        }
+    }
+}
+
+/// The start of a file of `kind`, to be filled and then passed to [`seal`].
+pub fn start(kind: Kind) -> Vec<u8> {
+    let mut file = kind.header().to_vec();
+    file.resize(SEAL_BYTES, 0);
+    file
+}
+
+/// Records a finished file's length and checksum.
+pub fn seal(file: &mut [u8]) {
+    let (length, checksum) = (file.len() as u64, checksum(&file[SEAL_BYTES..]));
+    file[8..16].copy_from_slice(&length.to_le_bytes());
+    file[16..SEAL_BYTES].copy_from_slice(&checksum.to_le_bytes());
+}
+
+/// A reader of a sealed file's contents. The checksum detects damage, not forgery.
+pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
+    header::body(file, kind).map_err(Error::input)?;
+    let mut reader = Reader::new(file);
+    let [.., first, second] = reader.value::<[u8; 8]>("the header")?;
+    let (length, expected) =
+        (reader.value::<u64>("the header")?, reader.value::<u32>("the header")?);
+    let fault = if length > file.len() as u64 {
+        format!("the key is truncated: it has {} of its {length} bytes", file.len())
+    } else if length < file.len() as u64 {
+        format!("the key is corrupt: it has {} bytes, and its header says {length}", file.len())
+    } else if [first, second] != [0, 0] || checksum(&file[SEAL_BYTES..]) != expected {
+        "the key is corrupt: its checksum does not match".to_owned()
+    } else {
+        return Ok(reader);
+    };
+    Err(Error::input(fault).with_help("copy it again from where it was made"))
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    if bytes.len() <= CHECKSUM_PIECE {
+        return crc32fast::hash(bytes);
+    }
+    let pieces = bytes.par_chunks(CHECKSUM_PIECE).map(|piece| {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(piece);
+        hasher
+    });
+    let whole = pieces.reduce(crc32fast::Hasher::new, |mut before, after| {
+        before.combine(&after);
+        before
+    });
+    whole.finalize()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_damage_is_noticed() {
+        let kind = Kind::Groth16VerifyingKey;
+        let mut file = [start(kind), b"contents".to_vec()].concat();
+        seal(&mut file);
+        assert_eq!(unseal(&file, kind).unwrap().items::<u8>(8, "").unwrap(), b"contents");
+        for byte in 0..file.len() {
+            let mut damaged = file.clone();
+            damaged[byte] ^= 1;
+            assert!(unseal(&damaged, kind).is_err() && unseal(&file[..byte], kind).is_err());
+        }
+        assert!(unseal(&[&file[..], &[0]].concat(), kind).is_err());
+    }
+
+    #[test]
+    fn threads_give_the_standard_checksum() {
+        let bytes: Vec<u8> = (0..3 * CHECKSUM_PIECE + 5).map(|index| (index % 251) as u8).collect();
+        assert_eq!(checksum(&bytes), crc32fast::hash(&bytes));
+    }
+}

@@ -1,0 +1,115 @@
+use ark_bn254::{Bn254, G1Affine, G2Affine};
+use ark_ec::AffineRepr;
+use ark_ec::pairing::Pairing;
+use serde_json::json;
+use tacit_core::bytes::{Reader, Writer};
+use tacit_core::json::Json;
+use tacit_core::text::Text;
+use tacit_core::{Error, Result};
+use tacit_kernels::from_affine;
+
+use crate::points;
+
+/// What a verifier needs. Every point is in its group.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the paper's names")]
+pub struct VerifyingKey {
+    pub alpha: G1Affine,
+    pub beta: G2Affine,
+    pub gamma: G2Affine,
+    pub delta: G2Affine,
+    /// One for the constant, and one for each public value.
+    pub ic: Vec<G1Affine>,
+}
+
+impl VerifyingKey {
+    /// The number of public values.
+    pub fn publics(&self) -> usize {
+        self.ic.len() - 1
+    }
+
+    /// Whether anyone can see how to forge: with γ = ±δ, C cancels the public values' term. That
+    /// is a `.zkey` before its first contribution.
+    pub fn is_uncontributed(&self) -> bool {
+        self.gamma.x() == self.delta.x() || self.delta.x() == G2Affine::generator().x()
+    }
+
+    /// Appends the key to a file.
+    pub fn write(&self, file: &mut Vec<u8>) {
+        file.put(&[from_affine(&self.alpha)]);
+        file.put(&[self.beta, self.gamma, self.delta].each_ref().map(from_affine));
+        file.put_list(&Vec::from_iter(self.ic.iter().map(from_affine)));
+    }
+
+    /// Reads what [`Self::write`] wrote.
+    pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let (alpha, beta) = (points::read(reader, "α")?, points::read(reader, "β")?);
+        let (gamma, delta) = (points::read(reader, "γ")?, points::read(reader, "δ")?);
+        let ic = (0..reader.count("IC")?)
+            .map(|_| points::read(reader, "a point of IC"))
+            .collect::<Result<_>>()?;
+        Self { alpha, beta, gamma, delta, ic }.checked()
+    }
+
+    /// snarkjs's `verification_key.json`.
+    pub fn to_json(&self) -> String {
+        let product = Bn254::pairing(self.alpha, self.beta).0;
+        let document = json!({
+            "protocol": "groth16",
+            "curve": "bn128",
+            "nPublic": self.publics(),
+            "vk_alpha_1": points::to_json(&self.alpha),
+            "vk_beta_2": points::to_json(&self.beta),
+            "vk_gamma_2": points::to_json(&self.gamma),
+            "vk_delta_2": points::to_json(&self.delta),
+            "vk_alphabeta_12": ([product.c0, product.c1].map(|half| [half.c0, half.c1, half.c2].map(points::coordinate_to_json))),
+            "IC": Vec::from_iter(self.ic.iter().map(points::to_json)),
+        });
+        format!("{document:#}\n")
+    }
+
+    /// Reads snarkjs's `verification_key.json`. Like snarkjs, it ignores `vk_alphabeta_12`.
+    pub fn from_json(file: &[u8]) -> Result<Self> {
+        let text = Text::decode(file)?;
+        let object = Json::parse(&text)?.object("the key")?;
+        points::check_labels(&object, "key")?;
+        let g2 = |name| points::from_json(object.required(name)?, name);
+        let (alpha, beta) =
+            (points::from_json(object.required("vk_alpha_1")?, "vk_alpha_1")?, g2("vk_beta_2")?);
+        let ic = object
+            .required("IC")?
+            .array("IC")?
+            .into_iter()
+            .map(|point| points::from_json(point, "a point of IC"));
+        let key = Self {
+            alpha,
+            beta,
+            gamma: g2("vk_gamma_2")?,
+            delta: g2("vk_delta_2")?,
+            ic: ic.collect::<Result<_>>()?,
+        }
+        .checked()?;
+        match object.optional("nPublic")? {
+            Some(declared) if declared.count("nPublic")? != key.publics() => {
+                Err(declared.error(format!(
+                    "nPublic does not match IC, which has points for {} public values",
+                    key.publics()
+                )))
+            }
+            _ => Ok(key),
+        }
+    }
+
+    pub(crate) fn checked(self) -> Result<Self> {
+        if self.ic.is_empty() {
+            return Err(Error::input("IC is empty"));
+        }
+        if self.alpha.is_zero() || [self.beta, self.gamma, self.delta].iter().any(G2Affine::is_zero)
+        {
+            return Err(Error::input(
+                "α, β, γ or δ is the point at infinity, so the key proves nothing",
+            ));
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,203 @@
+//! Statements as constraint systems over BN254.
+
+use std::borrow::Cow;
+
+use ark_bn254::Fr;
+use tacit_algebra::element;
+use tacit_circuit::Bits;
+use tacit_circuit::r1cs::{
+    Builder, Built, ConstraintSystem, Keep, Witness, check_limits, statements,
+};
+use tacit_core::{Error, memory};
+use tracing::info_span;
+
+use crate::r1cs::Element;
+use crate::statement::{Function, Kind};
+use crate::{Cost, Public, Result, Scope, Secret, Statement, System, vole};
+
+/// The rows of a hash grow in proportion from this many bytes on, near enough for an estimate.
+const SAMPLE_BYTES: usize = 4096;
+
+/// A statement's wires and scopes, perhaps without its rows, and their number.
+pub fn count(statement: &Statement) -> Result<(ConstraintSystem<'_, Fr>, usize)> {
+    match &statement.kind {
+        Kind::Constraints(constraints) => {
+            let system = &constraints.system;
+            Ok((
+                ConstraintSystem {
+                    rows: system.rows.view(),
+                    scopes: Cow::Borrowed(&system.scopes),
+                    ..*system
+                },
+                system.rows.len(),
+            ))
+        }
+        _ => run_on_zeros(statement, Keep::Counts).map(|built| (built.system, built.rows)),
+    }
+}
+
+/// Runs `work` on a statement's rows. It is refused first if they, and the `further_bytes` that the
+/// work takes for so many rows and wires, would not fit in memory.
+pub fn with_system<T>(
+    statement: &Statement,
+    further_bytes: impl Fn(usize, usize) -> u64,
+    work: impl FnOnce(&ConstraintSystem<'_, Fr>) -> Result<T>,
+) -> Result<T> {
+    if let Kind::Constraints(constraints) = &statement.kind {
+        return work(&constraints.system);
+    }
+    let phase = info_span!("constraints").entered();
+    let (system, rows) = count(statement)?;
+    let terms_per_row = if matches!(statement.kind, Kind::Hash { function: Function::Field(_), .. })
+    {
+        32
+    } else {
+        14
+    };
+    memory::require(
+        8 * terms_per_row * rows as u64 + further_bytes(rows, system.wires),
+        &format!("a system of {rows} rows"),
+    )?;
+    let system = run_on_zeros(statement, Keep::Rows)?.system;
+    drop(phase);
+    work(&system)
+}
+
+/// Every wire's value, and the public values. `wires` is their number if known, or zero.
+pub fn witness(
+    statement: &Statement,
+    secret: &Secret,
+    wires: usize,
+) -> Result<(Witness<Fr>, Public)> {
+    let _phase = info_span!("witness").entered();
+    let (witness, publics) = match (&statement.kind, secret.as_witness()) {
+        (&Kind::Hash { function, length }, _) => {
+            let message = secret.as_message(statement, length)?;
+            let sized = Statement::hash(function, Some(message.len()))?;
+            let (built, digest) = run_hash(function, message, keep_witness(&sized, wires)?)?;
+            return Ok((
+                built.witness,
+                Public::hash(digest, length.is_none().then_some(message.len())),
+            ));
+        }
+        (Kind::Gates(gates), _) => {
+            let (mut builder, inputs) =
+                (Builder::new(keep_witness(statement, wires)?), secret.as_inputs(gates.circuit())?);
+            let outputs =
+                statements::circuit(&mut builder, gates.circuit(), &Bits::concat(inputs.iter()));
+            return Ok((
+                builder.finish()?.witness,
+                Public::circuit(gates.circuit(), &inputs, &outputs),
+            ));
+        }
+        (Kind::KeyedGates(_), _) => return Err(lacks_rows().into()),
+        (&Kind::KeyedConstraints(publics), Some(witness)) => (witness.clone(), publics),
+        (Kind::KeyedConstraints(_), None) => return Err(needs_witness().into()),
+        (Kind::Constraints(constraints), Some(witness)) => {
+            (witness.clone(), constraints.system.publics)
+        }
+        (Kind::Constraints(constraints), None) => (
+            constraints.witness(secret.as_elements().ok_or_else(needs_witness)?)?,
+            constraints.system.publics,
+        ),
+    };
+    let values: Vec<_> = witness.iter().skip(1).take(publics).copied().map(Element).collect();
+    Ok((witness, Public::from_elements(&values)))
+}
+
+/// Some secret that satisfies a built-in statement or Boolean circuit, with bits of both values.
+pub fn any_secret(statement: &Statement) -> Option<Secret> {
+    let pattern = |bytes: usize| Vec::from_iter((0..bytes).map(|index| (index * 101 + 7) as u8));
+    match &statement.kind {
+        Kind::Hash { length, .. } => length.map(|length| Secret::message(&pattern(length))),
+        Kind::Gates(gates) => {
+            let value = |bits: usize| {
+                Bits::from_bytes(&pattern(bits.div_ceil(8))).slice(0, bits).to_integer()
+            };
+            Some(Secret::inputs(gates.circuit().inputs().iter().map(|input| value(input.bits))))
+        }
+        _ => None,
+    }
+}
+
+pub fn groth16_cost(statement: &Statement, system: &ConstraintSystem<'_, Fr>, rows: usize) -> Cost {
+    let private_wires = system.wires - 1 - system.publics;
+    let scopes = system.scopes.costs(rows, private_wires).into_iter().map(|cost| Scope {
+        name: if cost.path.is_empty() { "(no scope)".to_owned() } else { cost.path },
+        constraints: cost.rows,
+        witness_values: cost.wires,
+    });
+    Cost {
+        system: System::Groth16,
+        profile: None,
+        proof_bytes: tacit_groth16::Proof::BYTES,
+        constraints: rows,
+        degree: 2,
+        witness_values: private_wires,
+        and_gates: vole::and_gates(statement),
+        security_bits: tacit_groth16::SECURITY_BITS,
+        zero_knowledge: true,
+        trusted_setup: true,
+        scopes: scopes.collect(),
+    }
+}
+
+pub fn lacks_rows() -> Error {
+    Error::input("this statement comes from a key, and does not hold its circuit")
+}
+
+pub fn needs_witness() -> Error {
+    Error::input("the secret of this constraint system must be a whole witness")
+        .with_help("read a .wtns file, or call `Statement::witness`")
+}
+
+fn keep_witness(statement: &Statement, wires: usize) -> Result<Keep> {
+    let wires = if wires > 0 { wires } else { count(statement)?.0.wires };
+    memory::require(40 * wires as u64, "this witness")?;
+    Ok(Keep::Witness(wires))
+}
+
+/// The rows of a built-in statement do not depend on its secret.
+fn run_on_zeros(statement: &Statement, keep: Keep) -> Result<Built<Fr>> {
+    match &statement.kind {
+        Kind::Hash { length: None, .. } => Err(statement.lacks_length().into()),
+        &Kind::Hash { function, length: Some(length) } => {
+            if length > 2 * SAMPLE_BYTES {
+                let sample = run_hash(function, &[0; SAMPLE_BYTES], Keep::Counts)?.0.rows;
+                check_limits((sample / 10 * 9).saturating_mul(length / SAMPLE_BYTES), 0)?;
+            }
+            Ok(run_hash(function, &vec![0; length], keep)?.0)
+        }
+        Kind::Gates(gates) => {
+            let (circuit, mut builder) = (gates.circuit(), Builder::new(keep));
+            check_limits(
+                circuit.input_bits() + circuit.gates().len() / 2,
+                circuit.outputs().len(),
+            )?;
+            memory::require(
+                12 * (circuit.input_bits() + circuit.gates().len() + 2 * circuit.outputs().len())
+                    as u64,
+                "this circuit",
+            )?;
+            statements::circuit(&mut builder, circuit, &Bits::zeros(circuit.input_bits()));
+            Ok(builder.finish()?)
+        }
+        _ => Err(lacks_rows().into()),
+    }
+}
+
+fn run_hash(function: Function, message: &[u8], keep: Keep) -> Result<(Built<Fr>, Vec<u8>)> {
+    let mut builder = Builder::new(keep);
+    match function {
+        Function::Bits(function) => {
+            let digest = statements::hash(&mut builder, function, message);
+            Ok((builder.finish()?, digest))
+        }
+        Function::Field(function) => {
+            statements::field_hash(&mut builder, function, message);
+            let built = builder.finish()?;
+            let digest = element::to_be_bytes(built.witness[1]);
+            Ok((built, digest))
+        }
+    }
+}

@@ -1,0 +1,283 @@
+use std::ops::{Add, Mul, Neg, Not, Sub};
+
+use ark_bn254::Fr;
+use tacit_circuit::r1cs::{self as inner, Built, Keep, Linear};
+use tacit_core::Error;
+use zeroize::Zeroizing;
+
+use super::{Element, ElementHash};
+use crate::Result;
+use crate::boolean::Hash;
+
+/// Any integer of this many bits is below the modulus.
+const MAX_BITS: usize = 253;
+const MAX_WORD_BITS: usize = 64;
+
+/// A linear combination of a circuit's wires. Keep none beyond the run that made it.
+#[derive(Clone)]
+pub struct Value(Linear<Fr>);
+
+/// A wire that the rows hold to 0 or 1, or a constant. `!bit` is its inverse, and is free.
+/// An integer is a list of bits, lowest first.
+#[derive(Clone, Copy)]
+pub struct Bit(inner::Bit);
+
+impl Bit {
+    /// A constant.
+    pub fn constant(value: bool) -> Self {
+        Self(inner::Bit::constant(value))
+    }
+}
+
+/// Adds wires and rows to a circuit. Each method says what it costs.
+///
+/// No method fails: [`statement`](super::statement) reports the first misuse.
+pub struct Builder {
+    inner: inner::Builder<Fr>,
+    inputs: Zeroizing<Vec<Fr>>,
+    inputs_used: usize,
+    misuse: Option<Error>,
+}
+
+impl Builder {
+    /// The result of `circuit`, and the number of inputs that it asked for.
+    pub(super) fn run(
+        circuit: &dyn Fn(&mut Self),
+        keep: Keep,
+        inputs: &[Fr],
+    ) -> Result<(Built<Fr>, usize)> {
+        let mut builder = Self {
+            inner: inner::Builder::new(keep),
+            inputs: inputs.to_vec().into(),
+            inputs_used: 0,
+            misuse: None,
+        };
+        circuit(&mut builder);
+        match builder.misuse {
+            Some(error) => Err(error.into()),
+            None => Ok((builder.inner.finish()?, builder.inputs_used)),
+        }
+    }
+
+    /// Puts what `gadget` adds in a scope called `name`, for costs and failures to name.
+    pub fn scope<T>(&mut self, name: &str, gadget: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.inner.open_scope(name);
+        let result = gadget(self);
+        self.inner.close_scope(outer);
+        result
+    }
+
+    /// The next input, which only the prover sees.
+    pub fn secret_input(&mut self) -> Value {
+        let value = self.next_input();
+        Value(self.inner.private(value))
+    }
+
+    /// The next input, as the next public value. The proof is bound to it even if no row reads it.
+    pub fn public_input(&mut self) -> Value {
+        let value = self.next_input();
+        Value(self.inner.public(value))
+    }
+
+    /// Makes `value` the next public value: one row.
+    pub fn output(&mut self, value: &Value) {
+        self.inner.reveal(&value.0);
+    }
+
+    /// A private wire that `compute` fills from the values of `operands`. **Nothing constrains
+    /// it**: a cheating prover puts there what it likes, unless your rows stop it.
+    pub fn hint<const N: usize>(
+        &mut self,
+        operands: [&Value; N],
+        compute: impl FnOnce([Element; N]) -> Element,
+    ) -> Value {
+        Value(self.inner.private(compute(operands.map(|operand| Element(operand.0.value()))).0))
+    }
+
+    /// Requires a·b = c: one row.
+    pub fn require_product(&mut self, a: &Value, b: &Value, c: &Value) {
+        self.inner.enforce(&a.0, &b.0, &c.0);
+    }
+
+    /// Requires a = b: one row.
+    pub fn require_equal(&mut self, a: &Value, b: &Value) {
+        self.inner.enforce_equal(&a.0, &b.0);
+    }
+
+    /// Requires `bit` to be set: one row.
+    pub fn require(&mut self, bit: Bit) {
+        self.require_equal(&self.from_bits(&[bit]), &Element::ONE.into());
+    }
+
+    /// a·b: one row.
+    pub fn mul(&mut self, a: &Value, b: &Value) -> Value {
+        Value(self.inner.product(&a.0, &b.0))
+    }
+
+    /// The `count` bits of `value`, which is required to be below 2^count: `count` + 1 rows, for
+    /// up to 253 bits.
+    pub fn to_bits(&mut self, value: &Value, count: usize) -> Vec<Bit> {
+        self.expect(count <= MAX_BITS, "a value splits into at most 253 bits");
+        wrap(self.inner.to_bits(&value.0, count.min(MAX_BITS)))
+    }
+
+    /// The integer with these bits, for free. Above 253 bits it wraps around the modulus.
+    #[allow(clippy::wrong_self_convention, reason = "it mirrors `to_bits`")]
+    pub fn from_bits(&self, bits: &[Bit]) -> Value {
+        Value(self.inner.pack(&unwrap(bits)))
+    }
+
+    /// Whether both are set: one row.
+    pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
+        Bit(self.inner.and_bits(a.0, b.0))
+    }
+
+    /// Whether either is set: one row.
+    pub fn or(&mut self, a: Bit, b: Bit) -> Bit {
+        !self.and(!a, !b)
+    }
+
+    /// Whether exactly one is set: one row.
+    pub fn xor(&mut self, a: Bit, b: Bit) -> Bit {
+        Bit(self.inner.xor_bits(a.0, b.0))
+    }
+
+    /// The sum of words of one width, up to 64 bits, without its overflow: a row for each bit that
+    /// the whole sum can have.
+    pub fn add_words(&mut self, words: &[&[Bit]]) -> Vec<Bit> {
+        let width = words.first().map_or(0, |word| word.len());
+        let is_sound =
+            (1..=MAX_WORD_BITS).contains(&width) && words.iter().all(|word| word.len() == width);
+        self.expect(is_sound, "the words of a sum must have one width, from 1 to 64 bits");
+        if !is_sound {
+            return vec![Bit::constant(false); width];
+        }
+        let words: Vec<_> = words.iter().map(|word| unwrap(word)).collect();
+        wrap(self.inner.add_words(&Vec::from_iter(words.iter().map(Vec::as_slice)), 0))
+    }
+
+    /// Whether two values are equal: three rows.
+    pub fn equal(&mut self, a: &Value, b: &Value) -> Bit {
+        Bit(self.inner.is_zero(&(a - b).0))
+    }
+
+    /// Whether `a` is below `b`: two rows more than the wider has bits, for up to 252 bits.
+    pub fn less_than(&mut self, a: &[Bit], b: &[Bit]) -> Bit {
+        self.expect(a.len().max(b.len()) < MAX_BITS, "a comparison takes at most 252 bits");
+        let [a, b] = [a, b].map(|integer| unwrap(&integer[..integer.len().min(MAX_BITS - 1)]));
+        Bit(self.inner.less_than(&a, &b))
+    }
+
+    /// One of two values: one row.
+    pub fn select(&mut self, condition: Bit, if_set: &Value, if_clear: &Value) -> Value {
+        Value(self.inner.select(condition.0, &if_set.0, &if_clear.0))
+    }
+
+    /// The hash of one or more values.
+    pub fn hash(&mut self, hash: ElementHash, inputs: &[&Value]) -> Value {
+        self.expect(!inputs.is_empty(), "a hash of elements needs at least one");
+        let inputs: Vec<_> = inputs.iter().map(|input| input.0.clone()).collect();
+        hash.compute(&mut self.inner, &inputs).map_or(Element::ZERO.into(), Value)
+    }
+
+    /// The 256-bit digest of `parts` end to end. Each part, like the digest, is whole bytes read as
+    /// a big-endian integer. A block takes about 17,600 rows for SHA-256, 21,000 for BLAKE2s and
+    /// 92,000 for Keccak.
+    pub fn hash_bytes(&mut self, hash: Hash, parts: &[&[Bit]]) -> Vec<Bit> {
+        self.expect(
+            parts.iter().all(|part| part.len().is_multiple_of(8)),
+            "a part of a hashed message is not whole bytes",
+        );
+        let parts: Vec<_> = parts.iter().map(|part| unwrap(part)).collect();
+        wrap(hash.of_integers(&mut self.inner, &parts))
+    }
+
+    /// The root above `leaf` in a binary tree: one row and one hash for each level. `siblings` go
+    /// up from the leaf, and `index` is the leaf's position, with a bit for each of them.
+    pub fn merkle_root(
+        &mut self,
+        hash: ElementHash,
+        leaf: &Value,
+        index: &[Bit],
+        siblings: &[Value],
+    ) -> Value {
+        self.expect(
+            index.len() == siblings.len(),
+            "a Merkle path needs one bit of index for each sibling",
+        );
+        let path = index.iter().zip(siblings).map(|(bit, sibling)| (bit.0, &sibling.0));
+        Value(self.inner.merkle_root(&leaf.0, path, |builder, pair| {
+            hash.compute(builder, pair).expect("a pair is not empty")
+        }))
+    }
+
+    fn next_input(&mut self) -> Fr {
+        self.inputs_used += 1;
+        self.inputs.get(self.inputs_used - 1).copied().unwrap_or_default()
+    }
+
+    fn expect(&mut self, holds: bool, fault: &str) {
+        if !holds {
+            self.misuse.get_or_insert_with(|| Error::input(fault));
+        }
+    }
+}
+
+fn wrap(bits: Vec<inner::Bit>) -> Vec<Bit> {
+    bits.into_iter().map(Bit).collect()
+}
+
+fn unwrap(bits: &[Bit]) -> Vec<inner::Bit> {
+    bits.iter().map(|bit| bit.0).collect()
+}
+
+impl Not for Bit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl From<Element> for Value {
+    fn from(constant: Element) -> Self {
+        Self(constant.0.into())
+    }
+}
+
+/// Each operator takes its left side by value or by reference.
+macro_rules! operators {
+    ($($operator:ident<$right:ty> $method:ident |$a:ident, $b:ident| $result:expr;)*) => {$(
+        impl $operator<$right> for Value {
+            type Output = Value;
+
+            fn $method(self, $b: $right) -> Value {
+                let $a = self.0;
+                Value($result)
+            }
+        }
+
+        impl $operator<$right> for &Value {
+            type Output = Value;
+
+            fn $method(self, other: $right) -> Value {
+                self.clone().$method(other)
+            }
+        }
+    )*};
+}
+operators! {
+    Add<&Value> add |a, b| a.add(&b.0);
+    Sub<&Value> sub |a, b| a.sub(&b.0);
+    Add<Element> add |a, b| a.add(b.0);
+    Sub<Element> sub |a, b| a.add(-b.0);
+    Mul<Element> mul |a, b| a.mul(b.0);
+}
+
+impl Neg for Value {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}

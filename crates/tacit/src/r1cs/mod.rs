@@ -1,0 +1,85 @@
+//! Statements of your own, as rank-1 constraint systems over BN254's scalar field.
+//!
+//! A circuit is a function that calls a [`Builder`]. It runs once on zeros to make the rows, and
+//! once for each proof to compute the wires, so what it calls must not depend on the values.
+//! Sums and constant multiples of a [`Value`] are free; each product is a row.
+//!
+//! ```
+//! use tacit::{Options, Public, Secret, r1cs};
+//!
+//! // I know two factors of this number, and neither is 1.
+//! let statement = r1cs::statement(|builder| {
+//!     let factors = [builder.secret_input(), builder.secret_input()];
+//!     for factor in &factors {
+//!         let (bits, one) = (builder.to_bits(factor, 64), [r1cs::Bit::constant(true)]);
+//!         let is_proper = builder.less_than(&one, &bits);
+//!         builder.require(is_proper);
+//!     }
+//!     let product = builder.mul(&factors[0], &factors[1]);
+//!     builder.output(&product);
+//! })?;
+//!
+//! let (key, options) = (tacit::setup(&statement, &Options::new())?, Options::new());
+//! let (proof, _) = key.prove(&Secret::elements(&[7.into(), 13.into()]), &options)?;
+//! key.verifying_key().verify(&Public::from_elements(&[91.into()]), &proof, &options)?;
+//! assert!(key.prove(&Secret::elements(&[1.into(), 91.into()]), &options).is_err());
+//! # Ok::<(), tacit::Error>(())
+//! ```
+
+mod builder;
+mod element;
+
+use std::sync::Arc;
+
+use ark_bn254::Fr;
+pub use builder::{Bit, Builder, Value};
+pub use element::{Element, ElementHash};
+use tacit_circuit::r1cs::{ConstraintSystem, Keep, Witness};
+use tacit_core::Error;
+
+use crate::statement::Kind;
+use crate::{Result, Statement, lowering};
+
+/// The statement "I know inputs that satisfy this circuit".
+///
+/// Fails on the first misuse of the builder, or if the circuit is over the limits.
+pub fn statement(circuit: impl Fn(&mut Builder) + Send + Sync + 'static) -> Result<Statement> {
+    let (built, inputs) = Builder::run(&circuit, Keep::Rows, &[])?;
+    Ok(Constraints::statement(built.system, Some(Generator { circuit: Box::new(circuit), inputs })))
+}
+
+/// A constraint system and, if it was written in Rust, the way to its witness.
+pub(crate) struct Constraints {
+    pub system: ConstraintSystem<'static, Fr>,
+    generator: Option<Generator>,
+}
+
+pub(crate) struct Generator {
+    circuit: Box<dyn Fn(&mut Builder) + Send + Sync>,
+    inputs: usize,
+}
+
+impl Constraints {
+    pub fn statement(
+        system: ConstraintSystem<'static, Fr>,
+        generator: Option<Generator>,
+    ) -> Statement {
+        Statement {
+            name: "constraint system".to_owned(),
+            kind: Kind::Constraints(Arc::new(Self { system, generator })),
+        }
+    }
+
+    pub fn witness(&self, inputs: &[Fr]) -> Result<Witness<Fr>> {
+        let generator = self.generator.as_ref().ok_or_else(lowering::needs_witness)?;
+        crate::values::check_count(inputs.len(), generator.inputs, "input")?;
+        let (built, _) =
+            Builder::run(&generator.circuit, Keep::Witness(self.system.wires), inputs)?;
+        if (built.rows, built.system.wires) != (self.system.rows.len(), self.system.wires) {
+            return Err(Error::input("the circuit has another shape for these inputs")
+                .with_help("what it calls must not depend on values")
+                .into());
+        }
+        Ok(built.witness)
+    }
+}

@@ -1,0 +1,143 @@
+use std::fmt;
+
+use ark_bn254::Fr;
+use tacit_core::bytes::Writer;
+use tacit_core::header::{self, Kind};
+use tacit_core::{Error, file};
+
+use crate::proof::Form;
+use crate::{Options, Proof, Public, Result, Statement, description};
+
+/// What a Groth16 verifier needs for one statement. It must come from a source that you trust:
+/// whoever chooses it chooses what is accepted.
+#[derive(Clone)]
+pub struct VerifyingKey {
+    pub(crate) key: tacit_groth16::VerifyingKey,
+    pub(crate) statement: Statement,
+}
+
+impl VerifyingKey {
+    /// Reads our key file, or snarkjs's `verification_key.json`, and checks every point.
+    pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
+        let (key, statement) = if header::is_ours(bytes) {
+            let mut reader = file::unseal(bytes, Kind::Groth16VerifyingKey)?;
+            let (described, key) =
+                (reader.list("the statement")?, tacit_groth16::VerifyingKey::read(&mut reader)?);
+            reader.finish("the key")?;
+            let statement = description::read(&described, key.publics())?;
+            (key, statement)
+        } else {
+            let key = tacit_groth16::VerifyingKey::from_json(bytes)?;
+            let statement = description::foreign(key.publics());
+            (key, statement)
+        };
+        check_contribution(&key, options)?;
+        Ok(Self { key, statement })
+    }
+
+    /// Our key file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = file::start(Kind::Groth16VerifyingKey);
+        bytes.put_list(&description::write(&self.statement));
+        self.key.write(&mut bytes);
+        file::seal(&mut bytes);
+        bytes
+    }
+
+    /// snarkjs's `verification_key.json`. It records no statement, so its public values are those
+    /// of [`Public::to_elements`].
+    pub fn to_json(&self) -> String {
+        self.key.to_json()
+    }
+
+    /// What the key's proofs claim, for reading its public files.
+    pub fn statement(&self) -> &Statement {
+        &self.statement
+    }
+
+    /// The number of field elements that the public values come to.
+    pub fn public_elements(&self) -> usize {
+        self.key.publics()
+    }
+
+    /// Checks that whoever made `proof` knew a secret that gives `public`. Anyone can turn a
+    /// proof into another of the same claim, so its bytes identify nothing.
+    /// [`setup`](crate::setup) shows a call.
+    pub fn verify(&self, public: &Public, proof: &Proof, options: &Options) -> Result<()> {
+        let (publics, proof) = self.prepare(public, proof, options)?;
+        Ok(self.key.verify(&publics, proof).map_err(Error::from)?)
+    }
+
+    /// Checks many proofs, each for about a third of the cost. A rejection names the first bad
+    /// one, counted from 0.
+    ///
+    /// ```
+    /// # use tacit::{Options, Secret, Statement};
+    /// # let options = Options::new();
+    /// let key = tacit::setup(&Statement::built_in("mimc:1")?, &options)?;
+    /// let (first, second) = (key.prove(&Secret::message(b"a"), &options)?, key.prove(&Secret::message(b"b"), &options)?);
+    /// key.verifying_key().verify_batch(&[(&first.1, &first.0), (&second.1, &second.0)], &options)?;
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn verify_batch(&self, batch: &[(&Public, &Proof)], options: &Options) -> Result<()> {
+        let together = || {
+            let prepared = batch
+                .iter()
+                .map(|(public, proof)| self.prepare(public, proof, options))
+                .collect::<Result<Vec<_>>>()?;
+            Ok(self
+                .key
+                .verify_batch(&Vec::from_iter(
+                    prepared.iter().map(|(publics, proof)| (&publics[..], *proof)),
+                ))
+                .map_err(Error::from)?)
+        };
+        together().map_err(|whole: crate::Error| {
+            let alone = |(index, (public, proof)): (usize, &(&Public, &Proof))| {
+                Some(
+                    self.verify(public, proof, options)
+                        .err()?
+                        .in_file(format!("proof {index} of the batch")),
+                )
+            };
+            batch.iter().enumerate().find_map(alone).unwrap_or(whole)
+        })
+    }
+
+    fn prepare<'a>(
+        &self,
+        public: &Public,
+        proof: &'a Proof,
+        options: &Options,
+    ) -> Result<(Vec<Fr>, &'a tacit_groth16::Proof)> {
+        options.check_for_groth16()?;
+        let Form::Groth16(proof) = &proof.form else {
+            return Err(Error::rejected(format!(
+                "this is a {} proof; the key is for groth16",
+                proof.system()
+            ))
+            .into());
+        };
+        let elements = public.to_elements(&self.statement.completed_by(public)?)?;
+        Ok((elements.into_iter().map(|element| element.0).collect(), proof))
+    }
+}
+
+pub(crate) fn check_contribution(
+    key: &tacit_groth16::VerifyingKey,
+    options: &Options,
+) -> Result<()> {
+    if key.is_uncontributed() && !options.allows_uncontributed_keys {
+        let error = Error::input(
+            "the key has had no contribution (its gamma γ equals its delta δ), so anyone can forge proofs",
+        );
+        return Err(error.with_help("run `snarkjs zkey contribute`; for tests only, pass --insecure-allow-uncontributed").into());
+    }
+    Ok(())
+}
+
+impl fmt::Debug for VerifyingKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "VerifyingKey({})", self.statement)
+    }
+}

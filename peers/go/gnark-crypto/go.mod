@@ -1,0 +1,15 @@
+module tacit/peers/gnark-crypto
+
+go 1.26.8
+
+require (
+	github.com/consensys/gnark-crypto v0.22.0
+	tacit/peers/timing v0.0.0
+)
+
+require (
+	github.com/bits-and-blooms/bitset v1.25.0 // indirect
+	golang.org/x/sys v0.48.0 // indirect
+)
+
+replace tacit/peers/timing => ../timing

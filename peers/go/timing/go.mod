@@ -1,0 +1,3 @@
+module tacit/peers/timing
+
+go 1.24

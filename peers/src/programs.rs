@@ -1,0 +1,44 @@
+//! Peers that are programs of their own, which `peers/run` builds.
+
+use std::error::Error;
+use std::path::Path;
+use std::process::Command;
+
+use crate::{Samples, sample, timed};
+
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+
+pub fn go(program: &str, threads: &str, arguments: [&str; 3]) -> Result<Samples, Box<dyn Error>> {
+    let mut command = Command::new(Path::new(FOLDER).join("target").join(program));
+    Ok(serde_json::from_slice(&run(command.env("GOMAXPROCS", threads).args(arguments))?)?)
+}
+
+/// The whole `snarkjs groth16 prove` command. It has no setting for threads, and takes every core.
+pub fn snarkjs(runs: usize, key: &str, witness: &str) -> Result<Samples, Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let [verifying_key, proof, public] =
+        ["key.json", "proof.json", "public.json"].map(|name| folder.path().join(name));
+    let snarkjs = || Command::new(Path::new(FOLDER).join("snarkjs/node_modules/.bin/snarkjs"));
+    run(snarkjs().args(["zkey", "export", "verificationkey", key]).arg(&verifying_key))?;
+    Ok(sample(runs, || {
+        let (proven, prove_ms) = timed(|| {
+            run(snarkjs().args(["groth16", "prove", key, witness]).args([&proof, &public]))
+        });
+        let (verified, verify_ms) = timed(|| {
+            run(snarkjs().args(["groth16", "verify"]).args([&verifying_key, &public, &proof]))
+        });
+        proven.and(verified).expect("snarkjs accepts its own proof");
+        vec![("prove_ms", prove_ms), ("verify_ms", verify_ms)]
+    }))
+}
+
+fn run(command: &mut Command) -> Result<Vec<u8>, Box<dyn Error>> {
+    let name = command.get_program().display().to_string();
+    match command.output().map_err(|cause| format!("{name}: {cause}"))? {
+        output if output.status.success() => Ok(output.stdout),
+        output => {
+            Err(format!("{name}: {} {}", output.status, String::from_utf8_lossy(&output.stderr))
+                .into())
+        }
+    }
+}
