@@ -35,8 +35,8 @@ pub fn from_decimal<F: PrimeField>(digits: &str) -> Option<F> {
 
 /// A JSON integer called `name`: decimal, or hex after `0x`. `None` if it is too large.
 pub fn from_json<F: PrimeField>(value: Json<'_>, name: &str) -> Result<Option<F>> {
-    match value.string(name) {
-        Ok(text) if text.trim().to_ascii_lowercase().starts_with("0x") => Ok(from_be_bytes(
+    match value.number().is_none().then(|| value.string(name)) {
+        Some(Ok(text)) if text.trim().to_ascii_lowercase().starts_with("0x") => Ok(from_be_bytes(
             &hex::integer(&text).map_err(|fault| value.error(format!("{name} {fault}")))?,
         )),
         _ => Ok(from_decimal(&value.decimal(name)?)),

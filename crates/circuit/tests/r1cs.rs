@@ -375,6 +375,15 @@ fn circom_files_round_trip_and_no_damage_panics() {
             }
         }
     }
+    let mut boastful = r1cs.clone();
+    boastful[63] = 1;
+    assert!(
+        circom::read_r1cs(&boastful)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("more than the file has labels for")
+    );
     let mut other_field = wtns.to_vec();
     other_field[28] ^= 2;
     assert!(circom::read_wtns(&other_field).unwrap_err().to_string().contains("another field"));

@@ -121,7 +121,9 @@ impl StatementArgs {
                 tacit_circuit::r1cs::circom::read_wtns(&zeroize::Zeroizing::new(bytes))?.len(),
             ),
             Err(_) if bytes.starts_with(b"ptau") => {
-                return Err(Error::input("this is a .ptau file, which only a ceremony reads").into());
+                return Err(
+                    Error::input("this is a .ptau file, which only a ceremony reads").into()
+                );
             }
             Err(_) => match json_kind(&bytes)? {
                 Some(JsonKind::Proof) => proof(bytes)?,

@@ -74,7 +74,7 @@ fn a_false_or_malformed_proof_exits_with_1() {
     let proof = folder.read("proof");
     for (bytes, message) in [
         (&b""[..], "empty"),
-        (b"{}", "header"),
+        (b"no proof", "header"),
         (&proof[..6], "ends inside"),
         (&proof[..99], "has 99 bytes"),
     ] {
@@ -101,7 +101,7 @@ fn everything_else_exits_with_2_and_names_the_file() {
         (format!("{PROVE_ABC} --public-inputs 0"), "for Bristol files"),
         (format!("{PROVE_ABC} --context abc"), "odd number of hex digits"),
         (format!("{PROVE_ABC} --threads 0"), "threads must be from 1"),
-        (format!("{PROVE_ABC} --system snark"), "choose from: vole"),
+        (format!("{PROVE_ABC} --system snark"), "choose from: vole, groth16"),
         (format!("verify sha256 {FILES}"), "public: the length of the message is missing"),
         (format!("verify proof {FILES}"), "proof: this is a vole proof, not a statement"),
         ("verify sha256:3 --proof missing --public public".to_owned(), "missing: cannot read"),

@@ -40,6 +40,16 @@ pub fn read<C: Curve>(reader: &mut Reader<'_>, name: &str) -> Result<Affine<C>> 
     point.and_then(check).map_err(|fault| start.error(format!("{name} {fault}")))
 }
 
+/// Reads δ in G1. It is what blinds A, so at infinity it would leave the witness open to guesses.
+pub fn read_blinding_base(reader: &mut Reader<'_>) -> Result<Affine<G1>> {
+    let (start, point) = (reader.clone(), read(reader, "δ in G1")?);
+    if point.is_zero() {
+        Err(start.error("δ in G1 is the point at infinity, so proofs would not hide the secret"))
+    } else {
+        Ok(point)
+    }
+}
+
 /// Reads snarkjs's `[x, y, 1]`, or `[0, 1, 0]` for infinity. In G2 each is a pair.
 pub fn from_json<C: Curve<BaseField: Field<BasePrimeField = Fq>>>(
     value: Json<'_>,
@@ -54,7 +64,7 @@ pub fn from_json<C: Curve<BaseField: Field<BasePrimeField = Fq>>>(
         };
         let parts = parts.into_iter().map(|part| {
             element::from_json(part, &format!("a coordinate of {name}"))?
-                .ok_or(fault(Fault::Coordinate))
+                .ok_or_else(|| fault(Fault::Coordinate))
         });
         C::BaseField::from_base_prime_field_elems(parts.collect::<Result<Vec<_>>>()?)
             .ok_or_else(|| value.error(format!("a coordinate of {name} must have two parts")))

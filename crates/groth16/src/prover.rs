@@ -18,7 +18,8 @@ impl ProvingKey {
     /// Proves that `witness` satisfies the key's rows. Its time depends on the witness.
     ///
     /// The proof is verified before it is returned. That is the only test of the witness under a
-    /// `.zkey`, and keeps damaged points in a key from leaking through a proof.
+    /// `.zkey`. It also keeps a proof secret under a hostile key: A and B are uniform, and they fix
+    /// C. Whether there is a proof at all can still depend on the witness under such a key.
     pub fn prove(&self, kernels: Kernels, witness: &[Fr]) -> Result<Proof> {
         let (queries, publics) = (self.queries(), self.verifying_key().publics());
         let domain = queries.quotient.len();

@@ -86,7 +86,7 @@ impl ProvingKey {
         };
         let verifying_key = VerifyingKey::read(&mut reader)?;
         let (beta_g1, delta_g1) =
-            (points::read(&mut reader, "β in G1")?, points::read(&mut reader, "δ in G1")?);
+            (points::read(&mut reader, "β in G1")?, points::read_blinding_base(&mut reader)?);
         let scopes = Scopes::read(&mut reader)?;
         let coefficients =
             reader.list("the coefficients")?.iter().map(Fr::from_raw).collect::<Option<_>>();

@@ -16,6 +16,8 @@ use crate::proving_key::{Head, query_bytes};
 use crate::{Origin, ProvingKey, VerifyingKey, domain_size};
 
 const SCALARS_PER_TASK: usize = 1 << 12;
+/// A public value's point is held in several forms, JSON among them.
+const BYTES_PER_PUBLIC: u64 = 1000;
 /// Progress is reported after this many points.
 const POINTS_PER_STEP: usize = 1 << 18;
 
@@ -23,7 +25,7 @@ const POINTS_PER_STEP: usize = 1 << 18;
 pub fn estimate(rows: usize, wires: usize, publics: usize) -> (u64, u64) {
     let domain = domain_size(rows, publics);
     let points: u64 = query_bytes(wires, publics, domain).iter().map(|&bytes| bytes as u64).sum();
-    (points, points + 32 * (3 * wires + domain) as u64)
+    (points, points + 32 * (3 * wires + domain) as u64 + BYTES_PER_PUBLIC * publics as u64)
 }
 
 /// Makes a key for `system`, which records `description`, and wipes the secrets.

@@ -28,10 +28,13 @@ impl VerifyingKey {
         self.ic.len() - 1
     }
 
-    /// Whether anyone can see how to forge: with γ = ±δ, C cancels the public values' term. That
-    /// is a `.zkey` before its first contribution.
+    /// Whether anyone can see how to forge. With γ = ±δ, as in a `.zkey` before its first
+    /// contribution, C cancels the public values' term; any other two of these points that agree
+    /// let two pairings cancel too, and a δ of 1 is no secret.
     pub fn is_uncontributed(&self) -> bool {
-        self.gamma.x() == self.delta.x() || self.delta.x() == G2Affine::generator().x()
+        let [beta, gamma, delta, one] =
+            [self.beta, self.gamma, self.delta, G2Affine::generator()].map(|point| point.x());
+        gamma == delta || beta == gamma || beta == delta || delta == one
     }
 
     /// Appends the key to a file.
@@ -109,6 +112,11 @@ impl VerifyingKey {
             return Err(Error::input(
                 "α, β, γ or δ is the point at infinity, so the key proves nothing",
             ));
+        }
+        if let Some(index) = self.ic[1..].iter().position(G1Affine::is_zero) {
+            return Err(Error::input(format!(
+                "IC has the point at infinity for public value {index}, so proofs would not be bound to it"
+            )));
         }
         Ok(self)
     }

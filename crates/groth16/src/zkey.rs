@@ -47,7 +47,7 @@ impl ProvingKey {
         );
         let (gamma, delta_g1, delta) = (
             points::read(&mut header, "γ")?,
-            points::read(&mut header, "δ in G1")?,
+            points::read_blinding_base(&mut header)?,
             points::read(&mut header, "δ")?,
         );
         let mut section = container.section(3, "IC")?;

@@ -283,3 +283,30 @@ fn an_import_compares_the_rows() {
         key.import(&other, Vec::new()).unwrap().prove(Kernels::fastest(), &witness).unwrap_err();
     assert!(error.to_string().contains("its proof does not verify"));
 }
+
+#[test]
+fn a_key_that_would_not_blind_or_bind_is_refused() {
+    let key = proven(2, 0).0;
+    // δ in G1 follows β in G1, which follows the verifying key.
+    let mut verifying_key = Vec::new();
+    key.verifying_key().write(&mut verifying_key);
+    let delta = key
+        .as_bytes()
+        .windows(verifying_key.len())
+        .position(|bytes| bytes == verifying_key)
+        .unwrap()
+        + verifying_key.len()
+        + 64;
+    let error = resealed(&key, |bytes| bytes[delta..delta + 64].fill(0)).err().unwrap();
+    assert!(error.to_string().contains("δ in G1 is the point at infinity"));
+
+    let honest = key.verifying_key().clone();
+    let unbound = VerifyingKey { ic: vec![honest.ic[0], G1Affine::zero()], ..honest.clone() };
+    assert!(
+        VerifyingKey::from_json(unbound.to_json().as_bytes())
+            .unwrap_err()
+            .to_string()
+            .contains("public value 0")
+    );
+    assert!(VerifyingKey { beta: honest.delta, ..honest }.is_uncontributed());
+}

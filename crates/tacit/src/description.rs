@@ -1,9 +1,12 @@
 //! What a key file records about its statement: enough to read its secret and public files.
 
+use ark_bn254::Fr;
 use tacit_circuit::boolean::{Circuit, Interface};
+use tacit_circuit::r1cs::statements;
+use tacit_core::Error;
 use tacit_core::bytes::{Reader, Writer};
 
-use crate::statement::{Function, Kind};
+use crate::statement::{Function, Kind, Shape};
 use crate::{Result, Statement};
 
 /// The numbers are stored, and never reused.
@@ -35,8 +38,8 @@ pub fn write(statement: &Statement) -> Vec<u8> {
     bytes
 }
 
-/// The statement of a key with `publics` public values.
-pub fn read(bytes: &[u8], publics: usize) -> Result<Statement> {
+/// The statement of a key with `publics` public values and `wires` wires, or none for a verifier.
+pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<Statement> {
     let mut reader = Reader::new(bytes);
     let name = reader.text("the statement's name")?.replace(char::is_control, " ");
     let statement = match reader.count("the statement's kind")? {
@@ -45,10 +48,15 @@ pub fn read(bytes: &[u8], publics: usize) -> Result<Statement> {
                 .ok_or_else(|| reader.error("the key is for an unknown hash"))?;
             Statement::hash(function, Some(reader.count("the message's length")?))?
         }
-        GATES => Statement::gates(
-            name,
-            Circuit::read_gates(Interface::read(&mut reader)?, &mut reader)?,
-        )?,
+        GATES => {
+            let interface = Interface::read(&mut reader)?;
+            if interface.inputs.iter().map(|input| input.bits).sum::<usize>() >= wires {
+                return Err(reader
+                    .error("the key's circuit has more inputs than the key has wires")
+                    .into());
+            }
+            Statement::gates(name, Circuit::read_gates(interface, &mut reader)?)?
+        }
         GATES_INTERFACE => {
             Statement { name, kind: Kind::KeyedGates(Interface::read(&mut reader)?) }
         }
@@ -60,6 +68,30 @@ pub fn read(bytes: &[u8], publics: usize) -> Result<Statement> {
         }
     };
     reader.finish("the statement")?;
+
+    // With more, a key's maker could have part of the secret treated as public.
+    let implied = match statement.shape() {
+        Shape::Digest(Function::Field(_)) => 1,
+        Shape::Digest(function) => {
+            statements::digest_elements::<Fr>(&vec![0; function.digest_bytes()]).len()
+        }
+        Shape::Values(Interface { inputs, outputs }) => {
+            let bits: usize = inputs
+                .iter()
+                .filter(|input| input.is_public)
+                .map(|input| input.bits)
+                .chain(outputs)
+                .sum();
+            bits.div_ceil(statements::bits_per_element::<Fr>())
+        }
+        Shape::Elements => publics,
+    };
+    if implied != publics {
+        return Err(Error::input(format!(
+            "the key has {publics} public values, and its statement has {implied}"
+        ))
+        .into());
+    }
     Ok(statement)
 }
 

@@ -120,7 +120,8 @@ impl ProvingKey {
     }
 
     /// Checks that every point is in its group, and that the key agrees with itself between G1
-    /// and G2. Run it once on a key that someone else made.
+    /// and G2. It cannot show that the points encode the rows: under a hostile key,
+    /// whether proving fails may depend on the secret.
     pub fn check(&self) -> Result<()> {
         Ok(self.key.check_fully(chosen_kernels()?)?)
     }
@@ -136,7 +137,11 @@ impl ProvingKey {
                 .into());
         } else {
             let key = tacit_groth16::ProvingKey::read(bytes)?;
-            let statement = description::read(key.description(), key.verifying_key().publics())?;
+            let statement = description::read(
+                key.description(),
+                key.verifying_key().publics(),
+                key.system().wires,
+            )?;
             (key, statement)
         };
         check_contribution(key.verifying_key(), options)?;

@@ -24,7 +24,7 @@ impl VerifyingKey {
             let (described, key) =
                 (reader.list("the statement")?, tacit_groth16::VerifyingKey::read(&mut reader)?);
             reader.finish("the key")?;
-            let statement = description::read(&described, key.publics())?;
+            let statement = description::read(&described, key.publics(), 0)?;
             (key, statement)
         } else {
             let key = tacit_groth16::VerifyingKey::from_json(bytes)?;
@@ -80,6 +80,9 @@ impl VerifyingKey {
     /// # Ok::<(), tacit::Error>(())
     /// ```
     pub fn verify_batch(&self, batch: &[(&Public, &Proof)], options: &Options) -> Result<()> {
+        if batch.is_empty() {
+            return Err(Error::input("the batch has no proofs").into());
+        }
         let together = || {
             let prepared = batch
                 .iter()
@@ -129,7 +132,7 @@ pub(crate) fn check_contribution(
 ) -> Result<()> {
     if key.is_uncontributed() && !options.allows_uncontributed_keys {
         let error = Error::input(
-            "the key has had no contribution (its gamma γ equals its delta δ), so anyone can forge proofs",
+            "the key has had no contribution (gamma γ equals delta δ, or a like fault), so anyone can forge proofs",
         );
         return Err(error.with_help("run `snarkjs zkey contribute`; for tests only, pass --insecure-allow-uncontributed").into());
     }

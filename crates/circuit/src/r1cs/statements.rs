@@ -39,7 +39,8 @@ fn bytes_per_element<F: PrimeField>(digest_bytes: usize) -> usize {
     digest_bytes.div_ceil(digest_bytes.div_ceil(bits_per_element::<F>() / 8))
 }
 
-fn bits_per_element<F: PrimeField>() -> usize {
+/// The most bits that always fit an element.
+pub fn bits_per_element<F: PrimeField>() -> usize {
     F::MODULUS_BIT_SIZE as usize - 1
 }
 

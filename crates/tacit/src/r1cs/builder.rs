@@ -1,4 +1,6 @@
+use std::cell::OnceCell;
 use std::ops::{Add, Mul, Neg, Not, Sub};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use ark_bn254::Fr;
 use tacit_circuit::r1cs::{self as inner, Built, Keep, Linear};
@@ -20,12 +22,16 @@ pub struct Value(Linear<Fr>);
 /// A wire that the rows hold to 0 or 1, or a constant. `!bit` is its inverse, and is free.
 /// An integer is a list of bits, lowest first.
 #[derive(Clone, Copy)]
-pub struct Bit(inner::Bit);
+pub struct Bit {
+    bit: inner::Bit,
+    /// The run that made it. In another, its wire need not be a bit.
+    run: u32,
+}
 
 impl Bit {
     /// A constant.
     pub fn constant(value: bool) -> Self {
-        Self(inner::Bit::constant(value))
+        Self { bit: inner::Bit::constant(value), run: 0 }
     }
 }
 
@@ -36,7 +42,8 @@ pub struct Builder {
     inner: inner::Builder<Fr>,
     inputs: Zeroizing<Vec<Fr>>,
     inputs_used: usize,
-    misuse: Option<Error>,
+    run: u32,
+    misuse: OnceCell<Error>,
 }
 
 impl Builder {
@@ -46,14 +53,16 @@ impl Builder {
         keep: Keep,
         inputs: &[Fr],
     ) -> Result<(Built<Fr>, usize)> {
+        static NEXT_RUN: AtomicU32 = AtomicU32::new(1);
         let mut builder = Self {
             inner: inner::Builder::new(keep),
             inputs: inputs.to_vec().into(),
             inputs_used: 0,
-            misuse: None,
+            run: NEXT_RUN.fetch_add(1, Ordering::Relaxed),
+            misuse: OnceCell::new(),
         };
         circuit(&mut builder);
-        match builder.misuse {
+        match builder.misuse.into_inner() {
             Some(error) => Err(error.into()),
             None => Ok((builder.inner.finish()?, builder.inputs_used)),
         }
@@ -118,18 +127,19 @@ impl Builder {
     /// up to 253 bits.
     pub fn to_bits(&mut self, value: &Value, count: usize) -> Vec<Bit> {
         self.expect(count <= MAX_BITS, "a value splits into at most 253 bits");
-        wrap(self.inner.to_bits(&value.0, count.min(MAX_BITS)))
+        let bits = self.inner.to_bits(&value.0, count.min(MAX_BITS));
+        self.issue_all(bits)
     }
 
     /// The integer with these bits, for free. Above 253 bits it wraps around the modulus.
     #[allow(clippy::wrong_self_convention, reason = "it mirrors `to_bits`")]
     pub fn from_bits(&self, bits: &[Bit]) -> Value {
-        Value(self.inner.pack(&unwrap(bits)))
+        Value(self.inner.pack(&self.own_all(bits)))
     }
 
     /// Whether both are set: one row.
     pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
-        Bit(self.inner.and_bits(a.0, b.0))
+        Bit { bit: self.inner.and_bits(self.own(a), self.own(b)), run: self.run }
     }
 
     /// Whether either is set: one row.
@@ -139,7 +149,7 @@ impl Builder {
 
     /// Whether exactly one is set: one row.
     pub fn xor(&mut self, a: Bit, b: Bit) -> Bit {
-        Bit(self.inner.xor_bits(a.0, b.0))
+        Bit { bit: self.inner.xor_bits(self.own(a), self.own(b)), run: self.run }
     }
 
     /// The sum of words of one width, up to 64 bits, without its overflow: a row for each bit that
@@ -152,25 +162,27 @@ impl Builder {
         if !is_sound {
             return vec![Bit::constant(false); width];
         }
-        let words: Vec<_> = words.iter().map(|word| unwrap(word)).collect();
-        wrap(self.inner.add_words(&Vec::from_iter(words.iter().map(Vec::as_slice)), 0))
+        let words: Vec<_> = words.iter().map(|word| self.own_all(word)).collect();
+        let bits = self.inner.add_words(&Vec::from_iter(words.iter().map(Vec::as_slice)), 0);
+        self.issue_all(bits)
     }
 
     /// Whether two values are equal: three rows.
     pub fn equal(&mut self, a: &Value, b: &Value) -> Bit {
-        Bit(self.inner.is_zero(&(a - b).0))
+        Bit { bit: self.inner.is_zero(&(a - b).0), run: self.run }
     }
 
     /// Whether `a` is below `b`: two rows more than the wider has bits, for up to 252 bits.
     pub fn less_than(&mut self, a: &[Bit], b: &[Bit]) -> Bit {
         self.expect(a.len().max(b.len()) < MAX_BITS, "a comparison takes at most 252 bits");
-        let [a, b] = [a, b].map(|integer| unwrap(&integer[..integer.len().min(MAX_BITS - 1)]));
-        Bit(self.inner.less_than(&a, &b))
+        let [a, b] =
+            [a, b].map(|integer| self.own_all(&integer[..integer.len().min(MAX_BITS - 1)]));
+        Bit { bit: self.inner.less_than(&a, &b), run: self.run }
     }
 
     /// One of two values: one row.
     pub fn select(&mut self, condition: Bit, if_set: &Value, if_clear: &Value) -> Value {
-        Value(self.inner.select(condition.0, &if_set.0, &if_clear.0))
+        Value(self.inner.select(self.own(condition), &if_set.0, &if_clear.0))
     }
 
     /// The hash of one or more values.
@@ -188,8 +200,9 @@ impl Builder {
             parts.iter().all(|part| part.len().is_multiple_of(8)),
             "a part of a hashed message is not whole bytes",
         );
-        let parts: Vec<_> = parts.iter().map(|part| unwrap(part)).collect();
-        wrap(hash.of_integers(&mut self.inner, &parts))
+        let parts: Vec<_> = parts.iter().map(|part| self.own_all(part)).collect();
+        let bits = hash.of_integers(&mut self.inner, &parts);
+        self.issue_all(bits)
     }
 
     /// The root above `leaf` in a binary tree: one row and one hash for each level. `siblings` go
@@ -205,7 +218,7 @@ impl Builder {
             index.len() == siblings.len(),
             "a Merkle path needs one bit of index for each sibling",
         );
-        let path = index.iter().zip(siblings).map(|(bit, sibling)| (bit.0, &sibling.0));
+        let path = self.own_all(index).into_iter().zip(siblings.iter().map(|sibling| &sibling.0));
         Value(self.inner.merkle_root(&leaf.0, path, |builder, pair| {
             hash.compute(builder, pair).expect("a pair is not empty")
         }))
@@ -216,26 +229,34 @@ impl Builder {
         self.inputs.get(self.inputs_used - 1).copied().unwrap_or_default()
     }
 
-    fn expect(&mut self, holds: bool, fault: &str) {
+    fn expect(&self, holds: bool, fault: &str) {
         if !holds {
-            self.misuse.get_or_insert_with(|| Error::input(fault));
+            self.misuse.get_or_init(|| Error::input(fault));
         }
     }
-}
 
-fn wrap(bits: Vec<inner::Bit>) -> Vec<Bit> {
-    bits.into_iter().map(Bit).collect()
-}
+    fn own(&self, bit: Bit) -> inner::Bit {
+        self.expect(
+            bit.run == self.run || bit.bit.as_constant().is_some(),
+            "a bit comes from another circuit or run",
+        );
+        bit.bit
+    }
 
-fn unwrap(bits: &[Bit]) -> Vec<inner::Bit> {
-    bits.iter().map(|bit| bit.0).collect()
+    fn own_all(&self, bits: &[Bit]) -> Vec<inner::Bit> {
+        bits.iter().map(|&bit| self.own(bit)).collect()
+    }
+
+    fn issue_all(&self, bits: Vec<inner::Bit>) -> Vec<Bit> {
+        bits.into_iter().map(|bit| Bit { bit, run: self.run }).collect()
+    }
 }
 
 impl Not for Bit {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self(!self.0)
+        Self { bit: !self.bit, ..self }
     }
 }
 

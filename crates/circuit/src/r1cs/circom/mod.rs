@@ -36,6 +36,12 @@ pub fn read_r1cs(file: &[u8]) -> Result<ConstraintSystem<'static, Fr>> {
             "the header declares {publics} public values, but only {wires} wires"
         )));
     }
+    // Each wire has a label of eight bytes, so a few bytes cannot ask for a huge key.
+    if wires > file.len() / 8 {
+        return Err(header.error(format!(
+            "the header declares {wires} wires, more than the file has labels for"
+        )));
+    }
     header.finish("the header")?;
 
     let mut body = container.section(2, "the constraints")?;
