@@ -172,7 +172,8 @@ fn ranges_end_where_they_should() {
 #[test]
 fn hashes_on_elements_and_merkle_paths() {
     let [x, y] = [3, 4].map(Fr::from);
-    let of_two = |hash: &dyn Fn(&mut Builder<Fr>, &[Linear<Fr>]) -> Linear<Fr>| {
+    type Hash<'a> = &'a dyn Fn(&mut Builder<Fr>, &[Linear<Fr>]) -> Linear<Fr>;
+    let of_two = |hash: Hash<'_>| {
         let (rows, publics) = check_hints(&|builder| {
             let inputs = [x, y].map(|value| builder.public(value));
             let digest = hash(builder, &inputs);

@@ -38,6 +38,9 @@ pub enum Command {
     Export(Export),
     /// Say what a statement or a file is, and what a proof of it costs
     Inspect(Inspect),
+    /// Verify Groth16 proofs on Ethereum
+    #[command(subcommand)]
+    Evm(Evm),
     /// Measure this machine against the project's targets
     Bench(Bench),
     /// Run one case of a benchmark
@@ -96,15 +99,47 @@ pub struct Prove {
 }
 
 #[derive(clap::Args)]
-pub struct Verify {
-    #[command(flatten)]
-    pub statement: StatementArgs,
-    /// The proof; repeat it, with --public, to verify a batch
+pub struct ClaimArgs {
+    /// The proof; repeat it, with --public, for a batch
     #[arg(long, value_name = "FILE", required = true)]
     pub proof: Vec<PathBuf>,
     /// The public values, as JSON
     #[arg(long, value_name = "FILE", required = true)]
     pub public: Vec<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Evm {
+    /// Write a Solidity verifier for a key
+    Contract {
+        #[command(flatten)]
+        key: StatementArgs,
+        /// Where to write the source
+        #[arg(long, value_name = "OUT.sol")]
+        out: PathBuf,
+    },
+    /// Print the contract's call for a proof, or for a batch, in hex
+    Calldata(EvmCall),
+    /// Make that call on an embedded EVM, and report its gas
+    Verify(EvmCall),
+}
+
+#[derive(clap::Args)]
+pub struct EvmCall {
+    #[command(flatten)]
+    pub key: StatementArgs,
+    #[command(flatten)]
+    pub claims: ClaimArgs,
+    #[command(flatten)]
+    pub context: ContextArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Verify {
+    #[command(flatten)]
+    pub statement: StatementArgs,
+    #[command(flatten)]
+    pub claims: ClaimArgs,
     #[command(flatten)]
     pub system: SystemArgs,
     #[command(flatten)]

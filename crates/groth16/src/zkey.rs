@@ -153,7 +153,7 @@ fn read_rows(
     let place =
         |&index: &u32| (number(&entries[index as usize], 1), number(&entries[index as usize], 0));
     let mut order: Vec<u32> = (0..count as u32).collect();
-    if !order.is_sorted_by_key(|index| place(&index)) {
+    if !order.is_sorted_by_key(place) {
         order.sort_by_key(place);
     }
 

@@ -26,6 +26,7 @@ pub mod boolean;
 mod cost;
 mod description;
 mod error;
+pub mod evm;
 mod lowering;
 mod machine;
 mod options;

@@ -39,6 +39,10 @@ impl Proof {
             {
                 Ok(Self::groth16(tacit_groth16::Proof::from_json(&bytes)?))
             }
+            Err(HeaderError::Foreign) => Err(Error::rejected(
+                "the file starts with neither a Tacit header nor the { of snarkjs's JSON",
+            )
+            .into()),
             Err(fault) => Err(Error::rejected(fault).into()),
         }
     }

@@ -80,14 +80,8 @@ impl VerifyingKey {
     /// # Ok::<(), tacit::Error>(())
     /// ```
     pub fn verify_batch(&self, batch: &[(&Public, &Proof)], options: &Options) -> Result<()> {
-        if batch.is_empty() {
-            return Err(Error::input("the batch has no proofs").into());
-        }
         let together = || {
-            let prepared = batch
-                .iter()
-                .map(|(public, proof)| self.prepare(public, proof, options))
-                .collect::<Result<Vec<_>>>()?;
+            let prepared = self.prepare_all(batch, options)?;
             Ok(self
                 .key
                 .verify_batch(&Vec::from_iter(
@@ -105,6 +99,17 @@ impl VerifyingKey {
             };
             batch.iter().enumerate().find_map(alone).unwrap_or(whole)
         })
+    }
+
+    pub(crate) fn prepare_all<'a>(
+        &self,
+        batch: &[(&Public, &'a Proof)],
+        options: &Options,
+    ) -> Result<Vec<(Vec<Fr>, &'a tacit_groth16::Proof)>> {
+        if batch.is_empty() {
+            return Err(Error::input("the batch has no proofs").into());
+        }
+        batch.iter().map(|(public, proof)| self.prepare(public, proof, options)).collect()
     }
 
     fn prepare<'a>(

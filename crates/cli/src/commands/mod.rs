@@ -1,5 +1,7 @@
 mod bench;
+mod claims;
 mod demo;
+mod evm;
 mod export;
 mod inspect;
 mod prove;
@@ -36,6 +38,7 @@ impl Session {
             Command::Setup(args) => setup::run(self, args),
             Command::Export(args) => export::run(args),
             Command::Inspect(args) => inspect::run(args),
+            Command::Evm(command) => evm::run(command),
             Command::Bench(args) => bench::run(self, args),
             Command::BenchCase { case } => bench::run_case(case),
         };

@@ -17,8 +17,10 @@ pub struct Header {
 
 impl Header {
     pub fn read(lines: &mut Lines<'_>, file_bytes: usize) -> Result<Self> {
-        let not_bristol =
-            || Error::input("a Bristol circuit starts with two numbers: its gates and its wires");
+        let not_bristol = || {
+            Error::input("a Bristol circuit starts with two numbers: its gates and its wires")
+                .with_help("if this is a JSON key, nothing may come before its {")
+        };
         let first = lines.next().map_err(|_| not_bristol().at_line(1))?;
         let (line, gates, wires) = match first {
             Some(Line { number, numbers: &[gates, wires], name: "" }) => (number, gates, wires),

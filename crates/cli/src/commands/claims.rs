@@ -1,0 +1,76 @@
+//! Proofs and their public files, as the verifying commands read them.
+
+use std::path::{Path, PathBuf};
+
+use tacit::{ErrorKind, Proof, Public, Statement, System};
+use tacit_core::Error;
+
+use super::MAX_VALUES_BYTES;
+use crate::args::{ClaimArgs, StatementArgs};
+use crate::files;
+
+/// Above the largest proof that the limits allow.
+const MAX_PROOF_BYTES: u64 = (1 << 31) + (1 << 20);
+
+pub struct Claim<'a> {
+    pub public: Public,
+    pub proof: Proof,
+    pub proof_bytes: usize,
+    proof_file: &'a Path,
+}
+
+impl Claim<'_> {
+    /// Names the proof's file in a rejection.
+    pub fn blame(&self, verdict: tacit::Result<()>) -> tacit::Result<()> {
+        verdict.map_err(|error| {
+            if error.kind() == ErrorKind::Rejected {
+                error.in_file(files::name(self.proof_file))
+            } else {
+                error
+            }
+        })
+    }
+}
+
+pub fn pairs<'a>(claims: &'a [Claim<'_>]) -> Vec<(&'a Public, &'a Proof)> {
+    claims.iter().map(|claim| (&claim.public, &claim.proof)).collect()
+}
+
+impl ClaimArgs {
+    /// Checks what can be checked before any file is read.
+    pub fn check(&self, statement: &StatementArgs) -> tacit::Result<()> {
+        if self.proof.len() != self.public.len() {
+            return Err(Error::input("give one --public for each --proof").into());
+        }
+        let paths = [&statement.statement].into_iter().chain(&self.proof).chain(&self.public);
+        Ok(files::check_inputs(&Vec::from_iter(paths.map(PathBuf::as_path)))?)
+    }
+
+    pub fn read(&self, statement: &Statement, is_for_a_key: bool) -> tacit::Result<Vec<Claim<'_>>> {
+        let claims = self.proof.iter().zip(&self.public).map(|(proof_file, public_file)| {
+            let bytes = files::read_up_to(proof_file, MAX_PROOF_BYTES)?;
+            let mut bytes = bytes.ok_or_else(|| {
+                Error::rejected("the file is larger than any proof")
+                    .in_file(files::name(proof_file))
+            })?;
+            let public = Public::read(
+                statement,
+                &files::read(public_file, MAX_VALUES_BYTES, "public file")?,
+            );
+            let public = public.and_then(|public| statement.completed_by(&public).and(Ok(public)));
+            let proof_bytes = bytes.len();
+            let proof = Proof::from_bytes(std::mem::take(&mut *bytes))
+                .map_err(|error| error.in_file(files::name(proof_file)));
+
+            // A proof for another verifier has a public file for it too, and is the better thing to name.
+            let public = match (public, &proof) {
+                (Err(_), Ok(proof)) if is_for_a_key && proof.system() != System::Groth16 => {
+                    Public::from_elements(&[])
+                }
+                (public, _) => public.map_err(|error| error.in_file(files::name(public_file)))?,
+            };
+            Ok(Claim { public, proof: proof?, proof_bytes, proof_file })
+        });
+        claims.collect()
+    }
+}

@@ -1,0 +1,84 @@
+use serde_json::json;
+use tacit::{ErrorKind, Options, VerifyingKey, evm};
+use tacit_lab::format::count;
+use tacit_lab::timed;
+
+use super::claims::{self, Claim};
+use super::rounded;
+use crate::args::{Evm, EvmCall, StatementArgs};
+use crate::files::{self, Output};
+use crate::outcome::Outcome;
+use crate::statement::Subject;
+
+pub fn run(command: &Evm) -> tacit::Result<Outcome> {
+    match command {
+        Evm::Contract { key, out } => {
+            files::check_outputs(&[("--out", out)], &files::present([("the key", key.file())]))?;
+            let source = evm::contract(&load_key(key)?).map_err(|error| key.blame(error))?;
+            files::write_all(&[Output::public(out, source.as_bytes())])?;
+            let mut outcome = Outcome::text(format!(
+                "wrote {}, with the contract Groth16Verifier\n",
+                out.display()
+            ));
+            outcome.add(json!({ "system": "groth16", "contract": "Groth16Verifier" }));
+            Ok(outcome)
+        }
+        Evm::Calldata(args) => {
+            let (key, claims, options) = load(args)?;
+            let calldata = format!(
+                "0x{}",
+                hex::encode(evm::calldata(&key, &claims::pairs(&claims), &options)?)
+            );
+            let mut outcome = Outcome::text(format!("{calldata}\n"));
+            outcome.add(json!({ "system": "groth16", "calldata": calldata }));
+            Ok(outcome)
+        }
+        Evm::Verify(args) => match verify(args) {
+            Err(error) if error.kind() == ErrorKind::Rejected => {
+                let mut outcome = Outcome::failed(error);
+                outcome.add(json!({ "system": "groth16", "accepted": false }));
+                Ok(outcome)
+            }
+            other => other,
+        },
+    }
+}
+
+fn verify(args: &EvmCall) -> tacit::Result<Outcome> {
+    let (key, claims, options) = load(args)?;
+    let (gas, verify_ms) = timed(|| evm::verify(&key, &claims::pairs(&claims), &options));
+    // The contract says only that some proof is bad; the native verifier can say which.
+    let gas = gas.map_err(|error| {
+        claims
+            .iter()
+            .find_map(|claim| claim.blame(key.verify(&claim.public, &claim.proof, &options)).err())
+            .unwrap_or(error)
+    })?;
+
+    let [whole, execution, each] =
+        [gas.transaction, gas.execution, gas.transaction / claims.len() as u64]
+            .map(|gas| count(gas as usize));
+    let each = if claims.len() > 1 { format!(", or {each} a proof") } else { String::new() };
+    let mut outcome = Outcome::text(format!(
+        "accepted on the EVM: {whole} gas for the transaction{each}; {execution} of it is execution\n"
+    ));
+    outcome.add(json!({ "statement": args.key.name(key.statement()), "accepted": true, "verify_ms": rounded(verify_ms) }));
+    outcome.add(json!({ "gas": gas.transaction, "execution_gas": gas.execution }));
+    outcome.add_verifying_key(&key);
+    Ok(outcome)
+}
+
+fn load(args: &EvmCall) -> tacit::Result<(VerifyingKey, Vec<Claim<'_>>, Options)> {
+    args.claims.check(&args.key)?;
+    let key = load_key(&args.key)?;
+    let claims = args.claims.read(key.statement(), true)?;
+    Ok((key, claims, args.context.added_to(Options::new())))
+}
+
+fn load_key(args: &StatementArgs) -> tacit::Result<VerifyingKey> {
+    match args.load()? {
+        Subject::VerifyingKey(key) => Ok(*key),
+        Subject::ProvingKey(key) => Ok(key.verifying_key()),
+        other => Err(args.blame(other.refusal("groth16 key").with_help("`tacit setup` makes one"))),
+    }
+}

@@ -1,0 +1,140 @@
+//! Keys, and calls with the verdict that each must get.
+
+use ark_bn254::{Fq, Fq2, Fr, G1Affine, G2Affine};
+use ark_ec::{AffineRepr, CurveGroup};
+use ark_ff::{BigInteger, Field, PrimeField};
+use tacit_circuit::r1cs::{Builder, Keep};
+use tacit_evm::abi::{self, Entry};
+use tacit_evm::{Contract, DigestForm};
+use tacit_groth16::{Proof, VerifyingKey};
+use tacit_kernels::Kernels;
+
+pub struct Case {
+    pub key: VerifyingKey,
+    pub digest: Option<DigestForm>,
+    pub claims: Vec<(Vec<Fr>, Proof)>,
+}
+
+/// `proofs` proofs, each with its own `publics` values below 2^128.
+pub fn case(publics: usize, proofs: u64) -> Case {
+    let run = |keep, seed: u64| {
+        let mut builder = Builder::<Fr>::new(keep);
+        let root = builder.private(Fr::from(u64::MAX - seed));
+        let square = builder.product(&root, &root);
+        (0..publics as u64).for_each(|index| builder.reveal(&(square.clone() + Fr::from(index))));
+        builder.finish().unwrap()
+    };
+    let key =
+        tacit_groth16::setup(Kernels::fastest(), &run(Keep::Rows, 0).system, Vec::new()).unwrap();
+    let claims = (0..proofs).map(|seed| run(Keep::Witness(0), seed).witness);
+    Case {
+        claims: claims
+            .map(|witness| {
+                (witness[1..=publics].to_vec(), key.prove(Kernels::fastest(), &witness).unwrap())
+            })
+            .collect(),
+        digest: [None, Some(DigestForm::Element), Some(DigestForm::Halves)]
+            .get(publics)
+            .copied()
+            .flatten(),
+        key: key.verifying_key().clone(),
+    }
+}
+
+impl Case {
+    pub fn contract(&self) -> Contract<'_> {
+        Contract::new(&self.key, self.digest).unwrap()
+    }
+
+    pub fn single(&self) -> Vec<u8> {
+        abi::single(&self.claims[0].0, &self.claims[0].1)
+    }
+
+    pub fn batch(&self, claims: &[(Vec<Fr>, Proof)]) -> Vec<u8> {
+        abi::batch(
+            self.key.publics(),
+            &Vec::from_iter(claims.iter().map(|(publics, proof)| (&publics[..], proof))),
+        )
+    }
+
+    /// Each call with its name and what the contract must return, or none for a revert.
+    pub fn calls(&self) -> Vec<(String, Vec<u8>, Option<bool>)> {
+        let (publics, proof) = (self.key.publics(), self.claims[0].1);
+        let (single, batch) = (self.single(), self.batch(&self.claims));
+        let mut calls = Vec::new();
+        let mut expect = |name: &str, calldata: Vec<u8>, verdict| {
+            calls.push((name.to_owned(), calldata, verdict))
+        };
+
+        // The last row of a batch is laid out as a single call is.
+        for (entry, honest) in [("single", &single), ("batch", &batch)] {
+            let row = honest.len() - 32 * (8 + publics);
+            expect(entry, honest.clone(), Some(true));
+            expect(&format!("{entry}, cut short"), honest[..honest.len() - 1].to_vec(), None);
+            expect(
+                &format!("{entry}, all zeros"),
+                [&honest[..row], &[0; 256], &honest[row + 256..]].concat(),
+                Some(false),
+            );
+            for word in (0..8 + publics).filter(|&word| word < 10 || word == 7 + publics) {
+                let modulus = if word < 8 { Fq::MODULUS } else { Fr::MODULUS };
+                for (change, addend) in [("plus one", 1u64.into()), ("plus its modulus", modulus)] {
+                    let (mut calldata, mut carry) = (honest.clone(), false);
+                    for (byte, addend) in
+                        calldata[row + 32 * word..][..32].iter_mut().rev().zip(addend.to_bytes_le())
+                    {
+                        (*byte, carry) = byte.carrying_add(addend, carry);
+                    }
+                    expect(&format!("{entry}, word {word} {change}"), calldata, Some(false));
+                }
+            }
+        }
+
+        let outside =
+            (1..).find_map(|x| G2Affine::get_point_from_x_unchecked(Fq2::from(x), false)).unwrap();
+        let shifted = |point: G1Affine, by: Fr| (point + G1Affine::generator() * by).into_affine();
+        let wrong_c = Proof { c: shifted(proof.c, Fr::ONE), ..proof };
+        expect("another C", abi::single(&self.claims[0].0, &wrong_c), Some(false));
+        expect(
+            "B outside the subgroup",
+            abi::single(&self.claims[0].0, &Proof { b: outside, ..proof }),
+            Some(false),
+        );
+
+        let mut cheats = self.claims.clone();
+        cheats[0].1 = wrong_c;
+        expect("one bad proof", self.batch(&cheats), Some(false));
+        cheats[1].1.c = shifted(cheats[1].1.c, -Fr::ONE);
+        expect("two bad proofs that cancel", self.batch(&cheats), Some(false));
+        if publics > 0 {
+            let mut cheats = self.claims.clone();
+            (cheats[0].0[0], cheats[1].0[0]) = (cheats[0].0[0] + Fr::ONE, cheats[1].0[0] - Fr::ONE);
+            expect("two bad values that cancel", self.batch(&cheats), Some(false));
+        }
+        expect("a batch of one", self.batch(&self.claims[..1]), Some(true));
+        expect("an empty batch", self.batch(&[]), Some(false));
+        expect("a batch of 2^255 rows", [&batch[..36], &[0x80], &batch[37..]].concat(), None);
+        expect("no function", vec![1, 2, 3, 4], None);
+
+        if let Some(form) = self.digest {
+            let values = single[260..]
+                .chunks(32)
+                .map(|word| &word[if form == DigestForm::Halves { 16 } else { 0 }..]);
+            let typed = [&Entry::Digest.selector(publics), &single[4..260]]
+                .into_iter()
+                .chain(values)
+                .collect::<Vec<_>>()
+                .concat();
+            for byte in [260, 275, 276, 291] {
+                expect(
+                    &format!("digest, byte {byte}"),
+                    [&typed[..byte], &[typed[byte] ^ 0x80], &typed[byte + 1..]].concat(),
+                    Some(false),
+                );
+            }
+            expect("digest, cut short", typed[..291].to_vec(), None);
+            expect("digest", typed, Some(true));
+        }
+        calls
+    }
+}

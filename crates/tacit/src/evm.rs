@@ -1,0 +1,92 @@
+//! Groth16 proofs on Ethereum: a contract for a key, the call for a proof, and its gas.
+//!
+//! ```
+//! use tacit::{Options, Secret, Statement, evm};
+//!
+//! let options = Options::new();
+//! let key = tacit::setup(&Statement::built_in("poseidon:3")?, &options)?;
+//! let ((proof, public), key) = (key.prove(&Secret::message(b"abc"), &options)?, key.verifying_key());
+//!
+//! assert!(evm::contract(&key)?.contains("function verifyDigest"));
+//! assert_eq!(evm::calldata(&key, &[(&public, &proof)], &options)?.len(), 4 + 256 + 32);
+//! assert!(evm::verify(&key, &[(&public, &proof)], &options)?.execution < 190_000);
+//! # Ok::<(), tacit::Error>(())
+//! ```
+
+use tacit_core::Error;
+use tacit_evm::{Contract, DigestForm, abi, machine};
+use tacit_groth16::Rejection;
+
+use crate::statement::{Function, Shape};
+use crate::{Options, Proof, Public, Result, VerifyingKey};
+
+/// What a call that accepts its proofs costs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Gas {
+    /// The whole transaction.
+    pub transaction: u64,
+    /// The contract's own part, without the transaction's base cost and calldata.
+    pub execution: u64,
+}
+
+/// The Solidity source of `Groth16Verifier` for `key`. It has snarkjs's `verifyProof`,
+/// `verifyBatch`, and for a hash statement `verifyDigest`.
+pub fn contract(key: &VerifyingKey) -> Result<String> {
+    Ok(contract_for(key)?.solidity(&key.statement.name))
+}
+
+/// The call of `verifyProof` for one proof, or of `verifyBatch` for several. It does not verify them.
+pub fn calldata(
+    key: &VerifyingKey,
+    claims: &[(&Public, &Proof)],
+    options: &Options,
+) -> Result<Vec<u8>> {
+    let (prepared, expected) = (key.prepare_all(claims, options)?, key.key.publics());
+    let claims: Vec<_> = prepared.iter().map(|(publics, proof)| (&publics[..], *proof)).collect();
+    if let Some((publics, _)) = claims.iter().find(|(publics, _)| publics.len() != expected) {
+        return Err(Error::from(Rejection::PublicCount { found: publics.len(), expected }).into());
+    }
+    Ok(match claims[..] {
+        [(publics, proof)] => abi::single(publics, proof),
+        _ => abi::batch(expected, &claims),
+    })
+}
+
+/// Sends [`calldata`] to the verifier on an embedded EVM. The gas is within 1% of what the
+/// compiled [`contract`] takes. A false proof gives an error of kind
+/// [`Rejected`](crate::ErrorKind::Rejected).
+pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Options) -> Result<Gas> {
+    let (code, calldata) = (contract_for(key)?.bytecode(), calldata(key, claims, options)?);
+    let too_costly = || {
+        let cause = format!(
+            "{} proofs need more than the {} gas that a transaction may have",
+            claims.len(),
+            machine::GAS_LIMIT
+        );
+        Err(Error::input(cause).with_help("split the batch").into())
+    };
+    if machine::least_gas(claims.len(), key.key.publics()) > machine::GAS_LIMIT {
+        return too_costly();
+    }
+    match machine::call(&code, &calldata)? {
+        machine::Call { verdict: Some(true), gas, execution_gas } => {
+            Ok(Gas { transaction: gas, execution: execution_gas })
+        }
+        // Every point is valid, so only a lack of gas can make a precompile fail and use up its share.
+        call if call.gas > machine::GAS_LIMIT / 64 * 63 => too_costly(),
+        _ => Err(Error::rejected(
+            "the contract returns false: a proof does not hold for this key and its public values",
+        )
+        .into()),
+    }
+}
+
+fn contract_for(key: &VerifyingKey) -> Result<Contract<'_>> {
+    let digest = match key.statement.shape() {
+        Shape::Digest(Function::Field(_)) => Some(DigestForm::Element),
+        Shape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
+        _ => None,
+    };
+    Ok(Contract::new(&key.key, digest)?)
+}
