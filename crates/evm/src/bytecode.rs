@@ -4,7 +4,7 @@ use revm::bytecode::opcode::{self, OpCode};
 
 use crate::Contract;
 use crate::abi::{Entry, PROOF_WORDS};
-use crate::yul::Statement::{self, Comment, Do, For, If, Let, Set};
+use crate::yul::Statement::{self, Block, Comment, Do, For, If, Let, Set};
 use crate::yul::{Expression, at, call};
 
 /// Where Solidity's allocations start.
@@ -105,6 +105,7 @@ impl Assembler {
     fn statement(&mut self, statement: &Statement) {
         match statement {
             Comment(_) => {}
+            Block(body) => self.block(body),
             Do(call) => self.expression(call),
             Let(name, value) => {
                 self.expression(value);

@@ -27,6 +27,8 @@ impl Contract<'_> {
              /// @notice Checks Groth16 proofs on BN254 of one statement ({statement}). Made by Tacit; not audited.\n\
              /// @dev Anyone can turn a proof into another of the same claim. Stop replays with a nullifier\n\
              /// or a nonce among the public values, never with the proof's bytes.\n\
+             /// Too little gas can make a valid proof return false, so never punish a false. A point\n\
+             /// outside its group uses up the gas that it is given, so cap it if the caller must go on.\n\
              contract Groth16Verifier {{\n{}{}\n    \
              /// @dev The functions above use the memory after these bytes, so nothing may be allocated later.\n    \
              function _key() private pure returns (bytes memory) {{\n        return{};\n    }}\n}}\n",

@@ -1,7 +1,7 @@
 //! The verifier's three entry points.
 //!
 //! Each starts with `key` pointing at the length of the key's bytes, which end the allocated
-//! memory. They are IC, and then three pairs for the pairing precompile: (α, −β), (room for the
+//! memory. They are IC, a spare word, and then three pairs for the pairing precompile: (α, −β), (room for the
 //! public values' sum, −γ) and (room for C, −δ). Each proof's (A, B) goes right after those, and
 //! scratch space after that. The precompiles check that points are in their groups.
 
@@ -11,7 +11,7 @@ use tacit_core::{Error, Result};
 use tacit_groth16::VerifyingKey;
 
 use crate::abi::{self, Entry, PROOF_WORDS};
-use crate::yul::Statement::{self, Comment, Do, For, If, Let, Set};
+use crate::yul::Statement::{self, Block, Comment, Do, For, If, Let, Set};
 use crate::yul::{Expression, at, call};
 
 /// With more public values, the key would not fit the 24,576 bytes that a contract may have.
@@ -77,6 +77,7 @@ impl<'a> Contract<'a> {
         let ic =
             key.ic.iter().enumerate().map(|(index, point)| (format!("IC {index}"), abi::g1(point)));
         let pairs = [
+            ("room for a public value", vec![0; 32]),
             ("alpha", abi::g1(&key.alpha)),
             ("minus beta", abi::g2(&-key.beta)),
             ("room for the public values' sum", room.clone()),
@@ -93,40 +94,66 @@ impl<'a> Contract<'a> {
 
     /// The statements that set `ok`, from `key` and the entry point's arguments.
     pub(crate) fn body(&self, entry: Entry) -> Vec<Statement> {
-        let pairs = Let("pairs", at("key", 32 + 64 * self.key.ic.len()));
+        let pairs = Let("pairs", at("key", 32 + 64 * self.key.ic.len() + 32));
         [vec![pairs], if entry == Entry::Batch { self.batch() } else { self.single(entry) }]
             .concat()
     }
 
     fn single(&self, entry: Entry) -> Vec<Statement> {
-        let mut body =
-            vec![Let("scratch", at("pairs", FIRST_PROOF + PAIR_BYTES)), Set("ok", 1.into())];
-        body.extend(check_coordinates([("a".into(), 2), ("b".into(), 4), ("c".into(), 2)]));
+        let mut body = vec![Let("scratch", at("pairs", FIRST_PROOF + PAIR_BYTES))];
+        body.push(check_coordinates([("a".into(), 2), ("b".into(), 4), ("c".into(), 2)]));
         body.push(Comment("The sum of IC, weighted by 1 and the public values."));
         body.extend(copy_point("scratch".into(), at("key", 32)));
-        let add_value = |point: Expression, value: Expression| {
-            let check = Set("ok", call!(and("ok", call!(lt(value.clone(), "SCALAR_MODULUS")))));
-            [vec![check], copy_point(at("scratch", OPERAND), point), add_multiple(value)].concat()
+        body.push(Comment(
+            "Going backward, each value overwrites the point after its own, which is spent.",
+        ));
+        // These points are the key's, so the calls fail only for want of gas and need no guard.
+        let add_value = |point: Expression, value: Expression, modulus: &'static str| {
+            let multiply =
+                call!(staticcall(call!(gas()), 7, point.clone(), 96, at("scratch", OPERAND), 64));
+            let add = call!(staticcall(call!(gas()), 6, "scratch", 128, "scratch", 64));
+            [
+                Set("ok", call!(and(call!(lt(value.clone(), modulus)), "ok"))),
+                Do(call!(mstore(at(point, 64), value))),
+                Set("ok", call!(and(multiply, "ok"))),
+                Set("ok", call!(and(add, "ok"))),
+            ]
         };
+        let ic = |index: usize| at("key", 32 + 64 * index);
         match (entry, self.digest, self.key.publics()) {
             (Entry::Digest, Some(form), _) => {
+                let values = digest_values(form).into_iter().enumerate().rev();
                 body.extend(
-                    digest_values(form)
-                        .into_iter()
-                        .enumerate()
-                        .flat_map(|(index, value)| add_value(at("key", 96 + 64 * index), value)),
+                    values.flat_map(|(index, value)| {
+                        add_value(ic(index + 1), value, "SCALAR_MODULUS")
+                    }),
                 );
             }
-            (.., 0) => {}
-            (.., 1) => body.extend(add_value(at("key", 96), call!(calldataload("publics")))),
-            (.., count) => body.push(while_ok("i", (32 * count).into(), 32, {
-                let point = Let("point", call!(add(at("key", 96), call!(add("i", "i")))));
-                [
-                    vec![point],
-                    add_value("point".into(), call!(calldataload(call!(add("publics", "i"))))),
-                ]
-                .concat()
-            })),
+            (.., count @ ..=2) => {
+                let value = |index: usize| call!(calldataload(at("publics", 32 * index)));
+                body.extend(
+                    (0..count)
+                        .rev()
+                        .flat_map(|index| add_value(ic(index + 1), value(index), "SCALAR_MODULUS")),
+                );
+            }
+            (.., count) => {
+                let mut each_value = vec![
+                    Let("point", call!(sub(ic(count), call!(add("i", "i"))))),
+                    Let(
+                        "value",
+                        call!(calldataload(call!(sub(at("publics", 32 * (count - 1)), "i")))),
+                    ),
+                ];
+                each_value.extend(add_value("point".into(), "value".into(), "r"));
+                body.push(Let("r", "SCALAR_MODULUS".into()));
+                body.push(For {
+                    variable: "i",
+                    condition: call!(lt("i", 32 * count)),
+                    step: 32,
+                    body: each_value,
+                });
+            }
         }
         body.extend(copy_point(at("pairs", SUM_SLOT), "scratch".into()));
         for (slot, point, bytes) in
@@ -145,7 +172,7 @@ impl<'a> Contract<'a> {
         let add_to_weight = |offset: Expression, term: Expression| {
             Do(call!(mstore(
                 ic_weight(offset.clone()),
-                call!(addmod(call!(mload(ic_weight(offset))), term, "SCALAR_MODULUS"))
+                call!(addmod(call!(mload(ic_weight(offset))), term, "r"))
             )))
         };
         let weight = || call!(shr(128, "seed"));
@@ -156,7 +183,7 @@ impl<'a> Contract<'a> {
             Do(call!(mstore(0, "seed"))),
             Set("seed", call!(keccak256(0, 32))),
         ];
-        each_proof.extend(check_coordinates([("row".into(), PROOF_WORDS)]));
+        each_proof.push(check_coordinates([("row".into(), PROOF_WORDS)]));
         each_proof.extend([
             Do(call!(calldatacopy(at("scratch", OPERAND), "row", 64))),
             Do(call!(mstore(at("scratch", SCALAR), weight()))),
@@ -173,8 +200,8 @@ impl<'a> Contract<'a> {
                 32,
                 vec![
                     Let("value", call!(calldataload(call!(add(at("row", 32 * PROOF_WORDS), "j"))))),
-                    Set("ok", call!(lt("value", "SCALAR_MODULUS"))),
-                    Set("value", call!(mulmod("value", weight(), "SCALAR_MODULUS"))),
+                    Set("ok", call!(lt("value", "r"))),
+                    Set("value", call!(mulmod("value", weight(), "r"))),
                     add_to_weight(at("j", 32), "value".into()),
                 ],
             )
@@ -193,6 +220,7 @@ impl<'a> Contract<'a> {
             Let("seed", call!(keccak256("scratch", bytes()))),
             Comment("Reading past the calldata gives zeros."),
             clear(IC_WEIGHTS + 32 * (publics + 1)),
+            Let("r", "SCALAR_MODULUS".into()),
             Set("ok", call!(gt("rows.length", 0))),
             while_ok("i", "rows.length".into(), 1, each_proof),
         ];
@@ -229,16 +257,17 @@ fn digest_values(form: DigestForm) -> Vec<Expression> {
     }
 }
 
-/// The precompiles would refuse a larger coordinate too, but by using up all the gas.
-fn check_coordinates<const N: usize>(runs: [(Expression, usize); N]) -> Vec<Statement> {
+/// Sets `ok`. The precompiles would refuse a larger coordinate too, but by using up all the gas.
+fn check_coordinates<const N: usize>(runs: [(Expression, usize); N]) -> Statement {
     let words = runs
         .into_iter()
         .flat_map(|(start, count)| (0..count).map(move |word| at(start.clone(), 32 * word)));
-    words
-        .map(|word| {
-            Set("ok", call!(and("ok", call!(lt(call!(calldataload(word)), "BASE_MODULUS")))))
-        })
-        .collect()
+    let mut checks = words.map(|word| call!(lt(call!(calldataload(word)), "q")));
+    // solc's optimiser would fetch a constant from the code again at each use.
+    let mut block = vec![Let("q", "BASE_MODULUS".into())];
+    block.extend(checks.next().map(|first| Set("ok", first)));
+    block.extend(checks.map(|check| Set("ok", call!(and(check, "ok")))));
+    Block(block)
 }
 
 fn copy_point(to: Expression, from: Expression) -> Vec<Statement> {

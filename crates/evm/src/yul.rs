@@ -18,6 +18,8 @@ pub enum Statement {
     Set(&'static str, Expression),
     /// A call that gives no value.
     Do(Expression),
+    /// Statements whose variables end with them.
+    Block(Vec<Statement>),
     If(Expression, Vec<Statement>),
     /// Runs a body with a variable at 0, then at each multiple of a step, while a condition holds.
     For {
@@ -50,7 +52,14 @@ pub(crate) use call;
 
 /// `base` plus `offset`.
 pub fn at(base: impl Into<Expression>, offset: usize) -> Expression {
-    if offset == 0 { base.into() } else { call!(add(base.into(), offset)) }
+    match base.into() {
+        base if offset == 0 => base,
+        Expression::Call("add", operands) => match &operands[..] {
+            [base, Expression::Number(first)] => at(base.clone(), first + offset),
+            _ => call!(add(Expression::Call("add", operands), offset)),
+        },
+        base => call!(add(base, offset)),
+    }
 }
 
 impl fmt::Display for Expression {
@@ -78,6 +87,7 @@ pub fn print(statements: &[Statement], depth: usize) -> String {
         Statement::Let(name, value) => format!("let {name} := {value}"),
         Statement::Set(name, value) => format!("{name} := {value}"),
         Statement::Do(call) => call.to_string(),
+        Statement::Block(body) => block(body),
         Statement::If(condition, body) => format!("if {condition} {}", block(body)),
         Statement::For { variable, condition, step, body } => {
             format!(

@@ -41,6 +41,15 @@ pub fn case(publics: usize, proofs: u64) -> Case {
     }
 }
 
+/// `calldata` with `addend` added to the word at `offset`.
+fn plus(calldata: &[u8], offset: usize, addend: ark_ff::BigInt<4>) -> Vec<u8> {
+    let (mut calldata, mut carry) = (calldata.to_vec(), false);
+    for (byte, addend) in calldata[offset..][..32].iter_mut().rev().zip(addend.to_bytes_le()) {
+        (*byte, carry) = byte.carrying_add(addend, carry);
+    }
+    calldata
+}
+
 impl Case {
     pub fn contract(&self) -> Contract<'_> {
         Contract::new(&self.key, self.digest).unwrap()
@@ -79,12 +88,7 @@ impl Case {
             for word in (0..8 + publics).filter(|&word| word < 10 || word == 7 + publics) {
                 let modulus = if word < 8 { Fq::MODULUS } else { Fr::MODULUS };
                 for (change, addend) in [("plus one", 1u64.into()), ("plus its modulus", modulus)] {
-                    let (mut calldata, mut carry) = (honest.clone(), false);
-                    for (byte, addend) in
-                        calldata[row + 32 * word..][..32].iter_mut().rev().zip(addend.to_bytes_le())
-                    {
-                        (*byte, carry) = byte.carrying_add(addend, carry);
-                    }
+                    let calldata = plus(honest, row + 32 * word, addend);
                     expect(&format!("{entry}, word {word} {change}"), calldata, Some(false));
                 }
             }
@@ -109,6 +113,11 @@ impl Case {
         if publics > 0 {
             let mut cheats = self.claims.clone();
             (cheats[0].0[0], cheats[1].0[0]) = (cheats[0].0[0] + Fr::ONE, cheats[1].0[0] - Fr::ONE);
+            expect(
+                "the first row's value plus its modulus",
+                plus(&batch, 68 + 256, Fr::MODULUS),
+                Some(false),
+            );
             expect("two bad values that cancel", self.batch(&cheats), Some(false));
         }
         expect("a batch of one", self.batch(&self.claims[..1]), Some(true));
@@ -131,6 +140,9 @@ impl Case {
                     [&typed[..byte], &[typed[byte] ^ 0x80], &typed[byte + 1..]].concat(),
                     Some(false),
                 );
+            }
+            if form == DigestForm::Element {
+                expect("a digest that wraps around", plus(&typed, 260, Fr::MODULUS), Some(false));
             }
             expect("digest, cut short", typed[..291].to_vec(), None);
             expect("digest", typed, Some(true));
