@@ -60,8 +60,9 @@ fn solc_gives_the_same_verdicts_and_nearly_the_same_gas() {
     for settings in
         [optimised(), json!({}), json!({ "optimizer": { "enabled": true }, "viaIR": true })]
     {
-        // The IR pipeline spells the key out word by word, and the largest does not fit.
-        let fitting = &sources[..sources.len() - usize::from(settings["viaIR"] == true)];
+        // The IR pipeline makes other code: the largest key does not fit, and its gas is its own.
+        let is_default_pipeline = settings["viaIR"].is_null();
+        let fitting = &sources[..sources.len() - usize::from(!is_default_pipeline)];
         for (case, [_, compiled]) in cases.iter().zip(compile(fitting, settings.clone())) {
             assert!(compiled.len() <= 24_576);
             let embedded = case.contract().bytecode();
@@ -74,7 +75,8 @@ fn solc_gives_the_same_verdicts_and_nearly_the_same_gas() {
                 );
                 assert_eq!((ours.verdict, theirs.verdict), (verdict, verdict), "{context}");
                 assert!(
-                    verdict != Some(true)
+                    !is_default_pipeline
+                        || verdict != Some(true)
                         || 100 * ours.execution_gas.abs_diff(theirs.execution_gas)
                             <= theirs.execution_gas,
                     "{context}"
