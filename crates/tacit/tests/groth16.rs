@@ -216,3 +216,15 @@ fn long_json_arrays_are_read_in_one_pass() {
         Some(Element::ZERO)
     );
 }
+
+#[test]
+fn a_small_key_cannot_describe_a_huge_circuit() {
+    let key = tacit::setup(&Statement::built_in("xor:1").unwrap(), &Options::new()).unwrap();
+    let mut bytes = key.as_bytes().to_vec();
+    // After the name come the statement's kind, the count of inputs and the first one's width.
+    let width = bytes.windows(5).position(|name| name == b"xor:1").unwrap() + 5 + 4 + 4;
+    bytes[width..width + 4].copy_from_slice(&(1u32 << 28).to_le_bytes());
+    tacit_core::file::seal(&mut bytes);
+    let error = ProvingKey::from_bytes(bytes, &Options::new()).unwrap_err();
+    assert!(error.to_string().contains("more inputs than the key has wires"), "{error}");
+}

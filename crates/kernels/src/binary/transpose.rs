@@ -42,7 +42,9 @@ mod portable {
 mod vector {
     use super::{TILE_BLOCKS, TILE_ROWS};
     use crate::Block;
-    use crate::simd::Simd;
+    use crate::simd::{Simd, prefetch};
+
+    const PREFETCH_TILES: usize = 2;
 
     /// Each lane transposes its own square: first 8×8 bits at a time, then 16×16 bytes.
     #[inline(always)]
@@ -58,7 +60,10 @@ mod vector {
             for group in 0..16 {
                 let mut bits = [s.zero(); 8];
                 for i in 0..8 {
-                    bits[i] = s.load(&columns[(8 * group + i) * stride + block..]);
+                    let column = &columns[(8 * group + i) * stride + block..];
+                    // Readers take tiles in order, in more streams than the processor follows by itself.
+                    prefetch(column.as_ptr().wrapping_add(PREFETCH_TILES * TILE_BLOCKS));
+                    bits[i] = s.load(column);
                 }
                 swap_quarters::<S, 4>(s, &mut bits, 0x0f0f_0f0f);
                 swap_quarters::<S, 2>(s, &mut bits, 0x3333_3333);
