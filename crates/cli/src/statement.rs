@@ -41,17 +41,17 @@ impl StatementArgs {
     /// A built-in name wins over a file, so that no stray file can change what is verified.
     pub fn load(&self) -> tacit::Result<Subject> {
         let path: &Path = &self.statement;
-        let (subject, is_bristol) = match Statement::built_in(&path.to_string_lossy()) {
-            Ok(statement) => (Subject::Statement(statement), false),
+        let subject = match Statement::built_in(&path.to_string_lossy()) {
+            Ok(statement) => Subject::Statement(statement),
             Err(error) if !looks_like_a_file(path) => return Err(error),
             Err(_) if is_proving_key(&files::peek(path)) => {
-                (Subject::ProvingKey(ProvingKey::open(path, &self.key_options())?.into()), false)
+                Subject::ProvingKey(ProvingKey::open(path, &self.key_options())?.into())
             }
             Err(_) => self
                 .parse(files::read(path, MAX_FILE_BYTES, "file")?)
                 .map_err(|error| self.blame(error))?,
         };
-        if !is_bristol && !self.public_inputs.is_empty() && !self.key_agrees(&subject) {
+        if !self.public_inputs.is_empty() && !self.public_inputs_match(&subject) {
             return Err(Error::input(
                 "--public-inputs is for Bristol files; a key records its own",
             )
@@ -94,8 +94,7 @@ impl StatementArgs {
             .unwrap_or_else(|| files::name(&self.statement))
     }
 
-    /// The subject, and whether it is a Bristol circuit.
-    fn parse(&self, bytes: Vec<u8>) -> tacit::Result<(Subject, bool)> {
+    fn parse(&self, bytes: Vec<u8>) -> tacit::Result<Subject> {
         // Nothing is being verified yet, so a damaged proof is bad input and no rejection.
         let proof = |bytes| Proof::from_bytes(bytes).map(Subject::Proof).map_err(Error::input);
         let verifying_key = |bytes| {
@@ -128,20 +127,16 @@ impl StatementArgs {
             Err(_) => match json_kind(&bytes)? {
                 Some(JsonKind::Proof) => proof(bytes)?,
                 Some(JsonKind::Key) => verifying_key(&bytes)?,
-                None => {
-                    return Ok((
-                        Subject::Statement(Statement::from_bristol(&bytes, &self.public_inputs)?),
-                        true,
-                    ));
-                }
+                None => Subject::Statement(Statement::from_bristol(&bytes, &self.public_inputs)?),
             },
         };
-        Ok((subject, false))
+        Ok(subject)
     }
 
-    /// Whether the subject is a key for a circuit with just these public inputs.
-    fn key_agrees(&self, subject: &Subject) -> bool {
+    /// Whether the subject is a circuit, or a key for one, with just these public inputs.
+    fn public_inputs_match(&self, subject: &Subject) -> bool {
         let statement = match subject {
+            Subject::Statement(statement) => statement,
             Subject::ProvingKey(key) => key.statement(),
             Subject::VerifyingKey(key) => key.statement(),
             _ => return false,

@@ -23,6 +23,15 @@ impl Proof {
     /// The length of our form: a header and three compressed points.
     pub const BYTES: usize = header::BYTES + 128;
 
+    /// The proof with these points, if each is in its group.
+    pub(crate) fn checked(
+        a: G1Affine,
+        b: G2Affine,
+        c: G1Affine,
+    ) -> std::result::Result<Self, points::Fault> {
+        Ok(Self { a: points::check(a)?, b: points::check(b)?, c: points::check(c)? })
+    }
+
     /// Our form.
     pub fn to_bytes(&self) -> Vec<u8> {
         [

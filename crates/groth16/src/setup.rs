@@ -21,11 +21,11 @@ const BYTES_PER_PUBLIC: u64 = 1000;
 /// Progress is reported after this many points.
 const POINTS_PER_STEP: usize = 1 << 18;
 
-/// About the bytes that a key's points take, and that a setup needs beside its rows.
-pub fn estimate(rows: usize, wires: usize, publics: usize) -> (u64, u64) {
+/// About the bytes that a setup needs beside its rows, the key's points included.
+pub fn estimate(rows: usize, wires: usize, publics: usize) -> u64 {
     let domain = domain_size(rows, publics);
     let points: u64 = query_bytes(wires, publics, domain).iter().map(|&bytes| bytes as u64).sum();
-    (points, points + 32 * (3 * wires + domain) as u64 + BYTES_PER_PUBLIC * publics as u64)
+    points + 32 * (3 * wires + domain) as u64 + BYTES_PER_PUBLIC * publics as u64
 }
 
 /// Makes a key for `system`, which records `description`, and wipes the secrets.
@@ -37,7 +37,7 @@ pub fn setup(
     let (rows, wires, publics) = (&system.rows, system.wires, system.publics);
     let domain = domain_size(rows.len(), publics);
     memory::require(
-        estimate(rows.len(), wires, publics).1 + 8 * rows.terms.len() as u64,
+        estimate(rows.len(), wires, publics) + 8 * rows.terms.len() as u64,
         "this setup",
     )?;
     let secrets = draw_secrets(domain, &description)?;

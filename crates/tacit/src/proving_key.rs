@@ -32,7 +32,7 @@ pub fn setup(statement: &Statement, options: &Options) -> Result<ProvingKey> {
     options.check_for_groth16()?;
     let kernels = chosen_kernels()?;
     let further_bytes =
-        |rows: usize, wires| tacit_groth16::estimate(rows, wires, 0).1 + 100 * rows as u64;
+        |rows: usize, wires| tacit_groth16::estimate(rows, wires, 0) + 100 * rows as u64;
     let key = lowering::with_system(statement, further_bytes, |system| {
         Ok(tacit_groth16::setup(kernels, system, description::write(statement))?)
     })?;

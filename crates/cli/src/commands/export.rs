@@ -29,10 +29,10 @@ pub fn run(args: &Export) -> tacit::Result<Outcome> {
             .witness(&read_secret(&statement, path)?)
             .map_err(|error| error.in_file(files::name(path)))?;
         statement = statement.completed_by(&public)?;
-        (wtns, public_json) = (
-            witness.to_wtns()?.into(),
-            Public::from_elements(&public.to_elements(&statement)?).to_json(),
-        );
+        if args.wtns.is_some() {
+            wtns = witness.to_wtns()?.into();
+        }
+        public_json = Public::from_elements(&public.to_elements(&statement)?).to_json();
     }
     let r1cs = if args.r1cs.is_some() { statement.to_r1cs()? } else { Vec::new() };
     let files = [

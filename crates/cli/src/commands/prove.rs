@@ -36,9 +36,9 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
         ErrorKind::Input if key.is_some() => args.statement.blame(error),
         _ => error,
     })?;
-    let as_json = proof.to_json().filter(|_| {
-        args.proof.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-    });
+    let wants_json =
+        args.proof.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let as_json = if wants_json { proof.to_json() } else { None };
     let bytes = as_json.as_ref().map_or(proof.as_bytes(), String::as_bytes);
     files::write_all(&[
         Output::public(&args.proof, bytes),

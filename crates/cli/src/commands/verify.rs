@@ -50,7 +50,7 @@ fn check(session: &Session, args: &Verify, outcome: &mut Outcome) -> tacit::Resu
     verdict?;
     let what = match claims.len() {
         1 => format!("a {} proof of {name}", method(&first.proof)),
-        many => format!("{many} proofs of {}", args.statement.name(&statement)),
+        many => format!("{many} proofs of {name}"),
     };
     outcome.text = format!(
         "accepted: {what}, checked in {} ms after {} ms of loading\n",
