@@ -3,6 +3,7 @@
 use ark_ff::{BigInteger, PrimeField};
 use tacit_core::json::Json;
 use tacit_core::{Result, hex};
+use tacit_kernels::KernelField;
 
 /// The element with these little-endian bytes, of any length.
 #[inline]
@@ -46,4 +47,20 @@ pub fn from_json<F: PrimeField>(value: Json<'_>, name: &str) -> Result<Option<F>
 /// The element's big-endian bytes, in whole limbs.
 pub fn to_be_bytes<F: PrimeField>(element: F) -> Vec<u8> {
     element.into_bigint().to_bytes_be()
+}
+
+/// A uniform element. Only the draws that it throws away affect its time.
+pub fn sample<F: PrimeField + KernelField>(mut fill: impl FnMut(&mut [u8])) -> F {
+    let mut raw = F::ZERO.to_raw();
+    loop {
+        let bytes = bytemuck::bytes_of_mut(&mut raw);
+        fill(bytes);
+        for (place, byte) in (0..).step_by(8).zip(bytes) {
+            *byte &= 0xff_u8.unbounded_shr((place + 8u32).saturating_sub(F::MODULUS_BIT_SIZE));
+        }
+        // Montgomery form is a permutation of the elements, so it keeps them uniform.
+        if let Some(element) = F::from_raw(&raw) {
+            return element;
+        }
+    }
 }

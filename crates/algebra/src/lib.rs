@@ -11,7 +11,7 @@ pub mod mimc;
 pub mod poseidon;
 pub mod poseidon2;
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Sub};
 
 pub use field_hash::FieldHash;
 
@@ -22,7 +22,8 @@ pub trait Arithmetic<F> {
         + From<F>
         + Add<F, Output = Self::Value>
         + Mul<F, Output = Self::Value>
-        + for<'a> Add<&'a Self::Value, Output = Self::Value>;
+        + for<'a> Add<&'a Self::Value, Output = Self::Value>
+        + for<'a> Sub<&'a Self::Value, Output = Self::Value>;
 
     /// a·b.
     fn mul(&mut self, a: &Self::Value, b: &Self::Value) -> Self::Value;

@@ -1,62 +1,95 @@
-//! Poseidon2 of width 4 over BN254's scalars, and the sponge of Noir and Barretenberg.
+//! Poseidon2 over BN254's scalars, and the sponge of Noir and Barretenberg.
 
 use std::sync::LazyLock;
 
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
+use tacit_kernels::{Kernels, WidePoseidon2};
 
 use crate::Arithmetic;
 use crate::grain::Grain;
 
 const FULL_ROUNDS: usize = 8;
-const PARTIAL_ROUNDS: usize = 56;
 const RATE: usize = 3;
-const EXTERNAL_MATRIX: [[u8; 4]; 4] = [[5, 7, 1, 3], [4, 6, 1, 1], [1, 3, 5, 7], [1, 1, 4, 6]];
 
-/// The authors draw diagonals for the internal matrix until its first eight powers have
-/// irreducible minimal polynomials. This many draws fail first.
-const REFUSED_DIAGONALS: usize = 4;
+/// The permutation of width 4.
+pub static NARROW: LazyLock<Permutation<4>> = LazyLock::new(|| Permutation::new(56, 4));
+/// The permutation of width 16.
+pub static WIDE: LazyLock<Permutation<16>> = LazyLock::new(|| Permutation::new(57, 6));
 
-struct Constants {
-    /// Four for each full round, and one for each partial round.
+/// The constants for one width, a multiple of four.
+pub struct Permutation<const WIDTH: usize> {
+    /// `WIDTH` for each full round, and one for each partial round.
     rounds: Vec<Vec<Fr>>,
     /// The internal matrix is all ones, plus this diagonal.
-    diagonal: [Fr; 4],
+    diagonal: [Fr; WIDTH],
 }
 
-static CONSTANTS: LazyLock<Constants> = LazyLock::new(|| {
-    let mut grain = Grain::new::<Fr>(4, FULL_ROUNDS, PARTIAL_ROUNDS);
-    let counts =
-        [[4; FULL_ROUNDS / 2].as_slice(), &[1; PARTIAL_ROUNDS], &[4; FULL_ROUNDS / 2]].concat();
-    let rounds =
-        counts.into_iter().map(|count| (0..count).map(|_| grain.element()).collect()).collect();
-    let mut diagonals =
-        std::iter::repeat_with(|| [(); 4].map(|()| grain.reduced_element::<Fr>() - Fr::ONE));
-    Constants { rounds, diagonal: diagonals.nth(REFUSED_DIAGONALS).expect("the draws never end") }
-});
-
-/// The permutation.
-pub fn permute<A: Arithmetic<Fr>>(ops: &mut A, state: [A::Value; 4]) -> [A::Value; 4] {
-    let external = |state: &[A::Value; 4]| {
-        EXTERNAL_MATRIX.map(|row| {
-            state.iter().zip(row).fold(Fr::ZERO.into(), |sum: A::Value, (value, entry)| {
-                sum + &(value.clone() * Fr::from(entry))
-            })
-        })
-    };
-    let mut state = external(&state);
-    for constants in &CONSTANTS.rounds {
-        for (value, &constant) in state.iter_mut().zip(constants) {
-            *value = ops.fifth_power(&(value.clone() + constant));
-        }
-        state = if constants.len() == 4 {
-            external(&state)
-        } else {
-            let sum = state[0].clone() + &state[1] + &state[2] + &state[3];
-            std::array::from_fn(|i| state[i].clone() * CONSTANTS.diagonal[i] + &sum)
-        };
+impl<const WIDTH: usize> Permutation<WIDTH> {
+    /// The authors draw diagonals for the internal matrix until its first 2·`WIDTH` powers have
+    /// irreducible minimal polynomials. `refused_diagonals` draws fail first.
+    fn new(partial_rounds: usize, refused_diagonals: usize) -> Self {
+        let mut grain = Grain::new::<Fr>(WIDTH, FULL_ROUNDS, partial_rounds);
+        let half = [WIDTH; FULL_ROUNDS / 2];
+        let counts = half.into_iter().chain(vec![1; partial_rounds]).chain(half);
+        let rounds = counts.map(|count| (0..count).map(|_| grain.element()).collect()).collect();
+        let mut diagonals = std::iter::repeat_with(|| {
+            [(); WIDTH].map(|()| grain.reduced_element::<Fr>() - Fr::ONE)
+        });
+        Self { rounds, diagonal: diagonals.nth(refused_diagonals).expect("the draws never end") }
     }
-    state
+
+    /// The permuted state.
+    pub fn permute<A: Arithmetic<Fr>>(
+        &self,
+        ops: &mut A,
+        state: [A::Value; WIDTH],
+    ) -> [A::Value; WIDTH] {
+        let mut state = external::<A, WIDTH>(state);
+        for constants in &self.rounds {
+            for (value, &constant) in state.iter_mut().zip(constants) {
+                *value = ops.fifth_power(&(value.clone() + constant));
+            }
+            state = if constants.len() == WIDTH {
+                external::<A, WIDTH>(state)
+            } else {
+                let (sum, mut diagonal) = (sum::<A>(state.iter()), self.diagonal.into_iter());
+                state.map(|value| value * diagonal.next().expect("the widths are equal") + &sum)
+            };
+        }
+        state
+    }
+}
+
+impl Permutation<16> {
+    /// The same permutation, for many plain states at once.
+    pub fn packed(&self, kernels: Kernels) -> WidePoseidon2<Fr> {
+        WidePoseidon2::new(kernels, &self.rounds, &self.diagonal)
+    }
+}
+
+/// The matrix with rows 5 7 1 3, 4 6 1 1, 1 3 5 7 and 1 1 4 6 on each group of four. If there are
+/// several groups, the sum of all is then added to each.
+fn external<A: Arithmetic<Fr>, const WIDTH: usize>(
+    mut state: [A::Value; WIDTH],
+) -> [A::Value; WIDTH] {
+    let double = |value: &A::Value| value.clone() + value;
+    for group in state.as_chunks_mut::<4>().0 {
+        let [a, b, c, d] = &*group;
+        let (ab, cd) = (a.clone() + b, c.clone() + d);
+        let (bbcd, abdd) = (double(b) + &cd, double(d) + &ab);
+        let (second, fourth) = (double(&double(&ab)) + &bbcd, double(&double(&cd)) + &abdd);
+        *group = [abdd + &second, second, bbcd + &fourth, fourth];
+    }
+    if WIDTH == 4 {
+        return state;
+    }
+    let sums = [0, 1, 2, 3].map(|place| sum::<A>(state[place..].iter().step_by(4)));
+    std::array::from_fn(|place| sums[place % 4].clone() + &state[place])
+}
+
+fn sum<'a, A: Arithmetic<Fr, Value: 'a>>(values: impl Iterator<Item = &'a A::Value>) -> A::Value {
+    values.fold(Fr::ZERO.into(), |sum, value| sum + value)
 }
 
 /// The hash of one or more inputs. The capacity starts as their count times 2^64.
@@ -67,7 +100,7 @@ pub fn hash<A: Arithmetic<Fr>>(ops: &mut A, inputs: &[A::Value]) -> A::Value {
         for (value, input) in state.iter_mut().zip(block) {
             *value = value.clone() + input;
         }
-        state = permute(ops, state);
+        state = NARROW.permute(ops, state);
     }
     state[0].clone()
 }

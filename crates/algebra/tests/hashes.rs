@@ -34,7 +34,7 @@ fn long_inputs_chain_fifteen_at_a_time() {
 fn poseidon2_agrees_with_taceo_and_with_noir() {
     for &state in random(40).as_chunks::<4>().0 {
         assert_eq!(
-            poseidon2::permute(&mut Native, state),
+            poseidon2::NARROW.permute(&mut Native, state),
             taceo_poseidon2::bn254::t4::permutation(&state)
         );
     }
@@ -105,5 +105,20 @@ fn circomlibs_vectors() {
             mimc::sponge(&mut Native, &many(&case["inputs"]), &one(&case["key"]), outputs.len()),
             outputs
         );
+    }
+}
+
+#[test]
+fn wide_poseidon2_agrees_with_taceo_on_every_kernel() {
+    let mut states = random(16 * 70).as_chunks::<16>().0.to_vec();
+    states[..2].copy_from_slice(&[[Fr::from(0); 16], [-Fr::ONE; 16]]);
+    let expected: Vec<_> = states.iter().map(taceo_poseidon2::bn254::t16::permutation).collect();
+    assert_eq!(poseidon2::WIDE.permute(&mut Native, states[2]), expected[2]);
+    for kernels in tacit_kernels::Kernels::available() {
+        for count in [0, 1, 7, 8, 9, 33, 70] {
+            let mut permuted = states[..count].to_vec();
+            poseidon2::WIDE.packed(kernels).permute(&mut permuted);
+            assert!(permuted == expected[..count], "{count} on {}", kernels.name());
+        }
     }
 }

@@ -34,6 +34,8 @@ pub enum Command {
     Verify(Verify),
     /// Make the keys for a statement, or import a ceremony's
     Setup(Setup),
+    /// Turn a client's wrap proof into a Groth16 proof; needs no secret
+    Wrap(Wrap),
     /// Write a statement or a witness as circom's files
     Export(Export),
     /// Say what a statement or a file is, and what a proof of it costs
@@ -64,7 +66,7 @@ pub struct StatementArgs {
 
 #[derive(clap::Args)]
 pub struct SystemArgs {
-    /// vole or groth16 [default: that of the key or the proof, or else vole]
+    /// vole, groth16 or wrap [default: that of the key or the proof, or else vole]
     #[arg(long)]
     system: Option<System>,
     /// fast or small [default: fast, or the proof's own when verifying]
@@ -94,6 +96,23 @@ pub struct Prove {
     pub public: PathBuf,
     #[command(flatten)]
     pub system: SystemArgs,
+    #[command(flatten)]
+    pub context: ContextArgs,
+}
+
+#[derive(clap::Args)]
+pub struct Wrap {
+    #[command(flatten)]
+    pub key: StatementArgs,
+    /// The client's proof, from `prove --system wrap`
+    #[arg(long, value_name = "FILE")]
+    pub proof: PathBuf,
+    /// The public values, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub public: PathBuf,
+    /// Where to write the wrapped proof; *.json is written as snarkjs's
+    #[arg(long, value_name = "OUT")]
+    pub out: PathBuf,
     #[command(flatten)]
     pub context: ContextArgs,
 }
@@ -150,7 +169,7 @@ pub struct Verify {
 pub struct Setup {
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// The proof system: groth16
+    /// groth16, or wrap for a relayer's key
     #[arg(long, default_value = "groth16")]
     pub system: System,
     /// The folder for proving.key, verifying.key and verification_key.json
@@ -169,6 +188,9 @@ pub struct Setup {
 pub struct Export {
     #[command(flatten)]
     pub statement: StatementArgs,
+    /// groth16 for the statement's own rows, or wrap for the relayer's
+    #[arg(long, default_value = "groth16")]
+    pub system: System,
     /// Where to write the constraints
     #[arg(long, value_name = "OUT")]
     pub r1cs: Option<PathBuf>,
@@ -196,7 +218,7 @@ pub struct Inspect {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// vole, groth16 or kernels [default: all]
+    /// vole, groth16, wrap or kernels [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
     /// Leave out the slow cases, and make 3 runs
@@ -217,6 +239,9 @@ pub struct Bench {
     /// Also time the whole command on PREFIX.zkey and PREFIX.wtns; peers/run passes circomlib's SHA-256
     #[arg(long, value_name = "PREFIX")]
     pub circom: Option<PathBuf>,
+    /// Also measure the gas of snarkjs's compiled contract; peers/run makes this folder and passes it
+    #[arg(long, value_name = "DIR")]
+    pub snarkjs_verifier: Option<PathBuf>,
 }
 
 impl SystemArgs {

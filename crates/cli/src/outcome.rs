@@ -1,7 +1,7 @@
 use std::io::{ErrorKind, Write};
 
 use serde_json::{Map, Value, json};
-use tacit::{Cost, Error, ProvingKey, System, VerifyingKey};
+use tacit::{Cost, Error, ProvingKey, VerifyingKey};
 
 /// What a command has to say, in both forms.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Outcome {
     /// What a verifying key tells of its system, having no rows to count.
     pub fn add_verifying_key(&mut self, key: &VerifyingKey) {
         self.add(json!({
-            "system": System::Groth16.to_string(),
+            "system": key.system().to_string(),
             "verifying_key_bytes": key.to_bytes().len(),
             "zero_knowledge": true,
             "security_bits": tacit_groth16::SECURITY_BITS,

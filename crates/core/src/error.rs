@@ -1,7 +1,7 @@
 use std::fmt;
 
 /// The result of anything that bad input or a small machine can stop.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Who has to act on an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

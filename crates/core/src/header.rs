@@ -19,11 +19,18 @@ pub enum Kind {
     Groth16ProvingKey = 3,
     /// A Groth16 verifying key.
     Groth16VerifyingKey = 4,
+    /// A client's proof, before it is wrapped.
+    WrapProof = 5,
 }
 
 impl Kind {
-    const ALL: [Self; 4] =
-        [Self::VoleProof, Self::Groth16Proof, Self::Groth16ProvingKey, Self::Groth16VerifyingKey];
+    const ALL: [Self; 5] = [
+        Self::VoleProof,
+        Self::Groth16Proof,
+        Self::Groth16ProvingKey,
+        Self::Groth16VerifyingKey,
+        Self::WrapProof,
+    ];
 
     /// The format version that this build writes and reads.
     pub fn version(self) -> u8 {
@@ -44,6 +51,7 @@ impl fmt::Display for Kind {
             Self::Groth16Proof => "groth16 proof",
             Self::Groth16ProvingKey => "groth16 proving key",
             Self::Groth16VerifyingKey => "groth16 verifying key",
+            Self::WrapProof => "wrap proof",
         })
     }
 }

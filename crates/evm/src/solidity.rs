@@ -5,6 +5,12 @@ use crate::{Contract, yul};
 
 const POINTS: &str = "uint256[2] calldata a, uint256[2][2] calldata b, uint256[2] calldata c";
 
+const CONTEXT: &str = "\
+/// The proofs are wrapped. The first public value is uint256(keccak256(context)) >> 8, or zero for
+/// no context: compute it from the call's own fields, and never take it from the sender. Public bits
+/// follow, 248 to a value and low bit first, so a digest d is uint248(uint256(d)), uint256(d) >> 248.
+";
+
 impl Contract<'_> {
     /// The source. Its first comment names `statement`, with only harmless characters kept.
     pub fn solidity(&self, statement: &str) -> String {
@@ -29,9 +35,10 @@ impl Contract<'_> {
              /// or a nonce among the public values, never with the proof's bytes.\n\
              /// Too little gas can make a valid proof return false, so never punish a false. A point\n\
              /// outside its group uses up the gas that it is given, so cap it if the caller must go on.\n\
-             contract Groth16Verifier {{\n{}{}\n    \
+             {}contract Groth16Verifier {{\n{}{}\n    \
              /// @dev The functions above use the memory after these bytes, so nothing may be allocated later.\n    \
              function _key() private pure returns (bytes memory) {{\n        return{};\n    }}\n}}\n",
+            if self.has_context { CONTEXT } else { "" },
             constants.concat(),
             String::from_iter(self.entries().map(|entry| self.function(entry))),
             String::from_iter(pieces),

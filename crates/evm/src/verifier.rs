@@ -40,6 +40,7 @@ pub enum DigestForm {
 pub struct Contract<'a> {
     pub(crate) key: &'a VerifyingKey,
     pub(crate) digest: Option<DigestForm>,
+    pub(crate) has_context: bool,
 }
 
 impl<'a> Contract<'a> {
@@ -58,7 +59,12 @@ impl<'a> Contract<'a> {
             digest.is_none_or(|form| digest_values(form).len() == key.publics()),
             "the digest is the public values"
         );
-        Ok(Self { key, digest })
+        Ok(Self { key, digest, has_context: false })
+    }
+
+    /// Whether the first public value stands for a context, which the source then explains.
+    pub fn with_context(self, has_context: bool) -> Self {
+        Self { has_context, ..self }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {

@@ -18,4 +18,7 @@ mod simd;
 pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, wipe};
-pub use prime::{Curve, Domain, FixedBase, KernelField, Point, from_affine, to_affine};
+pub use prime::{
+    ConstantTime, Curve, Domain, FixedBase, KernelField, Point, WidePoseidon2, from_affine,
+    to_affine,
+};

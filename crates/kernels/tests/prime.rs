@@ -143,6 +143,8 @@ fn transforms_of_every_size() {
             let (domain, mut evaluated) = (Domain::<Fr>::new(kernels, size).unwrap(), a.clone());
             domain.evaluate(&mut evaluated);
             assert!(evaluated == reversed, "{size} on {}", kernels.name());
+            domain.interpolate(&mut evaluated);
+            assert!(evaluated == a, "{size} on {}", kernels.name());
             assert!(
                 *domain.product_difference_on_odd_coset([&a, &b, &c]) == expected,
                 "{size} on {}",
@@ -155,4 +157,30 @@ fn transforms_of_every_size() {
             && Domain::<Fr>::new(Kernels::PORTABLE, 3).is_none()
     );
     assert_eq!(Fr::GENERATOR, Fr::from(5), "snarkjs takes its roots as powers of 5");
+}
+
+#[test]
+fn constant_time_arithmetic_agrees_with_arkworks() {
+    fn check<F: tacit_kernels::KernelField + PrimeField>() {
+        use tacit_kernels::ConstantTime;
+        let mut rng = ark_std::test_rng();
+        for _ in 0..300 {
+            let [a, b] = [(); 2].map(|()| mixed_scalar::<F>(&mut rng));
+            let (x, y, small) = (ConstantTime(a), ConstantTime(b), rng.r#gen::<u64>());
+            assert_eq!([x + y, x - y, x * y, -x].map(|value| value.0), [a + b, a - b, a * b, -a]);
+            assert_eq!(
+                (x.to_integer(), x.inverse().0),
+                (a.into_bigint(), a.inverse().unwrap_or_default())
+            );
+            assert_eq!([x.replaced_if(false, y), x.replaced_if(true, y)], [x, y]);
+            assert_eq!(ConstantTime::<F>::from_u64(small).0, F::from(small));
+            let mut integer = F::BigInt::default();
+            integer.as_mut().fill(small | 0xffff << 48);
+            let reduced = F::from_le_bytes_mod_order(bytemuck::cast_slice(integer.as_ref()));
+            assert_eq!(ConstantTime::<F>::from_integer(&integer).0, reduced);
+        }
+    }
+    check::<Fr>();
+    check::<ark_secp256k1::Fr>();
+    check::<ark_bls12_381::Fq>();
 }

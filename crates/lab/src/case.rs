@@ -10,6 +10,7 @@ use tacit::{Options, ProvingKey, Secret, Statement};
 use tacit_core::Error;
 
 pub use crate::kernel_cases::Kernel;
+pub use crate::wrap_cases::Party;
 use crate::{timed, usage};
 
 /// Processors take this long to reach their speed, and allocators to settle.
@@ -60,6 +61,10 @@ pub enum Work {
         /// The key.
         key: PathBuf,
     },
+    /// One party's part in wrapping a proof.
+    Wrap(Party, Subject, PathBuf),
+    /// The gas of a compiled verifier for one public value, whose files are in this folder.
+    ForeignContract(PathBuf),
     /// A kernel on this many random elements.
     Kernel(Kernel, usize),
 }
@@ -87,7 +92,7 @@ pub enum Subject {
 }
 
 impl Subject {
-    fn load(&self) -> tacit::Result<(Statement, Secret)> {
+    pub(crate) fn load(&self) -> tacit::Result<(Statement, Secret)> {
         Ok(match self {
             Self::Hash(name, length) => {
                 (Statement::built_in(name)?, Secret::message(&message(*length)))
@@ -125,6 +130,8 @@ impl Case {
                 let (statement, secret) = subject.load()?;
                 self.sample(|| prove_with_key_once(&statement, &secret, key))
             }
+            Work::Wrap(party, subject, folder) => party.run(self, subject, folder),
+            Work::ForeignContract(folder) => crate::wrap_cases::foreign_contract(folder),
             &Work::Kernel(kernel, size) => kernel.run(self, size),
         })??;
         if let Some(peak) = usage::peak_rss_bytes() {
@@ -254,6 +261,6 @@ fn message(length: usize) -> Vec<u8> {
     (0..length).map(|index| (index * 101 + 7) as u8).collect()
 }
 
-fn failed(path: &Path, cause: &std::io::Error) -> Error {
+pub(crate) fn failed(path: &Path, cause: &std::io::Error) -> Error {
     Error::input(cause).in_file(path.display())
 }

@@ -11,6 +11,7 @@ mod report;
 mod runner;
 mod suites;
 pub mod usage;
+mod wrap_cases;
 
 pub use report::{Report, SuiteReport};
 pub use runner::Settings;

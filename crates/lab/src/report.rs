@@ -9,7 +9,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use crate::format::{count, figure, table};
 
 /// The figures that the text shows, where a suite has them.
-const COLUMNS: [(&str, &str); 9] = [
+const COLUMNS: [(&str, &str); 13] = [
     ("constraints", "rows"),
     ("setup_ms", "setup ms"),
     ("proving_key_bytes", "key MB"),
@@ -18,6 +18,10 @@ const COLUMNS: [(&str, &str); 9] = [
     ("prove_ms", "prove ms"),
     ("verify_ms", "verify ms"),
     ("proof_bytes", "proof B"),
+    ("sent_bytes", "sent B"),
+    ("gas", "gas"),
+    ("execution_gas", "execution gas"),
+    ("cpu_ms", "CPU ms"),
     ("peak_rss_bytes", "peak MB"),
 ];
 
@@ -130,8 +134,17 @@ impl Target {
 
     /// A target of being `limit` times as fast as a peer.
     pub fn speed_up(name: impl Into<String>, limit: f64, measured: Option<f64>) -> Self {
+        Self::at_least(name, limit, "×", measured)
+    }
+
+    pub fn at_least(
+        name: impl Into<String>,
+        limit: f64,
+        unit: &'static str,
+        measured: Option<f64>,
+    ) -> Self {
         let met = measured.map(|measured| measured >= limit);
-        Self { name: name.into(), unit: "×", bound: "at least", limit, measured, met }
+        Self { name: name.into(), unit, bound: "at least", limit, measured, met }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Settings {
     pub bristol_sha256: Option<PathBuf>,
     /// A `.zkey` and its `.wtns`, without their extensions.
     pub circom: Option<PathBuf>,
+    /// A folder with snarkjs's compiled contract and the arguments of a call.
+    pub snarkjs_verifier: Option<PathBuf>,
     /// The timed runs of each case.
     pub runs: usize,
     /// The threads of the cases that are not about one thread.

@@ -8,14 +8,14 @@ pub struct Cost {
     pub system: System,
     /// Its profile, if it has profiles.
     pub profile: Option<Profile>,
-    /// The length of every proof.
+    /// The length of every proof. For a statement in [`System::Wrap`] it is the client's proof.
     pub proof_bytes: usize,
-    /// The constraints that the system checks.
+    /// The constraints that the system checks. In [`System::Wrap`] they are the relayer's.
     pub constraints: usize,
     /// Their highest degree.
     pub degree: usize,
-    /// The secret values that the prover commits to: bits in [`System::Vole`], and private
-    /// wires in [`System::Groth16`].
+    /// The secret values that the prover commits to: bits in [`System::Vole`], and field
+    /// elements elsewhere.
     pub witness_values: usize,
     /// The AND gates of the statement, if it is a Boolean circuit.
     pub and_gates: Option<usize>,

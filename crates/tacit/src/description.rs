@@ -2,22 +2,28 @@
 
 use ark_bn254::Fr;
 use tacit_circuit::boolean::{Circuit, Interface};
-use tacit_circuit::r1cs::statements;
+use tacit_circuit::r1cs::{circom, statements};
 use tacit_core::Error;
 use tacit_core::bytes::{Reader, Writer};
 
 use crate::statement::{Function, Kind, Shape};
-use crate::{Result, Statement};
+use crate::{Result, Statement, System, wrap};
 
 /// The numbers are stored, and never reused.
 const HASH: usize = 0;
 const GATES: usize = 1;
 const GATES_INTERFACE: usize = 2;
 const CONSTRAINTS: usize = 3;
+/// The key's rows verify a client's proof of the statement, whose own number follows.
+const WRAPPED: usize = 4;
+const CONSTRAINTS_WITH_ROWS: usize = 5;
 
-pub fn write(statement: &Statement) -> Vec<u8> {
+pub fn write(statement: &Statement, system: System) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     bytes.put_list(statement.name.as_bytes());
+    if system == System::Wrap {
+        bytes.put_count(WRAPPED);
+    }
     match &statement.kind {
         Kind::Hash { function, length } => {
             bytes.put_count(HASH);
@@ -33,16 +39,24 @@ pub fn write(statement: &Statement) -> Vec<u8> {
             bytes.put_count(GATES_INTERFACE);
             interface.write(&mut bytes);
         }
+        Kind::Constraints(constraints) if system == System::Wrap => {
+            bytes.put_count(CONSTRAINTS_WITH_ROWS);
+            bytes.extend(circom::write_r1cs(&constraints.system)?);
+        }
         Kind::Constraints(_) | Kind::KeyedConstraints(_) => bytes.put_count(CONSTRAINTS),
     }
-    bytes
+    Ok(bytes)
 }
 
-/// The statement of a key with `publics` public values and `wires` wires, or none for a verifier.
-pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<Statement> {
+/// The statement and system of a key with `publics` public values and `wires` wires, or none for a verifier.
+pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<(Statement, System)> {
     let mut reader = Reader::new(bytes);
     let name = reader.text("the statement's name")?.replace(char::is_control, " ");
-    let statement = match reader.count("the statement's kind")? {
+    let (kind, system) = match reader.count("the statement's kind")? {
+        WRAPPED => (reader.count("the statement's kind")?, System::Wrap),
+        kind => (kind, System::Groth16),
+    };
+    let statement = match kind {
         HASH => {
             let function = Function::named(&reader.text("the hash's name")?)
                 .ok_or_else(|| reader.error("the key is for an unknown hash"))?;
@@ -60,7 +74,13 @@ pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<Statement> {
         GATES_INTERFACE => {
             Statement { name, kind: Kind::KeyedGates(Interface::read(&mut reader)?) }
         }
-        CONSTRAINTS => Statement { name, kind: Kind::KeyedConstraints(publics) },
+        CONSTRAINTS => {
+            let contexts = usize::from(system == System::Wrap);
+            Statement { name, kind: Kind::KeyedConstraints(publics.saturating_sub(contexts)) }
+        }
+        CONSTRAINTS_WITH_ROWS if system == System::Wrap => {
+            Statement::from_r1cs(reader.items(reader.remaining(), "the statement's rows")?)?
+        }
         other => {
             return Err(reader
                 .error(format!("the key is for an unknown kind of statement, {other}"))
@@ -70,21 +90,20 @@ pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<Statement> {
     reader.finish("the statement")?;
 
     // With more, a key's maker could have part of the secret treated as public.
-    let implied = match statement.shape() {
-        Shape::Digest(Function::Field(_)) => 1,
-        Shape::Digest(function) => {
+    let elements = match (&statement.kind, statement.shape()) {
+        (Kind::Constraints(constraints), _) => constraints.system.publics,
+        (Kind::KeyedConstraints(elements), _) => *elements,
+        (_, Shape::Digest(Function::Bits(function))) => {
             statements::digest_elements::<Fr>(&vec![0; function.digest_bytes()]).len()
         }
-        Shape::Values(Interface { inputs, outputs }) => {
-            let bits: usize = inputs
-                .iter()
-                .filter(|input| input.is_public)
-                .map(|input| input.bits)
-                .chain(outputs)
-                .sum();
-            bits.div_ceil(statements::bits_per_element::<Fr>())
+        (_, Shape::Values(interface)) => {
+            interface.public_bits().div_ceil(statements::bits_per_element::<Fr>())
         }
-        Shape::Elements => publics,
+        _ => 1,
+    };
+    let implied = match system {
+        System::Wrap => wrap::public_shape(&statement, elements).elements(),
+        _ => elements,
     };
     if implied != publics {
         return Err(Error::input(format!(
@@ -92,7 +111,7 @@ pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<Statement> {
         ))
         .into());
     }
-    Ok(statement)
+    Ok((statement, system))
 }
 
 /// The statement of a key from snarkjs, which records none.

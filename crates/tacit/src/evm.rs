@@ -15,10 +15,9 @@
 
 use tacit_core::Error;
 use tacit_evm::{Contract, DigestForm, abi, machine};
-use tacit_groth16::Rejection;
 
 use crate::statement::{Function, Shape};
-use crate::{Options, Proof, Public, Result, VerifyingKey};
+use crate::{Options, Proof, Public, Result, System, VerifyingKey};
 
 /// What a call that accepts its proofs costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +30,7 @@ pub struct Gas {
 }
 
 /// The Solidity source of `Groth16Verifier` for `key`. It has snarkjs's `verifyProof`,
-/// `verifyBatch`, and for a hash statement `verifyDigest`.
+/// `verifyBatch`, and for a Groth16 key of a hash statement `verifyDigest`.
 pub fn contract(key: &VerifyingKey) -> Result<String> {
     Ok(contract_for(key)?.solidity(&key.statement.name))
 }
@@ -44,9 +43,6 @@ pub fn calldata(
 ) -> Result<Vec<u8>> {
     let (prepared, expected) = (key.prepare_all(claims, options)?, key.key.publics());
     let claims: Vec<_> = prepared.iter().map(|(publics, proof)| (&publics[..], *proof)).collect();
-    if let Some((publics, _)) = claims.iter().find(|(publics, _)| publics.len() != expected) {
-        return Err(Error::from(Rejection::PublicCount { found: publics.len(), expected }).into());
-    }
     Ok(match claims[..] {
         [(publics, proof)] => abi::single(publics, proof),
         _ => abi::batch(expected, &claims),
@@ -84,9 +80,10 @@ pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Option
 
 fn contract_for(key: &VerifyingKey) -> Result<Contract<'_>> {
     let digest = match key.statement.shape() {
+        _ if key.system == System::Wrap => None,
         Shape::Digest(Function::Field(_)) => Some(DigestForm::Element),
         Shape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
         _ => None,
     };
-    Ok(Contract::new(&key.key, digest)?)
+    Ok(Contract::new(&key.key, digest)?.with_context(key.system == System::Wrap))
 }

@@ -17,7 +17,8 @@
 //! # Ok::<(), tacit::Error>(())
 //! ```
 //!
-//! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`].
+//! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`]. A client
+//! with no key can leave that work to a relayer: see [`ProvingKey::wrap`].
 //!
 //! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. Nothing here has
 //! been audited.
@@ -39,6 +40,7 @@ mod statement;
 mod values;
 mod verifying_key;
 mod vole;
+mod wrap;
 
 pub use cost::{Cost, Scope};
 pub use error::{Error, ErrorKind, Result};
@@ -66,6 +68,7 @@ pub use verifying_key::VerifyingKey;
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
     match options.system.unwrap_or_default() {
         System::Vole => vole::prove(statement, secret, options),
+        System::Wrap => wrap::prove(statement, secret, options),
         System::Groth16 => Err(tacit_core::Error::input("groth16 proves from a key, not from a statement")
             .with_help("make one with `tacit setup STATEMENT --system groth16 --out DIR`, and pass DIR/proving.key")
             .into()),
@@ -85,6 +88,7 @@ pub fn verify(
     proof.check_system(options.system)?;
     match proof.system() {
         System::Vole => vole::verify(&statement.completed_by(public)?, public, proof, options),
+        System::Wrap => wrap::verify(&statement.completed_by(public)?, public, proof, options),
         System::Groth16 => Err(tacit_core::Error::rejected(
             "this is a groth16 proof, which is checked against a key and not a statement",
         )

@@ -13,7 +13,7 @@ use tracing::info_span;
 
 use crate::r1cs::Element;
 use crate::statement::{Function, Kind};
-use crate::{Cost, Public, Result, Scope, Secret, Statement, System, vole};
+use crate::{Cost, Public, Result, Scope, Secret, Statement, System, vole, wrap};
 
 /// The rows of a hash grow in proportion from this many bytes on, near enough for an estimate.
 const SAMPLE_BYTES: usize = 4096;
@@ -63,11 +63,33 @@ pub fn with_system<T>(
     work(&system)
 }
 
-/// Every wire's value, and the public values. `wires` is their number if known, or zero.
+/// The same for the rows of a key: the statement's own, or those that verify a client's proof of it.
+pub fn with_key_rows<T>(
+    statement: &Statement,
+    system: System,
+    further_bytes: impl Fn(usize, usize) -> u64,
+    work: impl FnOnce(&ConstraintSystem<'_, Fr>) -> Result<T>,
+) -> Result<T> {
+    match system {
+        System::Wrap => work(&wrap::constraints(statement)?),
+        _ => with_system(statement, further_bytes, work),
+    }
+}
+
+/// The same as [`witness`], but it names the first false row of a constraint system.
+pub fn checked_witness(statement: &Statement, secret: &Secret) -> Result<(Witness<Fr>, Public)> {
+    let (witness, public) = witness(statement, secret, None)?;
+    if let Kind::Constraints(constraints) = &statement.kind {
+        constraints.system.check(&witness)?;
+    }
+    Ok((witness, public))
+}
+
+/// Every wire's value, and the public values. Knowing the number of `wires` saves counting them.
 pub fn witness(
     statement: &Statement,
     secret: &Secret,
-    wires: usize,
+    wires: Option<usize>,
 ) -> Result<(Witness<Fr>, Public)> {
     let _phase = info_span!("witness").entered();
     let (witness, publics) = match (&statement.kind, secret.as_witness()) {
@@ -151,8 +173,8 @@ pub fn needs_witness() -> Error {
         .with_help("read a .wtns file, or call `Statement::witness`")
 }
 
-fn keep_witness(statement: &Statement, wires: usize) -> Result<Keep> {
-    let wires = if wires > 0 { wires } else { count(statement)?.0.wires };
+fn keep_witness(statement: &Statement, wires: Option<usize>) -> Result<Keep> {
+    let wires = wires.map_or_else(|| count(statement).map(|(system, _)| system.wires), Ok)?;
     memory::require(40 * wires as u64, "this witness")?;
     Ok(Keep::Witness(wires))
 }

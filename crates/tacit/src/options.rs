@@ -12,6 +12,8 @@ pub enum System {
     Vole,
     /// Groth16 on BN254: the smallest proofs, under a key from a trusted setup.
     Groth16,
+    /// A client's proof that needs no key, and that an untrusted relayer turns into a Groth16 proof.
+    Wrap,
 }
 
 /// A trade of time for size, in [`System::Vole`].
@@ -48,7 +50,7 @@ macro_rules! named {
         }
     };
 }
-named!(System, "system", Vole = "vole", Groth16 = "groth16");
+named!(System, "system", Vole = "vole", Groth16 = "groth16", Wrap = "wrap");
 named!(Profile, "profile", Fast = "fast", Small = "small");
 
 /// The choices for proving, verifying and keys.
@@ -96,16 +98,28 @@ impl Options {
         self.context.as_deref().unwrap_or_default()
     }
 
-    /// Refuses the choices that Groth16 does not have.
-    pub(crate) fn check_for_groth16(&self) -> Result<(), tacit_core::Error> {
+    /// The system of a new key.
+    pub(crate) fn key_system(&self) -> Result<System, tacit_core::Error> {
+        match self.system.unwrap_or(System::Groth16) {
+            system @ (System::Groth16 | System::Wrap) => self.check_for(system).map(|()| system),
+            system => Err(tacit_core::Error::input(format!(
+                "{system} has no keys; the systems that have are groth16 and wrap"
+            ))),
+        }
+    }
+
+    /// Refuses the choices that `system` does not have. A wrapped proof is a Groth16 proof too.
+    pub(crate) fn check_for(&self, system: System) -> Result<(), tacit_core::Error> {
         use tacit_core::Error;
-        match self {
-            Self { system: Some(system), .. } if *system != System::Groth16 => {
-                Err(Error::input(format!("{system} has no keys; the system that has is groth16")))
+        match (self.system.unwrap_or(system), system) {
+            (asked, _) if asked != system && (asked, system) != (System::Groth16, System::Wrap) => {
+                Err(Error::input(format!("{asked} was asked for, and the key is for {system}")))
             }
-            Self { context: Some(_), .. } => Err(Error::input("groth16 cannot bind a context")
-                .with_help("make the context a public value of the circuit")),
-            Self { profile: Some(_), .. } => Err(Error::input("groth16 has no profiles")),
+            (_, System::Groth16) if self.context.is_some() => {
+                Err(Error::input("groth16 cannot bind a context")
+                    .with_help("make the context a public value of the circuit, or use wrap"))
+            }
+            _ if self.profile.is_some() => Err(Error::input(format!("{system} has no profiles"))),
             _ => Ok(()),
         }
     }

@@ -17,6 +17,7 @@ pub struct Proof {
 pub(crate) enum Form {
     Vole(Profile),
     Groth16(Box<tacit_groth16::Proof>),
+    Wrap,
 }
 
 impl Proof {
@@ -33,6 +34,7 @@ impl Proof {
                 Ok(Self { bytes, form: Form::Vole(profile) })
             }
             Ok(Kind::Groth16Proof) => Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?)),
+            Ok(Kind::WrapProof) => Ok(Self { bytes, form: Form::Wrap }),
             Ok(kind) => Err(Error::rejected(format!("this is a {kind}, not a proof")).into()),
             Err(HeaderError::Foreign)
                 if Text::decode(&bytes).is_ok_and(|text| text.trim_start().starts_with('{')) =>
@@ -60,11 +62,12 @@ impl Proof {
         &self.bytes
     }
 
-    /// The system that made it.
+    /// The system that made it. A relayer's proof is [`System::Groth16`]'s.
     pub fn system(&self) -> System {
         match self.form {
             Form::Vole(_) => System::Vole,
             Form::Groth16(_) => System::Groth16,
+            Form::Wrap => System::Wrap,
         }
     }
 

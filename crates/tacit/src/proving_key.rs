@@ -3,16 +3,17 @@ use std::path::Path;
 
 use tacit_core::file::Bytes;
 use tacit_core::header::{self, Kind};
-use tacit_core::{Error, memory};
+use tacit_core::{Error, ErrorKind, memory};
 use tacit_groth16::Origin;
 
 use crate::machine::chosen_kernels;
 use crate::verifying_key::check_contribution;
 use crate::{
-    Cost, Options, Proof, Public, Result, Secret, Statement, VerifyingKey, description, lowering,
+    Cost, Options, Proof, Public, Result, Secret, Statement, System, VerifyingKey, description,
+    lowering, wrap,
 };
 
-/// Makes a Groth16 key for `statement`.
+/// Makes a Groth16 key for `statement` or, in [`System::Wrap`], for wrapping clients' proofs of it.
 ///
 /// **Whoever runs a setup could keep its secrets and forge proofs.** This one wipes them, but
 /// nobody else can know that. If the verifier is not the key's maker, hold a ceremony and use
@@ -29,20 +30,20 @@ use crate::{
 /// # Ok::<(), tacit::Error>(())
 /// ```
 pub fn setup(statement: &Statement, options: &Options) -> Result<ProvingKey> {
-    options.check_for_groth16()?;
-    let kernels = chosen_kernels()?;
+    let (system, kernels) = (options.key_system()?, chosen_kernels()?);
     let further_bytes =
         |rows: usize, wires| tacit_groth16::estimate(rows, wires, 0) + 100 * rows as u64;
-    let key = lowering::with_system(statement, further_bytes, |system| {
-        Ok(tacit_groth16::setup(kernels, system, description::write(statement))?)
+    let key = lowering::with_key_rows(statement, system, further_bytes, |rows| {
+        Ok(tacit_groth16::setup(kernels, rows, description::write(statement, system)?)?)
     })?;
-    Ok(ProvingKey { key, statement: statement.clone() })
+    Ok(ProvingKey { key, statement: statement.clone(), system })
 }
 
 /// What a Groth16 prover needs for one statement: our key, or snarkjs's `.zkey`.
 pub struct ProvingKey {
     key: tacit_groth16::ProvingKey,
     statement: Statement,
+    system: System,
 }
 
 impl ProvingKey {
@@ -71,11 +72,17 @@ impl ProvingKey {
         &self.statement
     }
 
+    /// [`System::Groth16`] or [`System::Wrap`].
+    pub fn system(&self) -> System {
+        self.system
+    }
+
     /// The verifier's part.
     pub fn verifying_key(&self) -> VerifyingKey {
         VerifyingKey {
             key: self.key.verifying_key().clone(),
             statement: description::for_verifier(&self.statement),
+            system: self.system,
         }
     }
 
@@ -86,32 +93,89 @@ impl ProvingKey {
 
     /// What a proof takes and gives.
     pub fn cost(&self) -> Cost {
-        let system = self.key.system();
-        lowering::groth16_cost(&self.statement, &system, system.rows.len())
+        let rows = self.key.system();
+        Cost {
+            system: self.system,
+            ..lowering::groth16_cost(&self.statement, &rows, rows.rows.len())
+        }
     }
 
     /// Proves the key's statement, and returns the proof with the public values that `secret`
-    /// gives. The time that it takes depends on the secret. [`setup`] shows a call.
+    /// gives. Under a Groth16 key, the time that it takes depends on the secret. Under a wrap key it
+    /// does both the client's step and the relayer's. [`setup`] shows a call.
     pub fn prove(&self, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
-        options.check_for_groth16()?;
+        options.check_for(self.system)?;
+        if self.system == System::Wrap {
+            let (proof, public) = wrap::prove(&self.statement, secret, options)?;
+            return Ok((self.wrap(&public, &proof, options)?, public));
+        }
         let (witness, public) =
-            lowering::witness(&self.statement, secret, self.key.system().wires)?;
+            lowering::witness(&self.statement, secret, Some(self.key.system().wires))?;
         Ok((Proof::groth16(self.key.prove(chosen_kernels()?, &witness)?), public))
     }
 
-    /// Turns a ceremony's `.zkey` for [`Statement::to_r1cs`] into a key for `statement` itself.
+    /// The relayer's step: turns a client's proof into a Groth16 proof that the client's is
+    /// accepted. It needs no secret, and rejects a false proof before spending time on it.
+    ///
+    /// ```no_run
+    /// use tacit::{Options, Secret, Statement, System};
+    ///
+    /// let statement = Statement::built_in("sha256:3")?;
+    /// let options = Options::new().system(System::Wrap).context(b"pay Alice");
+    /// let key = tacit::setup(&statement, &options)?;
+    ///
+    /// let (proof, public) = tacit::prove(&statement, &Secret::message(b"abc"), &options)?;
+    /// let wrapped = key.wrap(&public, &proof, &options)?;
+    /// key.verifying_key().verify(&public, &wrapped, &options)?;
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn wrap(&self, public: &Public, proof: &Proof, options: &Options) -> Result<Proof> {
+        if self.system != System::Wrap {
+            return Err(Error::input(format!("the key is for {}, not for wrapping", self.system))
+                .with_help("make one with `tacit setup STATEMENT --system wrap --out DIR`")
+                .into());
+        }
+        options.check_for(System::Wrap)?;
+        if proof.system() != System::Wrap {
+            return Err(Error::rejected(format!(
+                "this is a {} proof; the key is for wrap",
+                proof.system()
+            ))
+            .with_help("the client makes one with `tacit prove STATEMENT --system wrap`")
+            .into());
+        }
+        let witness = wrap::relayer_witness(&self.statement, public, proof, options)?;
+        let wrapped =
+            self.key.prove(chosen_kernels()?, &witness).map_err(|error| match error.kind() {
+                ErrorKind::Unsatisfied => {
+                    Error::input("the key's rows are not the verifier of its statement")
+                }
+                _ => error,
+            })?;
+        Ok(Proof::groth16(wrapped))
+    }
+
+    /// Turns a ceremony's `.zkey` for [`Statement::to_r1cs`] into a key for `statement` itself,
+    /// in the system that `options` names.
     ///
     /// It compares the A and B matrices, runs [`Self::check`], and makes a trial proof: with
     /// `trial`, or else with a secret of its own for a built-in statement or Boolean circuit. Only
     /// `snarkjs zkey verify` shows that the key also encodes the C matrix and the ceremony.
-    pub fn import(&self, statement: &Statement, trial: Option<&Secret>) -> Result<Self> {
+    pub fn import(
+        &self,
+        statement: &Statement,
+        trial: Option<&Secret>,
+        options: &Options,
+    ) -> Result<Self> {
+        let system = options.key_system()?;
         memory::require(self.as_bytes().len() as u64, "this import")?;
-        let key = lowering::with_system(
+        let key = lowering::with_key_rows(
             statement,
+            system,
             |_, _| 0,
-            |system| Ok(self.key.import(system, description::write(statement))?),
+            |rows| Ok(self.key.import(rows, description::write(statement, system)?)?),
         )?;
-        let imported = Self { key, statement: statement.clone() };
+        let imported = Self { key, statement: statement.clone(), system };
         imported.check()?;
         if let Some(secret) = trial.or(lowering::any_secret(statement).as_ref()) {
             imported.prove(secret, &Options::new())?;
@@ -127,10 +191,10 @@ impl ProvingKey {
     }
 
     fn read(bytes: Bytes, options: &Options) -> Result<Self> {
-        let (key, statement) = if bytes.starts_with(b"zkey") {
+        let (key, (statement, system)) = if bytes.starts_with(b"zkey") {
             let key = tacit_groth16::ProvingKey::read_zkey(bytes)?;
             let statement = description::foreign(key.verifying_key().publics());
-            (key, statement)
+            (key, (statement, System::Groth16))
         } else if header::split(&bytes).is_ok_and(|(kind, _)| kind == Kind::Groth16VerifyingKey) {
             return Err(Error::input("this is a groth16 verifying key, which cannot prove")
                 .with_help("pass the proving key")
@@ -145,7 +209,7 @@ impl ProvingKey {
             (key, statement)
         };
         check_contribution(key.verifying_key(), options)?;
-        Ok(Self { key, statement })
+        Ok(Self { key, statement, system })
     }
 }
 

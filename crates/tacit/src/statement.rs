@@ -9,7 +9,7 @@ use tacit_core::Error;
 use tacit_vole::GateRelation;
 
 use crate::r1cs::Constraints;
-use crate::{Cost, Options, Public, Result, Secret, System, lowering, vole};
+use crate::{Cost, Options, Public, Result, Secret, System, lowering, vole, wrap};
 
 /// The longest message that a hash statement may name. Each system has a lower limit of its own.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 27;
@@ -142,17 +142,24 @@ impl Statement {
         Ok(Constraints::statement(circom::read_r1cs(file)?, None))
     }
 
-    /// The statement's rows as a circom `.r1cs` file, for a ceremony or another prover.
+    /// The statement's rows as a circom `.r1cs` file, for a ceremony or another prover. In
+    /// [`System::Wrap`] they are the relayer's.
     ///
     /// ```
     /// use tacit::Statement;
     ///
-    /// let exported = Statement::from_r1cs(&Statement::built_in("mimc:31")?.to_r1cs()?)?;
-    /// assert_eq!(exported.cost(&tacit::Options::new())?.constraints, 909);
+    /// let options = tacit::Options::new();
+    /// let exported = Statement::from_r1cs(&Statement::built_in("mimc:31")?.to_r1cs(&options)?)?;
+    /// assert_eq!(exported.cost(&options)?.constraints, 909);
     /// # Ok::<(), tacit::Error>(())
     /// ```
-    pub fn to_r1cs(&self) -> Result<Vec<u8>> {
-        lowering::with_system(self, |_, _| 0, |system| Ok(circom::write_r1cs(system)?))
+    pub fn to_r1cs(&self, options: &Options) -> Result<Vec<u8>> {
+        lowering::with_key_rows(
+            self,
+            options.key_system()?,
+            |_, _| 0,
+            |rows| Ok(circom::write_r1cs(rows)?),
+        )
     }
 
     /// The value of every wire of [`Self::to_r1cs`], and the public values, for `secret`. A key
@@ -160,10 +167,7 @@ impl Statement {
     ///
     /// Fails with the row and scope if a row does not hold.
     pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
-        let (witness, public) = lowering::witness(self, secret, 0)?;
-        if let Kind::Constraints(constraints) = &self.kind {
-            constraints.system.check(&witness)?;
-        }
+        let (witness, public) = lowering::checked_witness(self, secret)?;
         Ok((Secret::from_witness(witness), public))
     }
 
@@ -171,7 +175,7 @@ impl Statement {
     /// `secret`, as its number and scope. In a circuit of your own, that is usually a missing
     /// constraint. Changes to several wires at once are not found.
     pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<(usize, String)>> {
-        let (witness, public) = lowering::witness(self, secret, 0)?;
+        let (witness, public) = lowering::witness(self, secret, None)?;
         lowering::with_system(
             &self.completed_by(&public)?,
             |rows, wires| 100 * (rows + wires) as u64,
@@ -257,11 +261,22 @@ impl Statement {
             System::Groth16
         }) {
             System::Vole => vole::cost(self, options),
+            System::Wrap => wrap::cost(self, options),
             System::Groth16 => {
-                options.check_for_groth16()?;
+                options.check_for(System::Groth16)?;
                 let (system, rows) = lowering::count(self)?;
                 Ok(lowering::groth16_cost(self, &system, rows))
             }
+        }
+    }
+
+    /// This statement, with the length of `secret` if it was made without one.
+    pub(crate) fn sized_for(&self, secret: &Secret) -> Result<Self> {
+        match self.kind {
+            Kind::Hash { function, length } => {
+                Self::hash(function, Some(secret.as_message(self, length)?.len()))
+            }
+            _ => Ok(self.clone()),
         }
     }
 

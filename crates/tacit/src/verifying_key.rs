@@ -4,9 +4,11 @@ use ark_bn254::Fr;
 use tacit_core::bytes::Writer;
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, file};
+use tacit_groth16::Rejection;
 
 use crate::proof::Form;
-use crate::{Options, Proof, Public, Result, Statement, description};
+use crate::r1cs::Element;
+use crate::{Options, Proof, Public, Result, Statement, System, description, wrap};
 
 /// What a Groth16 verifier needs for one statement. It must come from a source that you trust:
 /// whoever chooses it chooses what is accepted.
@@ -14,12 +16,13 @@ use crate::{Options, Proof, Public, Result, Statement, description};
 pub struct VerifyingKey {
     pub(crate) key: tacit_groth16::VerifyingKey,
     pub(crate) statement: Statement,
+    pub(crate) system: System,
 }
 
 impl VerifyingKey {
     /// Reads our key file, or snarkjs's `verification_key.json`, and checks every point.
     pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
-        let (key, statement) = if header::is_ours(bytes) {
+        let (key, (statement, system)) = if header::is_ours(bytes) {
             let mut reader = file::unseal(bytes, Kind::Groth16VerifyingKey)?;
             let (described, key) =
                 (reader.list("the statement")?, tacit_groth16::VerifyingKey::read(&mut reader)?);
@@ -29,23 +32,26 @@ impl VerifyingKey {
         } else {
             let key = tacit_groth16::VerifyingKey::from_json(bytes)?;
             let statement = description::foreign(key.publics());
-            (key, statement)
+            (key, (statement, System::Groth16))
         };
         check_contribution(&key, options)?;
-        Ok(Self { key, statement })
+        Ok(Self { key, statement, system })
     }
 
     /// Our key file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = file::start(Kind::Groth16VerifyingKey);
-        bytes.put_list(&description::write(&self.statement));
+        bytes.put_list(
+            &description::write(&self.statement, self.system)
+                .expect("a verifier's statement has no rows"),
+        );
         self.key.write(&mut bytes);
         file::seal(&mut bytes);
         bytes
     }
 
     /// snarkjs's `verification_key.json`. It records no statement, so its public values are those
-    /// of [`Public::to_elements`].
+    /// of [`Self::elements`].
     pub fn to_json(&self) -> String {
         self.key.to_json()
     }
@@ -53,6 +59,30 @@ impl VerifyingKey {
     /// What the key's proofs claim, for reading its public files.
     pub fn statement(&self) -> &Statement {
         &self.statement
+    }
+
+    /// [`System::Groth16`] or [`System::Wrap`].
+    pub fn system(&self) -> System {
+        self.system
+    }
+
+    /// `public` as snarkjs and the contract take it. Under a wrap key, the first is the context's.
+    pub fn elements(&self, public: &Public, options: &Options) -> Result<Vec<Element>> {
+        options.check_for(self.system)?;
+        let statement = self.statement.completed_by(public)?;
+        let elements = match self.system {
+            System::Wrap => {
+                wrap::elements(&statement, public, options)?.into_iter().map(Element).collect()
+            }
+            _ => public.to_elements(&statement)?,
+        };
+        let contexts = usize::from(self.system == System::Wrap);
+        match [elements.len(), self.key.publics()].map(|count| count - contexts) {
+            [found, expected] if found != expected => {
+                Err(Error::from(Rejection::PublicCount { found, expected }).into())
+            }
+            _ => Ok(elements),
+        }
     }
 
     /// The number of field elements that the public values come to.
@@ -118,16 +148,25 @@ impl VerifyingKey {
         proof: &'a Proof,
         options: &Options,
     ) -> Result<(Vec<Fr>, &'a tacit_groth16::Proof)> {
-        options.check_for_groth16()?;
-        let Form::Groth16(proof) = &proof.form else {
-            return Err(Error::rejected(format!(
-                "this is a {} proof; the key is for groth16",
-                proof.system()
-            ))
-            .into());
+        options.check_for(self.system)?;
+        let refusal = match (&proof.form, self.system) {
+            (Form::Groth16(proof), _) => {
+                return Ok((
+                    self.elements(public, options)?.into_iter().map(|element| element.0).collect(),
+                    proof,
+                ));
+            }
+            (Form::Wrap, System::Wrap) => {
+                Error::rejected("this is a client's wrap proof; the key is for wrapped ones")
+                    .with_help("run `tacit wrap` on it, or verify it against the statement")
+            }
+            _ => Error::rejected(format!(
+                "this is a {} proof; the key is for {}",
+                proof.system(),
+                self.system
+            )),
         };
-        let elements = public.to_elements(&self.statement.completed_by(public)?)?;
-        Ok((elements.into_iter().map(|element| element.0).collect(), proof))
+        Err(refusal.into())
     }
 }
 

@@ -186,7 +186,9 @@ fn a_key_must_have_the_public_values_of_the_statement_that_it_names() {
             .unwrap()
             .description()
             .to_vec();
-    let mut system = tacit_circuit::r1cs::circom::read_r1cs(&statement.to_r1cs().unwrap()).unwrap();
+    let mut system =
+        tacit_circuit::r1cs::circom::read_r1cs(&statement.to_r1cs(&Options::new()).unwrap())
+            .unwrap();
     system.publics += 1;
     let leaky =
         tacit_groth16::setup(tacit_kernels::Kernels::fastest(), &system, description).unwrap();

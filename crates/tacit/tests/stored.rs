@@ -59,7 +59,7 @@ fn the_rows_of_built_in_statements_never_change() {
         "and:9",
         "xor:9",
     ] {
-        hasher.update(Statement::built_in(name).unwrap().to_r1cs().unwrap());
+        hasher.update(Statement::built_in(name).unwrap().to_r1cs(&Options::new()).unwrap());
     }
     assert_eq!(
         hex::encode(hasher.finalize()),

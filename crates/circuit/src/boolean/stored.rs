@@ -16,6 +16,12 @@ pub struct Interface {
 }
 
 impl Interface {
+    /// The bits of the public inputs and the outputs.
+    pub fn public_bits(&self) -> usize {
+        let inputs = self.inputs.iter().filter(|input| input.is_public).map(|input| input.bits);
+        inputs.chain(self.outputs.iter().copied()).sum()
+    }
+
     /// Appends the interface to a file.
     pub fn write(&self, file: &mut Vec<u8>) {
         file.put_list(&Vec::from_iter(

@@ -16,6 +16,7 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
             .map_err(|cause| Error::input(format!("cannot find the tacit command: {cause}")))?,
         peers: args.peers.clone(),
         bristol_sha256: args.bristol_sha256.clone(),
+        snarkjs_verifier: args.snarkjs_verifier.clone(),
         circom: args.circom.clone(),
         runs: args.runs.unwrap_or(if args.quick { 3 } else { 10 }) as usize,
         threads: session.thread_count(),

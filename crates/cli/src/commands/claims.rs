@@ -19,17 +19,49 @@ pub struct Claim<'a> {
     proof_file: &'a Path,
 }
 
-impl Claim<'_> {
-    /// Names the proof's file in a rejection.
-    pub fn blame(&self, verdict: tacit::Result<()>) -> tacit::Result<()> {
-        verdict.map_err(|error| {
-            if error.kind() == ErrorKind::Rejected {
-                error.in_file(files::name(self.proof_file))
-            } else {
-                error
-            }
-        })
+impl<'a> Claim<'a> {
+    /// Reads a proof and its public file. `is_expected` tells the systems whose proofs can be used.
+    pub fn read(
+        statement: &Statement,
+        proof_file: &'a Path,
+        public_file: &Path,
+        is_expected: impl Fn(System) -> bool,
+    ) -> tacit::Result<Self> {
+        let bytes = read_proof(proof_file)?;
+        let public =
+            Public::read(statement, &files::read(public_file, MAX_VALUES_BYTES, "public file")?);
+        let public = public.and_then(|public| statement.completed_by(&public).and(Ok(public)));
+        let proof_bytes = bytes.len();
+        let proof =
+            Proof::from_bytes(bytes).map_err(|error| error.in_file(files::name(proof_file)));
+
+        // A proof for another verifier has a public file for it too, and is the better thing to name.
+        let public = match (public, &proof) {
+            (Err(_), Ok(proof)) if !is_expected(proof.system()) => Public::from_elements(&[]),
+            (public, _) => public.map_err(|error| error.in_file(files::name(public_file)))?,
+        };
+        Ok(Self { public, proof: proof?, proof_bytes, proof_file })
     }
+
+    /// Names the proof's file in a rejection.
+    pub fn blame<T>(&self, verdict: tacit::Result<T>) -> tacit::Result<T> {
+        blame_rejection(self.proof_file, verdict)
+    }
+}
+
+/// A proof's bytes.
+pub fn read_proof(path: &Path) -> tacit::Result<Vec<u8>> {
+    let too_large =
+        || Error::rejected("the file is larger than any proof").in_file(files::name(path));
+    Ok(std::mem::take(&mut *files::read_up_to(path, MAX_PROOF_BYTES)?.ok_or_else(too_large)?))
+}
+
+/// Names the proof's file in a rejection.
+pub fn blame_rejection<T>(proof_file: &Path, verdict: tacit::Result<T>) -> tacit::Result<T> {
+    verdict.map_err(|error| match error.kind() {
+        ErrorKind::Rejected => error.in_file(files::name(proof_file)),
+        _ => error,
+    })
 }
 
 pub fn pairs<'a>(claims: &'a [Claim<'_>]) -> Vec<(&'a Public, &'a Proof)> {
@@ -47,30 +79,8 @@ impl ClaimArgs {
     }
 
     pub fn read(&self, statement: &Statement, is_for_a_key: bool) -> tacit::Result<Vec<Claim<'_>>> {
-        let claims = self.proof.iter().zip(&self.public).map(|(proof_file, public_file)| {
-            let bytes = files::read_up_to(proof_file, MAX_PROOF_BYTES)?;
-            let mut bytes = bytes.ok_or_else(|| {
-                Error::rejected("the file is larger than any proof")
-                    .in_file(files::name(proof_file))
-            })?;
-            let public = Public::read(
-                statement,
-                &files::read(public_file, MAX_VALUES_BYTES, "public file")?,
-            );
-            let public = public.and_then(|public| statement.completed_by(&public).and(Ok(public)));
-            let proof_bytes = bytes.len();
-            let proof = Proof::from_bytes(std::mem::take(&mut *bytes))
-                .map_err(|error| error.in_file(files::name(proof_file)));
-
-            // A proof for another verifier has a public file for it too, and is the better thing to name.
-            let public = match (public, &proof) {
-                (Err(_), Ok(proof)) if is_for_a_key && proof.system() != System::Groth16 => {
-                    Public::from_elements(&[])
-                }
-                (public, _) => public.map_err(|error| error.in_file(files::name(public_file)))?,
-            };
-            Ok(Claim { public, proof: proof?, proof_bytes, proof_file })
-        });
-        claims.collect()
+        let is_expected = |system| !is_for_a_key || system == System::Groth16;
+        let files = self.proof.iter().zip(&self.public);
+        files.map(|(proof, public)| Claim::read(statement, proof, public, is_expected)).collect()
     }
 }

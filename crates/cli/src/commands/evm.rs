@@ -14,13 +14,16 @@ pub fn run(command: &Evm) -> tacit::Result<Outcome> {
     match command {
         Evm::Contract { key, out } => {
             files::check_outputs(&[("--out", out)], &files::present([("the key", key.file())]))?;
-            let source = evm::contract(&load_key(key)?).map_err(|error| key.blame(error))?;
+            let loaded = load_key(key)?;
+            let source = evm::contract(&loaded).map_err(|error| key.blame(error))?;
             files::write_all(&[Output::public(out, source.as_bytes())])?;
             let mut outcome = Outcome::text(format!(
                 "wrote {}, with the contract Groth16Verifier\n",
                 out.display()
             ));
-            outcome.add(json!({ "system": "groth16", "contract": "Groth16Verifier" }));
+            outcome.add(
+                json!({ "system": loaded.system().to_string(), "contract": "Groth16Verifier" }),
+            );
             Ok(outcome)
         }
         Evm::Calldata(args) => {
@@ -30,13 +33,13 @@ pub fn run(command: &Evm) -> tacit::Result<Outcome> {
                 hex::encode(evm::calldata(&key, &claims::pairs(&claims), &options)?)
             );
             let mut outcome = Outcome::text(format!("{calldata}\n"));
-            outcome.add(json!({ "system": "groth16", "calldata": calldata }));
+            outcome.add(json!({ "system": key.system().to_string(), "calldata": calldata }));
             Ok(outcome)
         }
         Evm::Verify(args) => match verify(args) {
             Err(error) if error.kind() == ErrorKind::Rejected => {
                 let mut outcome = Outcome::failed(error);
-                outcome.add(json!({ "system": "groth16", "accepted": false }));
+                outcome.add(json!({ "accepted": false }));
                 Ok(outcome)
             }
             other => other,

@@ -1,5 +1,6 @@
 use serde_json::json;
 use tacit::{Options, Public, System};
+use tacit_core::Error;
 use tacit_lab::format::count;
 use zeroize::Zeroizing;
 
@@ -22,6 +23,13 @@ pub fn run(args: &Export) -> tacit::Result<Outcome> {
         ]),
     )?;
 
+    if args.system == System::Wrap && args.secret.is_some() {
+        return Err(
+            Error::input("a relayer's rows take no secret: export only --r1cs for wrap").into()
+        );
+    }
+
+    let options = Options::new().system(args.system);
     let (mut statement, mut wtns, mut public_json) =
         (args.statement.load_statement()?, Zeroizing::new(Vec::new()), String::new());
     if let Some(path) = &args.secret {
@@ -34,7 +42,7 @@ pub fn run(args: &Export) -> tacit::Result<Outcome> {
         }
         public_json = Public::from_elements(&public.to_elements(&statement)?).to_json();
     }
-    let r1cs = if args.r1cs.is_some() { statement.to_r1cs()? } else { Vec::new() };
+    let r1cs = if args.r1cs.is_some() { statement.to_r1cs(&options)? } else { Vec::new() };
     let files = [
         args.r1cs.as_ref().map(|path| Output::public(path, &r1cs)),
         args.wtns.as_ref().map(|path| Output::secret(path, &wtns)),
@@ -42,10 +50,7 @@ pub fn run(args: &Export) -> tacit::Result<Outcome> {
     ];
     files::write_all(&Vec::from_iter(files.into_iter().flatten()))?;
 
-    let (name, rows) = (
-        args.statement.name(&statement),
-        statement.cost(&Options::new().system(System::Groth16))?.constraints,
-    );
+    let (name, rows) = (args.statement.name(&statement), statement.cost(&options)?.constraints);
     let mut outcome = Outcome::text(format!("exported {name}, of {} rows\n", count(rows)));
     outcome.text.extend(outputs.iter().map(|(_, path)| format!("wrote {}\n", path.display())));
     outcome.add(json!({ "statement": name, "constraints": rows }));

@@ -45,14 +45,15 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
             );
             let origin = if key.is_from_one_party() { "a setup by one party" } else { "snarkjs" };
             let size = count(key.as_bytes().len());
-            outcome.text.insert_str(0, &format!("{file}: a groth16 proving key of {size} bytes, from {origin}; every point is valid\n"));
+            outcome.text.insert_str(0, &format!("{file}: a {} proving key of {size} bytes, from {origin}; every point is valid\n", key.system()));
             outcome.add_proving_key(&key);
             outcome
         }
         Subject::VerifyingKey(key) => {
             let (name, publics) = (key.statement().to_string(), key.public_elements());
             let mut outcome = Outcome::text(format!(
-                "{file}: a groth16 verifying key for {name}, with {publics} public values; every point is valid\n"
+                "{file}: a {} verifying key for {name}, with {publics} public values; every point is valid\n",
+                key.system()
             ));
             outcome.add(json!({ "kind": "verifying key", "statement": args.statement.name(key.statement()), "public_values": publics }));
             outcome.add_verifying_key(&key);

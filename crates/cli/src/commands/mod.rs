@@ -7,7 +7,9 @@ mod inspect;
 mod prove;
 mod setup;
 mod verify;
+mod wrap;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json::{Map, json};
@@ -36,6 +38,7 @@ impl Session {
             Command::Prove(args) => prove::run(self, args),
             Command::Verify(args) => verify::run(self, args),
             Command::Setup(args) => setup::run(self, args),
+            Command::Wrap(args) => wrap::run(self, args),
             Command::Export(args) => export::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Evm(command) => evm::run(command),
@@ -73,6 +76,14 @@ impl Session {
 fn read_secret(statement: &Statement, path: &Path) -> tacit::Result<Secret> {
     let file = files::read_secret(path, MAX_VALUES_BYTES, "secret")?;
     Secret::read(statement, &file).map_err(|error| error.in_file(files::name(path)))
+}
+
+/// The bytes of `proof` for a file called `path`: snarkjs's JSON, if it asks for that and there is one.
+fn proof_file<'a>(proof: &'a Proof, path: &Path) -> Cow<'a, [u8]> {
+    let wants_json =
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+    let json = wants_json.then(|| proof.to_json()).flatten();
+    json.map_or(proof.as_bytes().into(), |json| json.into_bytes().into())
 }
 
 /// Milliseconds to the microsecond.

@@ -3,7 +3,7 @@ use tacit::ErrorKind;
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
-use super::{Session, method, read_secret, rounded};
+use super::{Session, method, proof_file, read_secret, rounded};
 use crate::args::Prove;
 use crate::files::{self, Output};
 use crate::outcome::Outcome;
@@ -36,12 +36,9 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
         ErrorKind::Input if key.is_some() => args.statement.blame(error),
         _ => error,
     })?;
-    let wants_json =
-        args.proof.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    let as_json = if wants_json { proof.to_json() } else { None };
-    let bytes = as_json.as_ref().map_or(proof.as_bytes(), String::as_bytes);
+    let bytes = proof_file(&proof, &args.proof);
     files::write_all(&[
-        Output::public(&args.proof, bytes),
+        Output::public(&args.proof, &bytes),
         Output::public(&args.public, public.to_json().as_bytes()),
     ])?;
 

@@ -25,13 +25,13 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     files::check_outputs(&paths.each_ref().map(|path| ("--out", &**path)), &inputs)?;
 
     let (key, setup_ms) = timed(|| match &args.zkey {
-        Some(path) if args.system == tacit::System::Groth16 => {
+        Some(path) => {
             let ceremony = ProvingKey::open(path, &args.statement.key_options())?;
             ceremony
-                .import(&statement, trial.as_ref())
+                .import(&statement, trial.as_ref(), &options)
                 .map_err(|error| error.in_file(files::name(path)))
         }
-        _ => tacit::setup(&statement, &options),
+        None => tacit::setup(&statement, &options),
     });
     let key = key?;
     let verifying_key = key.verifying_key();
@@ -43,7 +43,8 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     let (name, verb) =
         (args.statement.name(&statement), if args.zkey.is_some() { "imported" } else { "made" });
     let mut text = format!(
-        "{verb} groth16 keys for {name}, of {} rows, in {} ms\n",
+        "{verb} {} keys for {name}, of {} rows, in {} ms\n",
+        key.system(),
         count(key.cost().constraints),
         figure(setup_ms)
     );

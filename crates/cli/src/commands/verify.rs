@@ -35,13 +35,14 @@ fn check(session: &Session, args: &Verify, outcome: &mut Outcome) -> tacit::Resu
     let name = args.statement.name(&statement);
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
-        match (&key, first.proof.profile()) {
-            (Some(key), _) => outcome.add_verifying_key(key),
-            (None, Some(profile)) => statement
-                .cost(&Options::new().profile(profile))
-                .iter()
-                .for_each(|cost| outcome.add_cost(cost)),
-            (None, None) => {}
+        let own = first
+            .proof
+            .profile()
+            .into_iter()
+            .fold(Options::new().system(first.proof.system()), Options::profile);
+        match &key {
+            Some(key) => outcome.add_verifying_key(key),
+            None => statement.cost(&own).iter().for_each(|cost| outcome.add_cost(cost)),
         }
         outcome.add(
             json!({ "proof_bytes": claims.iter().map(|claim| claim.proof_bytes).sum::<usize>() }),

@@ -1,6 +1,7 @@
 //! Kernels on prime fields and their curves, generic over the modulus.
 //!
-//! **They take variable time**: their branches and addresses depend on scalars and points.
+//! **Those on curves take variable time**: their branches and addresses depend on scalars and
+//! points. Transforms, Poseidon2 and [`ConstantTime`] have none that depend on the data.
 
 /// Evaluates `$work` with `$lanes` bound to the widest [`field::Lanes`] of `$field` that
 /// `$kernels` has.
@@ -22,10 +23,14 @@ macro_rules! with_lanes {
     };
 }
 
+mod constant_time;
 mod curve;
 mod field;
 mod ntt;
+mod poseidon2;
 
+pub use constant_time::ConstantTime;
 pub use curve::{Curve, FixedBase, Point, from_affine, to_affine};
 pub use field::KernelField;
 pub use ntt::Domain;
+pub use poseidon2::WidePoseidon2;

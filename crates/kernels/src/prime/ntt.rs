@@ -13,7 +13,7 @@ use bytemuck::Zeroable;
 use rayon::prelude::*;
 
 use super::field::{KernelField, Lanes, MAX_LANES, Packed, Raw};
-use crate::{Kernels, SecretBuffer};
+use crate::{ConstantTime, Kernels, SecretBuffer};
 
 /// The recursion ends at this many elements: one square of eight lanes.
 const LEAF: usize = 64;
@@ -85,6 +85,25 @@ impl<F: KernelField + PrimeField> Domain<F> {
                 |vector, out| lanes.store(vector, out),
             );
         });
+    }
+
+    /// The inverse of [`Self::evaluate`].
+    pub fn interpolate(&self, values: &mut [F]) {
+        let reorder = |values: &mut [F]| {
+            for index in 0..self.size {
+                let reversed = index.reverse_bits().unbounded_shr(usize::BITS - self.size.ilog2());
+                if index < reversed {
+                    values.swap(index, reversed);
+                }
+            }
+        };
+        // Transforming twice gives the coefficients times the size, at the negated indices.
+        reorder(values);
+        self.evaluate(values);
+        reorder(values);
+        values[1..].reverse();
+        let factor = F::from(self.size as u64).invert_vartime();
+        values.iter_mut().for_each(|value| *value = (ConstantTime(*value) * factor).0);
     }
 
     /// Given three polynomials' values on the domain, zero where a slice ends early, the values of

@@ -2,7 +2,7 @@
 
 use tacit::{Options, Statement, System};
 
-use super::ratio;
+use super::{GNARK_MSM, ratio, time_gnark_msm};
 use crate::case::{SecretFile, Subject, Work};
 use crate::report::{Row, Target};
 use crate::runner::Runner;
@@ -14,7 +14,6 @@ const PORTABLE_CHAIN: &str = "chain of 2^16, portable";
 const ARKWORKS_CHAIN: &str = "chain of 2^16 (ark-groth16)";
 const LONG_CHAIN: &str = "chain of 2^23";
 const GNARK_SHA256: &str = "SHA-256 of 64 B (gnark)";
-const GNARK_MSM: &str = "G1 MSM, 2^16 (gnark-crypto)";
 const CIRCOM: &str = "circom key, whole command";
 const SNARKJS: &str = "circom key, whole command (snarkjs)";
 
@@ -45,7 +44,7 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
     if !settings.quick {
         runner.peer(GNARK_SHA256, threads, &[&"gnark", &"sha256", &"64"]);
         hash(runner, "sha256", 2048);
-        runner.peer(GNARK_MSM, threads, &[&"gnark-crypto", &"msm-g1", &(1 << 16).to_string()]);
+        time_gnark_msm(runner);
         runner.is_portable = true;
         set_up_and_prove(runner, PORTABLE_CHAIN, Subject::Squares(CHAIN_ROWS));
         runner.peer(ARKWORKS_CHAIN, threads, &[&"ark-groth16", &CHAIN_ROWS.to_string()]);

@@ -3,6 +3,7 @@
 mod groth16;
 mod kernels;
 mod vole;
+mod wrap;
 
 use std::str::FromStr;
 
@@ -16,18 +17,21 @@ pub enum Suite {
     Vole,
     /// Groth16, beside gnark, arkworks and snarkjs.
     Groth16,
+    /// Wrapping, party by party, and gas beside snarkjs's verifier.
+    Wrap,
     /// MSM and NTT, beside gnark-crypto.
     Kernels,
 }
 
 impl Suite {
     /// Every suite.
-    pub const ALL: [Self; 3] = [Self::Vole, Self::Groth16, Self::Kernels];
+    pub const ALL: [Self; 4] = [Self::Vole, Self::Groth16, Self::Wrap, Self::Kernels];
 
     fn name(self) -> &'static str {
         match self {
             Self::Vole => "vole",
             Self::Groth16 => "groth16",
+            Self::Wrap => "wrap",
             Self::Kernels => "kernels",
         }
     }
@@ -44,6 +48,7 @@ impl Suite {
         let (targets, mut notes) = match self {
             Self::Vole => vole::run(&mut runner),
             Self::Groth16 => groth16::run(&mut runner),
+            Self::Wrap => wrap::run(&mut runner),
             Self::Kernels => kernels::run(&mut runner),
         };
         notes.extend(
@@ -63,6 +68,17 @@ impl FromStr for Suite {
         let suite = Self::ALL.into_iter().find(|suite| suite.name() == name);
         suite.ok_or_else(|| format!("the suites are: {}", Self::ALL.map(Self::name).join(", ")))
     }
+}
+
+/// The row of G, the unit of several targets.
+const GNARK_MSM: &str = "G1 MSM, 2^16 (gnark-crypto)";
+
+fn time_gnark_msm(runner: &mut Runner<'_>) {
+    runner.peer(
+        GNARK_MSM,
+        runner.settings.threads,
+        &[&"gnark-crypto", &"msm-g1", &(1 << 16).to_string()],
+    );
 }
 
 fn ratio(numerator: Option<f64>, denominator: Option<f64>) -> Option<f64> {

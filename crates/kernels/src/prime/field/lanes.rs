@@ -28,6 +28,11 @@ impl<P: Packed> Lanes<P> {
         P::enter(self.isa, work)
     }
 
+    /// See [`Packed::radix_ratio`].
+    pub fn radix_ratio(&self) -> P::Scalar {
+        P::radix_ratio()
+    }
+
     pub fn splat(&self, value: P::Scalar) -> P {
         P::splat(self.isa, &(value * P::radix_ratio()).to_raw())
     }
@@ -61,7 +66,7 @@ impl<P: Packed> Lanes<P> {
         let mut raw = [[Raw::<P>::zeroed()]; MAX_LANES];
         P::scatter([self.export(value)], &mut raw);
         for (scalar, [raw]) in scalars[..P::LANES].iter_mut().zip(&raw) {
-            *scalar = P::Scalar::from_raw(raw).expect("lanes come out below the modulus");
+            *scalar = P::Scalar::from_reduced(raw);
         }
     }
 

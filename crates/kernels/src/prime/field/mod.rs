@@ -9,7 +9,7 @@ mod quadratic;
 #[cfg(test)]
 mod tests;
 
-use ark_ff::{BigInt, Field, Fp, Fp2, Fp2Config, MontBackend, MontConfig};
+use ark_ff::{AdditiveGroup, BigInt, Field, Fp, Fp2, Fp2Config, MontBackend, MontConfig};
 use bytemuck::Pod;
 pub use lanes::Lanes;
 
@@ -37,6 +37,12 @@ pub trait KernelField: Field {
 
     /// The element, if `raw` is below the modulus.
     fn from_raw(raw: &Self::Raw) -> Option<Self>;
+
+    /// The element, for `raw` that is known to be below the modulus.
+    fn from_reduced(raw: &Self::Raw) -> Self;
+
+    /// The Montgomery radix of [`Self::Raw`].
+    fn radix() -> Self;
 
     /// The inverse, or zero for zero.
     fn invert_vartime(&self) -> Self;
@@ -113,9 +119,19 @@ macro_rules! prime_fields {
                 (limbs < C::MODULUS).then_some(Self::new_unchecked(limbs))
             }
 
+            #[inline(always)]
+            fn from_reduced(raw: &Self::Raw) -> Self {
+                Self::new_unchecked(BigInt(raw.map(u64::from_le_bytes)))
+            }
+
+            #[inline(always)]
+            fn radix() -> Self {
+                Self::new_unchecked(C::R2)
+            }
+
             fn invert_vartime(&self) -> Self {
                 // The inverse of x·R is short of two factors R.
-                let (inverse, radix) = (inverse::modular(self.0.0, C::MODULUS.0, C::INV), Self::new_unchecked(C::R2));
+                let (inverse, radix) = (inverse::modular(self.0.0, C::MODULUS.0, C::INV), Self::radix());
                 Self::new_unchecked(BigInt(inverse)) * radix * radix
             }
         }
@@ -137,6 +153,15 @@ impl<C: Fp2Config<Fp: KernelField>> KernelField for Fp2<C> {
     #[inline(always)]
     fn from_raw([c0, c1]: &Self::Raw) -> Option<Self> {
         Some(Self::new(C::Fp::from_raw(c0)?, C::Fp::from_raw(c1)?))
+    }
+
+    #[inline(always)]
+    fn from_reduced([c0, c1]: &Self::Raw) -> Self {
+        Self::new(C::Fp::from_reduced(c0), C::Fp::from_reduced(c1))
+    }
+
+    fn radix() -> Self {
+        Self::new(C::Fp::radix(), C::Fp::ZERO)
     }
 
     fn invert_vartime(&self) -> Self {

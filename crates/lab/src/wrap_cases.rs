@@ -1,0 +1,150 @@
+//! The parties to a wrapped proof. Each runs in its own process, and they share a folder.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tacit::{Options, Proof, ProvingKey, Public, System, VerifyingKey, evm};
+use tacit_core::{Error, hex};
+use tacit_evm::abi::Entry;
+use tacit_evm::machine;
+
+use crate::case::{Case, Samples, Subject, failed};
+use crate::{timed, usage};
+
+/// Who does the work.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Party {
+    /// Makes the relayer's key.
+    Setup,
+    /// Proves with no key. Its proof is also verified natively.
+    Client,
+    /// Loads the key and wraps the client's proof.
+    Relayer,
+    /// Checks a batch of this many plain Groth16 proofs on the EVM.
+    Contract(usize),
+}
+
+type Figures = Vec<(&'static str, f64)>;
+
+impl Party {
+    pub(crate) fn run(
+        self,
+        case: &Case,
+        subject: &Subject,
+        folder: &Path,
+    ) -> tacit::Result<Samples> {
+        let (statement, secret) = subject.load()?;
+        let options = Options::new().system(System::Wrap).context(b"benchmark");
+        let [key_file, proof_file, public_file] =
+            ["proving.key", "proof", "public"].map(|name| folder.join(name));
+        let write = |path: &Path, bytes: &[u8]| {
+            std::fs::write(path, bytes).map_err(|cause| failed(path, &cause))
+        };
+        let read = |path: &Path| std::fs::read(path).map_err(|cause| failed(path, &cause));
+        match self {
+            Self::Setup => {
+                let (key, mut figures) =
+                    measured("setup_ms", || tacit::setup(&statement, &options))?;
+                write(&key_file, key.as_bytes())?;
+                figures.extend([
+                    ("constraints", key.cost().constraints as f64),
+                    ("proving_key_bytes", key.as_bytes().len() as f64),
+                ]);
+                Ok(once(figures))
+            }
+            Self::Client => case.sample(|| {
+                let ((proof, public), mut figures) =
+                    measured("prove_ms", || tacit::prove(&statement, &secret, &options))?;
+                let (verdict, verify_ms) =
+                    timed(|| tacit::verify(&statement, &public, &proof, &options));
+                let (proof, public) = verdict.map(|()| (proof.as_bytes(), public.to_json()))?;
+                write(&proof_file, proof).and(write(&public_file, public.as_bytes()))?;
+                figures.extend([
+                    ("verify_ms", verify_ms),
+                    ("proof_bytes", proof.len() as f64),
+                    ("sent_bytes", (proof.len() + public.len()) as f64),
+                ]);
+                Ok(figures)
+            }),
+            Self::Relayer => {
+                case.sample(|| {
+                    let (proof, public) = (
+                        Proof::from_bytes(read(&proof_file)?)?,
+                        Public::read(&statement, &read(&public_file)?)?,
+                    );
+                    let (key, load_ms) = timed(|| ProvingKey::open(&key_file, &options));
+                    let key = key?;
+                    let (wrapped, mut figures) =
+                        measured("prove_ms", || key.wrap(&public, &proof, &options))?;
+                    let (verifying_key, proof_bytes) =
+                        (key.verifying_key(), wrapped.as_bytes().len() as f64);
+                    let (verdict, verify_ms) =
+                        timed(|| verifying_key.verify(&public, &wrapped, &options));
+                    figures.extend(verdict.and_then(|()| {
+                        on_chain(&verifying_key, &[(&public, &wrapped)], &options)
+                    })?);
+                    figures.extend([
+                        ("load_ms", load_ms),
+                        ("verify_ms", verify_ms),
+                        ("proof_bytes", proof_bytes),
+                    ]);
+                    Ok(figures)
+                })
+            }
+            Self::Contract(proofs) => {
+                let options = Options::new();
+                let key = tacit::setup(&statement, &options)?;
+                let proven = (0..proofs)
+                    .map(|_| key.prove(&secret, &options))
+                    .collect::<tacit::Result<Vec<_>>>()?;
+                let claims = Vec::from_iter(proven.iter().map(|(proof, public)| (public, proof)));
+                Ok(once(on_chain(&key.verifying_key(), &claims, &options)?))
+            }
+        }
+    }
+}
+
+/// Runs another tool's contract on the same EVM as ours.
+pub(crate) fn foreign_contract(folder: &Path) -> tacit::Result<Samples> {
+    let [code, arguments] = ["code", "arguments"].map(|name| {
+        let path = folder.join(name);
+        let text = std::fs::read_to_string(&path).map_err(|cause| failed(&path, &cause))?;
+        hex::bytes(&text)
+            .map_err(|fault| Error::input(format!("the file {fault}")).in_file(path.display()))
+    });
+    match machine::call(&code?, &[&Entry::Single.selector(1)[..], &arguments?].concat())? {
+        machine::Call { verdict: Some(true), gas, execution_gas } => {
+            Ok(once(vec![("gas", gas as f64), ("execution_gas", execution_gas as f64)]))
+        }
+        _ => Err(Error::input("the contract does not accept its proof").into()),
+    }
+}
+
+/// The result of `work`, with its time as the figure called `name`, and its time on all cores.
+fn measured<T>(
+    name: &'static str,
+    work: impl FnOnce() -> tacit::Result<T>,
+) -> tacit::Result<(T, Figures)> {
+    let before = usage::cpu_ms();
+    let (result, milliseconds) = timed(work);
+    let cpu = usage::cpu_ms().zip(before).map(|(after, before)| ("cpu_ms", after - before));
+    Ok((result?, [(name, milliseconds)].into_iter().chain(cpu).collect()))
+}
+
+fn on_chain(
+    key: &VerifyingKey,
+    claims: &[(&Public, &Proof)],
+    options: &Options,
+) -> tacit::Result<Figures> {
+    let (gas, calldata) =
+        (evm::verify(key, claims, options)?, evm::calldata(key, claims, options)?);
+    Ok(vec![
+        ("gas", gas.transaction as f64),
+        ("execution_gas", gas.execution as f64),
+        ("sent_bytes", calldata.len() as f64),
+    ])
+}
+
+fn once(figures: Figures) -> Samples {
+    figures.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect()
+}
