@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT OR Apache-2.0
 pragma solidity ^0.8.20;
 
-/// @notice What `tacit evm contract` writes for a wrap key of a hash with a 32-byte digest.
+/// @notice What `tacit evm contract` writes for a wrap key of sha256:N, sha3-256:N, keccak256:N or
+/// blake2s:N. The hashes on field elements have another interface.
 interface WrappedHashVerifier {
     function verifyProof(
         uint256[2] calldata a,
@@ -28,6 +29,9 @@ contract Vault {
     }
 
     WrappedHashVerifier public immutable verifier;
+    /// @notice The key's N. There is no refund: ether locked under the digest of a message of any
+    /// other length is lost.
+    uint256 public immutable messageBytes;
     Deposit[] public deposits;
     /// @notice The nullifiers: a deposit's number is spent once, whatever the bytes of the proof.
     mapping(uint256 => bool) public isSpent;
@@ -38,8 +42,9 @@ contract Vault {
     error BadProof();
     error PaymentFailed();
 
-    constructor(WrappedHashVerifier verifier_) {
+    constructor(WrappedHashVerifier verifier_, uint256 messageBytes_) {
         verifier = verifier_;
+        messageBytes = messageBytes_;
     }
 
     function lock(bytes32 digest) external payable {

@@ -90,6 +90,10 @@ fn a_constraint_system_travels_inside_its_wrap_key() {
         .succeeds();
     folder.tacit("prove keys/proving.key --secret witness --proof both --public public").succeeds();
     folder.tacit("verify keys/verifying.key --system wrap --proof wrapped.json --public public --proof both --public public").succeeds();
+    let mut false_witness = folder.read("witness");
+    *false_witness.iter_mut().nth_back(31).unwrap() ^= 1;
+    folder.write("false", false_witness);
+    folder.tacit("prove keys/proving.key --secret false --proof no --public no.json").fails(2, "false: the witness does not satisfy row");
     folder.write("two", r#"["1", "2"]"#);
     folder.tacit("verify keys/verifying.key --proof both --public two").fails(1, "2 public values");
 }
@@ -104,7 +108,7 @@ fn costs_come_by_gadget_and_refusals_at_once() {
         .iter()
         .map(|scope| scope["constraints"].as_u64().unwrap());
     assert_eq!(cost["constraints"], rows.sum::<u64>());
-    for statement in ["sha256:100000000", "and:5000000", "poseidon:30000"] {
+    for statement in ["sha256:100000000", "and:5000000", "poseidon:30000", "mimc:1000000"] {
         folder
             .tacit(&format!("setup {statement} --system wrap --out keys"))
             .fails(2, " rows and ")

@@ -7,8 +7,9 @@ const POINTS: &str = "uint256[2] calldata a, uint256[2][2] calldata b, uint256[2
 
 const CONTEXT: &str = "\
 /// The proofs are wrapped. The first public value is uint256(keccak256(context)) >> 8, or zero for
-/// no context: compute it from the call's own fields, and never take it from the sender. Public bits
-/// follow, 248 to a value and low bit first, so a digest d is uint248(uint256(d)), uint256(d) >> 248.
+/// no context: compute it from the call's own fields, and never take it from the sender. Public
+/// field elements follow as they are. Public bits follow 248 to a value, low bit first, so that a
+/// SHA-256, SHA3, Keccak or BLAKE2s digest d is uint248(uint256(d)) and uint256(d) >> 248.
 ";
 
 impl Contract<'_> {

@@ -78,7 +78,7 @@ pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<(Statement, Sy
             let contexts = usize::from(system == System::Wrap);
             Statement { name, kind: Kind::KeyedConstraints(publics.saturating_sub(contexts)) }
         }
-        CONSTRAINTS_WITH_ROWS if system == System::Wrap => {
+        CONSTRAINTS_WITH_ROWS if system == System::Wrap && wires > 0 => {
             Statement::from_r1cs(reader.items(reader.remaining(), "the statement's rows")?)?
         }
         other => {

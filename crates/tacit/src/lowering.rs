@@ -36,6 +36,18 @@ pub fn count(statement: &Statement) -> Result<(ConstraintSystem<'_, Fr>, usize)>
     }
 }
 
+/// A little under the rows and wires of a long hash, from a sample, and none for anything else.
+pub fn least_size(statement: &Statement) -> Result<(usize, usize)> {
+    match statement.kind {
+        Kind::Hash { function, length: Some(length) } if length > 2 * SAMPLE_BYTES => {
+            let (sample, _) = run_hash(function, &[0; SAMPLE_BYTES], Keep::Counts)?;
+            let scaled = |count: usize| (count / 10 * 9).saturating_mul(length / SAMPLE_BYTES);
+            Ok((scaled(sample.rows), scaled(sample.system.wires)))
+        }
+        _ => Ok((0, 1)),
+    }
+}
+
 /// Runs `work` on a statement's rows. It is refused first if they, and the `further_bytes` that the
 /// work takes for so many rows and wires, would not fit in memory.
 pub fn with_system<T>(
@@ -184,10 +196,7 @@ fn run_on_zeros(statement: &Statement, keep: Keep) -> Result<Built<Fr>> {
     match &statement.kind {
         Kind::Hash { length: None, .. } => Err(statement.lacks_length().into()),
         &Kind::Hash { function, length: Some(length) } => {
-            if length > 2 * SAMPLE_BYTES {
-                let sample = run_hash(function, &[0; SAMPLE_BYTES], Keep::Counts)?.0.rows;
-                check_limits((sample / 10 * 9).saturating_mul(length / SAMPLE_BYTES), 0)?;
-            }
+            check_limits(least_size(statement)?.0, 0)?;
             Ok(run_hash(function, &vec![0; length], keep)?.0)
         }
         Kind::Gates(gates) => {

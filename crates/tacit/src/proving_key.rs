@@ -101,7 +101,7 @@ impl ProvingKey {
     }
 
     /// Proves the key's statement, and returns the proof with the public values that `secret`
-    /// gives. Under a Groth16 key, the time that it takes depends on the secret. Under a wrap key it
+    /// gives. The time that it takes depends on the secret. Under a wrap key it
     /// does both the client's step and the relayer's. [`setup`] shows a call.
     pub fn prove(&self, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
         options.check_for(self.system)?;

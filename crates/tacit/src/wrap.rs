@@ -4,7 +4,7 @@ use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::hashes::Framing;
 use tacit_circuit::r1cs::{ConstraintSystem, Witness};
-use tacit_core::Error;
+use tacit_core::{Error, ErrorKind};
 use tacit_wrap::{Claim, PublicShape, Relation};
 use tracing::info_span;
 
@@ -36,12 +36,20 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
             )
         }
         _ => {
-            let (wires, public) = lowering::checked_witness(statement, secret)?;
+            let (wires, public) = lowering::witness(statement, secret, None)?;
+            if let Kind::Constraints(constraints) = &statement.kind {
+                constraints.system.check_shape(&wires)?;
+            }
             (Witness::new(wires[wires.len() - relation.layout().committed()..].to_vec()), public)
         }
     };
     let claim = Claim { relation: &relation, publics: &elements(&sized, &public, options)? };
-    Ok((Proof::from_bytes(tacit_wrap::prove(kernels, &claim, &witness)?)?, public))
+    // Checking row by row takes variable time, so it is only done to name a row that is false.
+    let proof = tacit_wrap::prove(kernels, &claim, &witness).map_err(|error| match error.kind() {
+        ErrorKind::Unsatisfied => lowering::checked_witness(statement, secret).err().unwrap_or(error.into()),
+        _ => error.into(),
+    })?;
+    Ok((Proof::from_bytes(proof)?, public))
 }
 
 pub fn verify(
@@ -53,6 +61,7 @@ pub fn verify(
     options.check_for(System::Wrap)?;
     let claim =
         Claim { relation: &relation(statement)?, publics: &elements(statement, public, options)? };
+    claim.relation.require_memory(size_of::<Fr>())?;
     Ok(tacit_wrap::verify(chosen_kernels()?, &claim, proof.as_bytes()).map_err(Error::from)?)
 }
 
@@ -136,8 +145,8 @@ fn relation(statement: &Statement) -> Result<Relation> {
         }
         Kind::Gates(gates) => Ok(Relation::circuit(gates.circuit())?),
         _ => {
-            let (counted, rows) = lowering::count(statement)?;
-            Relation::check_rows(rows, counted.wires, counted.publics)?;
+            let (rows, wires) = lowering::least_size(statement)?;
+            Relation::check_rows(rows, wires, 0)?;
             lowering::with_system(statement, |_, _| 0, |system| Ok(Relation::rows(system)?))
         }
     }

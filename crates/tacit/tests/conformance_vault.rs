@@ -52,7 +52,7 @@ fn a_relayer_can_neither_redirect_nor_replay_a_withdrawal() {
         optimised(),
     )[0][0];
     let [vault, other_vault] =
-        [(); 2].map(|()| deploy(&[&vault_code[..], &words(&[&verifier])].concat()));
+        [(); 2].map(|()| deploy(&[&vault_code[..], &words(&[&verifier, &json!("0x37")])].concat()));
 
     let [recipient, relayer, thief] =
         ["a1", "b2", "c3"].map(|byte| json!(format!("0x{}", byte.repeat(20))));

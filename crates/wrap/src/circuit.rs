@@ -35,6 +35,7 @@ pub fn constraints(relation: &Relation) -> Result<ConstraintSystem<'static, Fr>>
 
 /// The wires of [`constraints`] for a client's proof, which is checked natively first.
 pub fn relayer_witness(kernels: Kernels, claim: &Claim<'_>, proof: &[u8]) -> Result<Witness<Fr>> {
+    claim.relation.require_memory(size_of::<Value>())?;
     let message = info_span!("client's proof")
         .in_scope(|| native::accepted_message(kernels, claim, proof))?;
     let (_phase, wires) =

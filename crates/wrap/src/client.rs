@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use tacit_algebra::element;
 use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
-use tacit_core::{Error, Result, memory};
+use tacit_core::{Error, Result};
 use tacit_kernels::{KernelField, Kernels, SecretBuffer};
 use tracing::info_span;
 use zeroize::Zeroizing;
@@ -21,7 +21,8 @@ use crate::{Claim, Layout, Scalar, verifier};
 
 /// Proves that `witness`, the relation's committed values, satisfies `claim`.
 pub fn prove(kernels: Kernels, claim: &Claim<'_>, witness: &[Fr]) -> Result<Vec<u8>> {
-    memory::require(claim.relation.client_bytes(), "this proof")?;
+    let passes = rayon::current_num_threads().min(claim.relation.layout().size.degree + 1);
+    claim.relation.require_memory(passes * size_of::<Scalar>())?;
     let mut statement = Transcript::new("tacit wrap client 1");
     for value in [&claim.relation.identifier()].into_iter().chain(claim.publics) {
         statement.absorb("statement", value.to_raw().as_flattened());

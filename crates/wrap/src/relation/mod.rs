@@ -10,6 +10,7 @@ use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field, PrimeField};
 use tacit_circuit::Bits;
 use tacit_circuit::r1cs::Witness;
+use tacit_core::{Result, memory};
 use tacit_kernels::KernelField;
 use zeroize::Zeroizing;
 
@@ -105,10 +106,10 @@ impl Relation {
         self.identifier
     }
 
-    /// About the most memory that a client takes.
-    pub(crate) fn client_bytes(&self) -> u64 {
-        let evaluations = rayon::current_num_threads().min(self.layout.size.degree + 1);
-        32 * (evaluations * self.program.steps.len()) as u64 + 8 * self.layout.proof_bytes() as u64
+    /// Refuses work that holds every node at once, at `bytes` each, if it would not fit in memory.
+    pub fn require_memory(&self, bytes: usize) -> Result<()> {
+        let nodes = bytes as u64 * self.program.steps.len() as u64;
+        memory::require(nodes + 8 * self.layout.proof_bytes() as u64, "this relation")
     }
 
     /// The constraints' values, folded by `chi`.

@@ -3,7 +3,7 @@
 use ark_bn254::Fr;
 use ark_ff::Zero;
 use tacit_circuit::r1cs::{ConstraintSystem, MAX_ROWS, Term};
-use tacit_core::Result;
+use tacit_core::{Result, memory};
 
 use super::recorder::Recorder;
 use super::{Node, ONE, Relation};
@@ -23,6 +23,8 @@ impl Relation {
     /// "I know a satisfying witness." The committed values are its private wires.
     pub fn rows(system: &ConstraintSystem<'_, Fr>) -> Result<Self> {
         Self::check_rows(system.rows.len(), system.wires, system.publics)?;
+        let (rows, terms) = (system.rows.len() as u64, system.rows.terms.len() as u64);
+        memory::require(200 * rows + 16 * terms, "wrapping these rows")?;
         let mut recorder = Recorder::new(PublicShape::Elements(system.publics));
         let mut nodes = vec![ONE];
         nodes.extend((1..system.wires).map(|wire| {
