@@ -93,7 +93,9 @@ fn a_constraint_system_travels_inside_its_wrap_key() {
     let mut false_witness = folder.read("witness");
     *false_witness.iter_mut().nth_back(31).unwrap() ^= 1;
     folder.write("false", false_witness);
-    folder.tacit("prove keys/proving.key --secret false --proof no --public no.json").fails(2, "false: the witness does not satisfy row");
+    folder
+        .tacit("prove keys/proving.key --secret false --proof no --public no.json")
+        .fails(2, "false: the witness does not satisfy row");
     folder.write("two", r#"["1", "2"]"#);
     folder.tacit("verify keys/verifying.key --proof both --public two").fails(1, "2 public values");
 }

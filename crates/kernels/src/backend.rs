@@ -1,14 +1,37 @@
 //! Chooses an instruction set at run time.
 
+#[cfg(target_arch = "x86_64")]
+use crate::prime::field::vector::{self, Vector};
 #[cfg(target_arch = "aarch64")]
 use crate::simd::arm::Neon;
 #[cfg(target_arch = "x86_64")]
 use crate::simd::x86::{AesNi, Avx2, Avx512};
 
 /// An instruction set that this processor has. All give the same results.
-#[derive(Clone, Copy, Debug)]
-pub struct Kernels(pub(crate) Backend);
+#[derive(Clone, Copy)]
+pub struct Kernels {
+    name: &'static str,
+    pub(crate) backend: Backend,
+    pub(crate) packing: Packing,
+}
 
+/// How prime fields are packed. A vector is the proof of its instructions.
+#[derive(Clone, Copy)]
+pub(crate) enum Packing {
+    Narrow,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(vector::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Ifma(vector::Ifma),
+}
+
+impl std::fmt::Debug for Kernels {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+/// The instructions for kernels on bits.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
     Portable,
@@ -32,22 +55,36 @@ pub struct UnavailableKernels {
 
 impl Kernels {
     /// Plain Rust, for any processor.
-    pub const PORTABLE: Self = Self(Backend::Portable);
+    pub const PORTABLE: Self =
+        Self { name: "portable", backend: Backend::Portable, packing: Packing::Narrow };
 
     /// Every instruction set of this processor, slowest first.
     pub fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        let aes = AesNi::detect().map(Backend::AesNi);
+        #[cfg(target_arch = "x86_64")]
+        let wider_aes = Avx2::detect().map(Backend::Avx2).or(aes);
         let detected = [
-            Some(Backend::Portable),
+            ("portable", Some(Backend::Portable), Some(Packing::Narrow)),
             #[cfg(target_arch = "x86_64")]
-            AesNi::detect().map(Backend::AesNi),
+            ("aesni", aes, Some(Packing::Narrow)),
             #[cfg(target_arch = "x86_64")]
-            Avx2::detect().map(Backend::Avx2),
+            ("avx2", wider_aes, vector::Avx2::detect().map(Packing::Avx2)),
             #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Backend::Avx512),
+            (
+                "avx512",
+                Avx512::detect().map(Backend::Avx512),
+                vector::Ifma::detect().map(Packing::Ifma),
+            ),
             #[cfg(target_arch = "aarch64")]
-            Neon::detect().map(Backend::Neon),
+            ("neon", Neon::detect().map(Backend::Neon), Some(Packing::Narrow)),
         ];
-        detected.into_iter().flatten().map(Self).collect()
+        detected
+            .into_iter()
+            .filter_map(|(name, backend, packing)| {
+                Some(Self { name, backend: backend?, packing: packing? })
+            })
+            .collect()
     }
 
     /// The fastest instruction set of this processor.
@@ -71,17 +108,7 @@ impl Kernels {
 
     /// The name that `TACIT_KERNELS` takes.
     pub fn name(self) -> &'static str {
-        match self.0 {
-            Backend::Portable => "portable",
-            #[cfg(target_arch = "x86_64")]
-            Backend::AesNi(_) => "aesni",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            Backend::Avx512(_) => "avx512",
-            #[cfg(target_arch = "aarch64")]
-            Backend::Neon(_) => "neon",
-        }
+        self.name
     }
 }
 
@@ -98,7 +125,7 @@ macro_rules! kernels {
             #[inline]
             pub fn $name(self, $($argument: $type),*) $(-> $result)? {
                 $checks
-                match self.0 {
+                match self.backend {
                     $crate::backend::Backend::Portable => portable::$name($($argument),*),
                     #[cfg(target_arch = "x86_64")]
                     $crate::backend::Backend::AesNi(simd) => compiled_for!(

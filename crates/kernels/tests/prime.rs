@@ -1,4 +1,4 @@
-//! MSM, fixed-base multiplication and NTT on both packings, against arkworks.
+//! MSM, fixed-base multiplication and NTT on every packing, against arkworks.
 
 use ark_bn254::Fr;
 use ark_ec::short_weierstrass::{Affine, Projective};
@@ -6,10 +6,13 @@ use ark_ec::{CurveGroup, PrimeGroup};
 use ark_ff::{FftField, Field, PrimeField, UniformRand};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use ark_std::rand::Rng;
-use tacit_kernels::{Curve, Domain, FixedBase, Kernels, Point, from_affine, to_affine};
+use tacit_kernels::{
+    Curve, Domain, FixedBase, Kernels, MsmTable, Point, from_affine, normalize, to_affine,
+};
 
-fn both() -> [Kernels; 2] {
-    [Kernels::PORTABLE, Kernels::fastest()]
+/// `aesni` and `neon` pack as `portable` does.
+fn packings() -> impl Iterator<Item = Kernels> {
+    Kernels::available().into_iter().filter(|kernels| !["aesni", "neon"].contains(&kernels.name()))
 }
 
 /// Every size of scalar, of either sign, and the digits at the ends of each window's range.
@@ -31,7 +34,7 @@ fn check_msm<C: Curve>(logarithms: &[C::ScalarField], scalars: &[C::ScalarField]
     let expected =
         generator * logarithms.iter().zip(scalars).map(|(&a, &b)| a * b).sum::<C::ScalarField>();
     let integers: Vec<_> = scalars.iter().map(|scalar| scalar.into_bigint()).collect();
-    for kernels in both() {
+    for kernels in packings() {
         let mut points = vec![from_affine(&Affine::<C>::identity()); logarithms.len()];
         FixedBase::new(kernels, generator, points.len()).mul_vartime(&mut points, logarithms);
         for (point, logarithm) in points.iter().zip(logarithms).take(12) {
@@ -118,7 +121,7 @@ fn damaged_points_give_no_panic() {
         *bytes = [[0; 32], [0xff; 32], rng.r#gen()][rng.gen_range(0..3)];
     }
     let scalars: Vec<_> = (0..300).map(|_| mixed_scalar::<Fr>(&mut rng).into_bigint()).collect();
-    for kernels in both() {
+    for kernels in packings() {
         assert!(!kernels.msm_vartime::<G2>(&points, &scalars).into_affine().is_on_curve());
     }
 }
@@ -139,7 +142,7 @@ fn transforms_of_every_size() {
             .map(|i| values[i.reverse_bits().unbounded_shr(usize::BITS - size.ilog2())])
             .collect();
 
-        for kernels in both() {
+        for kernels in packings() {
             let (domain, mut evaluated) = (Domain::<Fr>::new(kernels, size).unwrap(), a.clone());
             domain.evaluate(&mut evaluated);
             assert!(evaluated == reversed, "{size} on {}", kernels.name());
@@ -183,4 +186,65 @@ fn constant_time_arithmetic_agrees_with_arkworks() {
     check::<Fr>();
     check::<ark_secp256k1::Fr>();
     check::<ark_bls12_381::Fq>();
+}
+
+#[test]
+fn short_sums_tables_and_powers() {
+    fn check<C: Curve>() {
+        let mut rng = ark_std::test_rng();
+        let mut points = Vec::from_iter((0..45).map(|_| Projective::<C>::rand(&mut rng)));
+        let independent = normalize(&points);
+        // Infinity, a repeat and an opposite, each eight places on so that they meet in a lane.
+        (points[3], points[8], points[17]) = (Projective::default(), points[0], -points[9]);
+        let dependent = normalize(&points);
+        let mut scalars = Vec::from_iter((0..45).map(|_| mixed_scalar::<C::ScalarField>(&mut rng)));
+        (scalars[8], scalars[17]) = (scalars[0], scalars[9]);
+        let integers = Vec::from_iter(scalars.iter().map(|scalar| scalar.into_bigint()));
+        let multiples = |raw: &[Point<C>]| {
+            Vec::from_iter(
+                raw.iter()
+                    .zip(&scalars)
+                    .map(|(point, scalar)| to_affine::<C>(point).unwrap() * scalar),
+            )
+        };
+
+        for kernels in packings() {
+            for (raw, multiples) in [&independent, &dependent].map(|raw| (raw, multiples(raw))) {
+                for count in [0, 1, 8, 9, 18, 45] {
+                    assert_eq!(
+                        kernels.sum_vartime::<C>(&raw[..count], &integers[..count]),
+                        multiples[..count].iter().sum::<Projective<C>>()
+                    );
+                }
+                for (sums, terms) in [(45, 1), (9, 5), (8, 2), (1, 0)] {
+                    let expected = Vec::from_iter((0..sums).map(|sum| {
+                        (0..terms).map(|term| multiples[term * sums + sum]).sum::<Projective<C>>()
+                    }));
+                    let term = |sum, term| (&raw[term * sums + sum], integers[term * sums + sum]);
+                    assert!(
+                        kernels.short_sums_vartime::<C>(sums, terms, term) == normalize(&expected)
+                    );
+                }
+            }
+            let sums = MsmTable::<C>::new(kernels, &independent).sums_vartime(&[
+                &integers,
+                &[],
+                &integers[..7],
+            ]);
+            assert_eq!(
+                sums,
+                [45, 0, 7]
+                    .map(|count| multiples(&independent)[..count].iter().sum::<Projective<C>>())
+            );
+
+            let bases = Vec::from_iter(points.iter().map(|point| point.x));
+            for exponent in [&[0][..], &[1], &[0xf0, 0, 0x8000_0000_0000_00ff]] {
+                let mut powers = bases.clone();
+                kernels.power_each(&mut powers, exponent);
+                assert!(powers.into_iter().eq(bases.iter().map(|base| base.pow(exponent))));
+            }
+        }
+    }
+    check::<ark_secp256k1::Config>();
+    check::<ark_secp256r1::Config>();
 }

@@ -45,10 +45,13 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
     };
     let claim = Claim { relation: &relation, publics: &elements(&sized, &public, options)? };
     // Checking row by row takes variable time, so it is only done to name a row that is false.
-    let proof = tacit_wrap::prove(kernels, &claim, &witness).map_err(|error| match error.kind() {
-        ErrorKind::Unsatisfied => lowering::checked_witness(statement, secret).err().unwrap_or(error.into()),
-        _ => error.into(),
-    })?;
+    let proof =
+        tacit_wrap::prove(kernels, &claim, &witness).map_err(|error| match error.kind() {
+            ErrorKind::Unsatisfied => {
+                lowering::checked_witness(statement, secret).err().unwrap_or(error.into())
+            }
+            _ => error.into(),
+        })?;
     Ok((Proof::from_bytes(proof)?, public))
 }
 

@@ -30,13 +30,16 @@ pub fn prove(kernels: Kernels, claim: &Claim<'_>, witness: &[Fr]) -> Result<Vec<
     let secret = Zeroizing::new(Vec::from_iter(witness.iter().map(Fr::to_raw)));
     let mut random = Hedged::new(&statement, bytemuck::cast_slice(&secret))?;
 
-    let machine = &mut &Plain::new(kernels);
+    let plain = Plain::new(kernels);
+    let machine = &mut &plain;
     loop {
         let mut client = Client::commit(machine, *claim, Scalar::wrap_slice(witness), &mut random);
-        let chi = info_span!("hash").in_scope(|| client.first_challenge(machine));
+        // The hash fills only one thread's lanes, so the relation runs beside it.
+        let (chi, constraints) = info_span!("hash and relation").in_scope(|| {
+            rayon::join(|| client.first_challenge(&mut &plain), || client.constraint_values(&plain))
+        });
         // Anyone could work the constant term out from the rest, so a false one must not be sent.
-        if info_span!("relation").in_scope(|| client.send_polynomial(machine, chi))? != Scalar::ZERO
-        {
+        if client.send_polynomial(machine, &constraints?, chi) != Scalar::ZERO {
             return Err(Error::unsatisfied("the witness does not satisfy the statement"));
         }
         let _phase = info_span!("opening").entered();
@@ -160,21 +163,35 @@ impl<'a> Client<'a> {
         )
     }
 
-    /// Sends g(X), the batched relation on w + X·y plus the masks, but for its constant term, which
-    /// it returns. It has degree D, so D + 1 of its values give it.
-    pub fn send_polynomial(&mut self, machine: &mut &Plain, chi: Scalar) -> Result<Scalar> {
-        let (layout, plain) = (self.layout, *machine);
-        let publics = verifier::unpack(machine, layout, Scalar::wrap_slice(self.claim.publics))?;
-        let values = (0..=layout.size.degree as u64).into_par_iter().map(|point| {
-            let (point, mut machine) = (Scalar::from_u64(point), plain);
-            let masked = Zeroizing::new(self.masked_witness(point));
-            let (witness, masks) = masked.split_at(layout.committed());
-            let masks = machine.horner(masks[..layout.size.degree - 1].iter().rev(), &point);
-            self.claim.relation.batched_secret(plain, &publics, witness, chi) + masks * point
+    /// The constraints on w + X·y at X = 0, 1, …, D, which is enough for polynomials of degree D.
+    pub fn constraint_values(&self, mut machine: &Plain) -> Result<Vec<Zeroizing<Vec<Scalar>>>> {
+        let publics =
+            verifier::unpack(&mut machine, self.layout, Scalar::wrap_slice(self.claim.publics))?;
+        let values = (0..=self.layout.size.degree as u64).into_par_iter().map(|point| {
+            let masked = Zeroizing::new(self.masked_witness(Scalar::from_u64(point)));
+            self.claim.relation.secret_constraints(machine, &publics, &masked)
+        });
+        Ok(values.collect())
+    }
+
+    /// Sends g(X), those constraints folded by χ plus the masks, but for its constant term, which it
+    /// returns.
+    pub fn send_polynomial(
+        &mut self,
+        machine: &mut &Plain,
+        constraints: &[Zeroizing<Vec<Scalar>>],
+        chi: Scalar,
+    ) -> Scalar {
+        let masks = self.layout.committed()..self.layout.committed() + self.layout.size.degree - 1;
+        let values = (0..).map(Scalar::from_u64).zip(constraints).map(|(point, constraints)| {
+            let masks =
+                masks.clone().rev().map(|place| self.values[place] + self.tags[place] * point);
+            machine.horner(constraints.iter(), &chi)
+                + masks.fold(Scalar::ZERO, |sum, mask| (sum + mask) * point)
         });
         let coefficients = interpolate(Zeroizing::new(values.collect()));
         self.message.coefficients = coefficients[1..].to_vec();
-        Ok(coefficients[0])
+        coefficients[0]
     }
 
     pub fn send_masked_witness(&mut self, delta: Scalar) {

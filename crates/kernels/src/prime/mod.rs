@@ -7,16 +7,17 @@
 /// `$kernels` has.
 macro_rules! with_lanes {
     ($kernels:expr, $field:ty, |$lanes:ident| $work:expr) => {
-        match $kernels.0 {
-            #[cfg(target_arch = "x86_64")]
-            $crate::backend::Backend::Avx512(isa) => {
-                let $lanes =
-                    $crate::prime::field::Lanes::<<$field as $crate::KernelField>::Wide>::new(isa);
+        with_lanes!($kernels, $field, $lanes, $work, Avx2 Ifma)
+    };
+    ($kernels:expr, $field:ty, $lanes:ident, $work:expr, $($wide:ident)*) => {
+        match $kernels.packing {
+            $(#[cfg(target_arch = "x86_64")]
+            $crate::backend::Packing::$wide(isa) => {
+                let $lanes = $crate::prime::field::Lanes::<<$field as $crate::KernelField>::$wide>::new(isa);
                 $work
-            }
-            _ => {
-                let $lanes =
-                    $crate::prime::field::Lanes::<<$field as $crate::KernelField>::Narrow>::new(());
+            })*
+            $crate::backend::Packing::Narrow => {
+                let $lanes = $crate::prime::field::Lanes::<<$field as $crate::KernelField>::Narrow>::new(());
                 $work
             }
         }
@@ -25,12 +26,13 @@ macro_rules! with_lanes {
 
 mod constant_time;
 mod curve;
-mod field;
+pub mod field;
 mod ntt;
 mod poseidon2;
+mod power;
 
 pub use constant_time::ConstantTime;
-pub use curve::{Curve, FixedBase, Point, from_affine, to_affine};
+pub use curve::{Curve, FixedBase, Integer, MsmTable, Point, from_affine, normalize, to_affine};
 pub use field::KernelField;
 pub use ntt::Domain;
 pub use poseidon2::WidePoseidon2;

@@ -124,16 +124,15 @@ impl Relation {
         machine.horner(self.program.constraints.iter().map(|&node| &nodes[node as usize]), chi)
     }
 
-    /// The same, leaving nothing of `witness` in memory.
-    pub(crate) fn batched_secret(
+    /// The constraints' values, leaving nothing else of `witness` in memory.
+    pub(crate) fn secret_constraints(
         &self,
         mut machine: &Plain,
         publics: &[Scalar],
         witness: &[Scalar],
-        chi: Scalar,
-    ) -> Scalar {
+    ) -> Zeroizing<Vec<Scalar>> {
         let nodes = Zeroizing::new(self.program.run_on(&mut machine, publics, witness));
-        machine.horner(self.program.constraints.iter().map(|&node| &nodes[node as usize]), &chi)
+        Zeroizing::new(self.program.constraints.iter().map(|&node| nodes[node as usize]).collect())
     }
 
     /// The same relation under a weak code.

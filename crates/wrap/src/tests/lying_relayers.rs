@@ -55,7 +55,7 @@ fn choices_that_are_not_the_challenge() {
     let mut client =
         Client::commit(machine, case.claim(), Scalar::wrap_slice(&case.witness), &mut random);
     let chi = client.first_challenge(machine);
-    client.send_polynomial(machine, chi).unwrap();
+    client.send_polynomial(machine, &client.constraint_values(machine).unwrap(), chi);
     client.send_masked_witness(machine.challenge(
         Round::Polynomial,
         &chi,

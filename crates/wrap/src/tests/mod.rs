@@ -93,7 +93,8 @@ impl Case {
         client.claim.publics = cheat.hashed_publics.unwrap_or(&self.publics);
         let chi = client.first_challenge(oracle);
         client.claim.publics = &self.publics;
-        let constant_term = client.send_polynomial(machine, chi).unwrap();
+        let constant_term =
+            client.send_polynomial(machine, &client.constraint_values(machine).unwrap(), chi);
         let delta = oracle.challenge(
             Round::Polynomial,
             &chi,

@@ -3,13 +3,18 @@
 mod adder;
 mod digits;
 mod fixed_base;
+mod jacobian;
 mod msm;
 mod runs;
+mod straus;
+mod table;
 
 use ark_ec::AffineRepr;
-use ark_ec::short_weierstrass::{Affine, SWCurveConfig};
+use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
+use ark_ff::{Field, PrimeField, Zero};
 use bytemuck::Zeroable;
 pub use fixed_base::FixedBase;
+pub use table::MsmTable;
 
 use super::field::{KernelField, Lanes, MAX_LANES, Packed, Raw};
 
@@ -21,12 +26,36 @@ impl<C: SWCurveConfig<BaseField: KernelField>> Curve for C {}
 /// A point as files hold it: x then y in Montgomery form, or all zeros for infinity.
 pub type Point<C> = [<<C as ark_ec::CurveConfig>::BaseField as KernelField>::Raw; 2];
 
-/// The same, with coordinates in the Montgomery form of a packing.
+/// A scalar as an integer below the group's order.
+pub type Integer<C> = <<C as ark_ec::CurveConfig>::ScalarField as PrimeField>::BigInt;
+
+/// A [`Point`], with coordinates in the Montgomery form of a packing.
 type Entry<P> = [Raw<P>; 2];
 
 /// The point as files hold it.
 pub fn from_affine<C: Curve>(point: &Affine<C>) -> Point<C> {
     point.xy().map_or(Point::<C>::zeroed(), |(x, y)| [x.to_raw(), y.to_raw()])
+}
+
+/// The points as files hold them, by one inversion.
+pub fn normalize<C: Curve>(points: &[Projective<C>]) -> Vec<Point<C>> {
+    let (mut prefixes, mut product) = (Vec::with_capacity(points.len()), C::BaseField::ONE);
+    for point in points {
+        prefixes.push(product);
+        product *= if point.is_zero() { C::BaseField::ONE } else { point.z };
+    }
+    let (mut inverse, mut affine) =
+        (product.invert_vartime(), vec![Point::<C>::zeroed(); points.len()]);
+    for ((affine, point), prefix) in
+        affine.iter_mut().zip(points).zip(prefixes).rev().filter(|((_, point), _)| !point.is_zero())
+    {
+        let (z_inverse, square) = (inverse * prefix, (inverse * prefix).square());
+        (*affine, inverse) = (
+            [(point.x * square).to_raw(), (point.y * square * z_inverse).to_raw()],
+            inverse * point.z,
+        );
+    }
+    affine
 }
 
 /// The point, if its coordinates are below the modulus. It may be off the curve.

@@ -5,15 +5,15 @@
 
 use std::ops::Range;
 
+use ark_ec::AdditiveGroup;
 use ark_ec::short_weierstrass::Projective;
-use ark_ec::{AdditiveGroup, CurveConfig};
-use ark_ff::{BigInteger, PrimeField, Zero};
+use ark_ff::{BigInteger, Zero};
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::digits::{self, MAX_WIDTH};
 use super::runs::{Runs, Term};
-use super::{Curve, Direction, Entry, Point, convert, is_infinity, to_affine};
+use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity, to_affine};
 use crate::prime::field::{Lanes, Packed};
 use crate::{Kernels, SecretBuffer};
 
@@ -24,8 +24,6 @@ const BLOCK: usize = 4096;
 /// A task takes several windows if that is what gives it this many additions.
 const ADDITIONS_PER_TASK: usize = 1 << 15;
 const SMALL_BITS: u32 = 64;
-
-type Integer<C> = <<C as CurveConfig>::ScalarField as PrimeField>::BigInt;
 
 impl Kernels {
     /// The sum of `scalars[i]` times `points[i]`, for scalars below the group's order. Points off
@@ -167,51 +165,12 @@ impl<'a, P: Packed> Buckets<'a, P> {
     ) -> Projective<C> {
         let buckets = self.sort(windows, blocks).sum(self.lanes, C::COEFF_A, &self.table);
 
-        // Bucket m counts m times. As a grid, its row and column each stand for half of m's bits.
-        let (size, low_bits) = (self.buckets_per_window(), self.width / 2);
-        let (columns, rows) = (1 << low_bits, size.div_ceil(1 << low_bits));
-        let mut runs = Runs::default();
-        for first in (0..buckets.len()).step_by(size) {
-            (0..columns).for_each(|column| {
-                runs.push(&buckets, (first + column..first + size).step_by(columns))
-            });
-            (0..rows).for_each(|row| {
-                runs.push(&buckets, first + row * columns..first + size.min((row + 1) * columns))
-            });
-        }
-        let lines = runs.sum(self.lanes, C::COEFF_A, &buckets);
-
-        let mut runs = Runs::default();
-        for first in (0..lines.len()).step_by(columns + rows) {
-            for (first, count, bits) in
-                [(first, columns, low_bits), (first + columns, rows, self.width - low_bits)]
-            {
-                (0..bits).for_each(|bit| {
-                    runs.push(
-                        &lines,
-                        (0..count).filter(|line| line >> bit & 1 == 1).map(|line| first + line),
-                    )
-                });
-            }
-        }
-        let by_bit = runs.sum(self.lanes, C::COEFF_A, &lines);
-
-        let mut exported = SecretBuffer::zeroed(by_bit.len());
-        convert(self.lanes, Direction::Export, &mut exported, |bit| &by_bit[bit]);
-        let points = exported
-            .iter()
-            .map(|point| to_affine::<C>(point).expect("lanes come out below the modulus"));
-        points.rfold(Projective::zero(), |total, point| total.double() + point)
-    }
-
-    /// One for each magnitude of digit. The one for zero stays empty.
-    fn buckets_per_window(&self) -> usize {
-        (1 << (self.width - 1)) + 1
+        join_bits::<C>(&sums_by_bit::<C, P>(self.lanes, &buckets, self.width))
     }
 
     /// A counting sort of the terms by window and bucket.
     fn sort(&self, windows: Range<usize>, blocks: Range<usize>) -> Runs {
-        let size = self.buckets_per_window();
+        let size = buckets_per_window(self.width);
         let rows = |window: usize| {
             blocks.clone().map(move |block| {
                 let points = block * self.block..self.table.len().min((block + 1) * self.block);
@@ -246,6 +205,57 @@ impl<'a, P: Packed> Buckets<'a, P> {
         }
         Runs { terms, ends }
     }
+}
+
+/// One for each magnitude of digit. The one for zero stays empty.
+pub fn buckets_per_window(width: usize) -> usize {
+    (1 << (width - 1)) + 1
+}
+
+/// For each window of `buckets` and each bit of a digit, the sum of the buckets with that bit.
+pub fn sums_by_bit<C: Curve, P: Packed<Scalar = C::BaseField>>(
+    lanes: &Lanes<P>,
+    buckets: &[Entry<P>],
+    width: usize,
+) -> SecretBuffer<Point<C>> {
+    // Bucket m counts m times. As a grid, its row and column each stand for half of m's bits.
+    let (size, low_bits) = (buckets_per_window(width), width / 2);
+    let (columns, rows) = (1 << low_bits, size.div_ceil(1 << low_bits));
+    let mut runs = Runs::default();
+    for first in (0..buckets.len()).step_by(size) {
+        (0..columns)
+            .for_each(|column| runs.push(buckets, (first + column..first + size).step_by(columns)));
+        (0..rows).for_each(|row| {
+            runs.push(buckets, first + row * columns..first + size.min((row + 1) * columns))
+        });
+    }
+    let lines = runs.sum(lanes, C::COEFF_A, buckets);
+
+    let mut runs = Runs::default();
+    for first in (0..lines.len()).step_by(columns + rows) {
+        for (first, count, bits) in
+            [(first, columns, low_bits), (first + columns, rows, width - low_bits)]
+        {
+            (0..bits).for_each(|bit| {
+                runs.push(
+                    &lines,
+                    (0..count).filter(|line| line >> bit & 1 == 1).map(|line| first + line),
+                )
+            });
+        }
+    }
+    let by_bit = runs.sum(lanes, C::COEFF_A, &lines);
+
+    let mut exported = SecretBuffer::zeroed(by_bit.len());
+    convert(lanes, Direction::Export, &mut exported, |bit| &by_bit[bit]);
+    exported
+}
+
+/// The sum of 2^i times point i.
+pub fn join_bits<C: Curve>(by_bit: &[Point<C>]) -> Projective<C> {
+    let points =
+        by_bit.iter().map(|point| to_affine::<C>(point).expect("lanes come out below the modulus"));
+    points.rfold(Projective::zero(), |total, point| total.double() + point)
 }
 
 /// Cuts `0..count` into up to `parts` even ranges.

@@ -70,6 +70,30 @@ impl<P: Packed> Lanes<P> {
         }
     }
 
+    /// Inverts every lane of every value with one scalar inversion, unless one is zero.
+    pub fn invert_each(&self, values: &mut [P]) -> Option<()> {
+        let (mut prefixes, mut product) = (Vec::with_capacity(values.len()), self.one);
+        self.enter(
+            #[inline(always)]
+            || {
+                for &value in &*values {
+                    prefixes.push(product);
+                    product = product.mul(value);
+                }
+            },
+        );
+        let mut inverse = if values.is_empty() { product } else { self.invert(product)? };
+        self.enter(
+            #[inline(always)]
+            || {
+                for (value, prefix) in values.iter_mut().zip(&prefixes).rev() {
+                    (*value, inverse) = (prefix.mul(inverse), value.mul(inverse));
+                }
+            },
+        );
+        Some(())
+    }
+
     /// The inverse of each lane from one scalar inversion, unless a lane is zero.
     pub fn invert(&self, value: P) -> Option<P> {
         let (mut lanes, mut prefixes) = ([P::Scalar::ZERO; MAX_LANES], [P::Scalar::ONE; MAX_LANES]);

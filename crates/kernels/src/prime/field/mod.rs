@@ -1,13 +1,15 @@
 //! Field elements side by side in lanes.
 
-#[cfg(target_arch = "x86_64")]
-mod ifma;
 mod inverse;
 mod lanes;
 mod narrow;
 mod quadratic;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+pub mod vector;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 use ark_ff::{AdditiveGroup, BigInt, Field, Fp, Fp2, Fp2Config, MontBackend, MontConfig};
 use bytemuck::Pod;
@@ -30,7 +32,10 @@ pub trait KernelField: Field {
     type Narrow: Packed<Scalar = Self, Isa = ()>;
     #[doc(hidden)]
     #[cfg(target_arch = "x86_64")]
-    type Wide: Packed<Scalar = Self, Isa = crate::simd::x86::Avx512>;
+    type Avx2: Packed<Scalar = Self, Isa = vector::Avx2>;
+    #[doc(hidden)]
+    #[cfg(target_arch = "x86_64")]
+    type Ifma: Packed<Scalar = Self, Isa = vector::Ifma>;
 
     /// The element as files hold it.
     fn to_raw(&self) -> Self::Raw;
@@ -100,28 +105,49 @@ pub trait Packed: Copy + Send + Sync {
 
 pub type Raw<P> = <<P as Packed>::Scalar as KernelField>::Raw;
 
+/// These are loops because `map` is not always inlined into a kernel.
+#[inline(always)]
+fn to_words<const N: usize>(bytes: &[[u8; 8]; N]) -> [u64; N] {
+    let mut words = [0; N];
+    for (word, bytes) in words.iter_mut().zip(bytes) {
+        *word = u64::from_le_bytes(*bytes);
+    }
+    words
+}
+
+#[inline(always)]
+fn to_bytes<const N: usize>(words: &[u64; N]) -> [[u8; 8]; N] {
+    let mut bytes = [[0; 8]; N];
+    for (bytes, word) in bytes.iter_mut().zip(words) {
+        *bytes = word.to_le_bytes();
+    }
+    bytes
+}
+
 macro_rules! prime_fields {
-    ($($limbs:literal as $narrow_limbs:literal),*) => {$(
+    ($($limbs:literal as $limbs_of_52:literal or $limbs_of_29:literal),*) => {$(
         impl<C: MontConfig<$limbs>> KernelField for Prime<C, $limbs> {
             type Raw = [[u8; 8]; $limbs];
             type Narrow = narrow::Narrow<C, $limbs>;
             #[cfg(target_arch = "x86_64")]
-            type Wide = ifma::Ifma<C, $limbs, $narrow_limbs>;
+            type Avx2 = wide::Wide<C, vector::Avx2, $limbs, $limbs_of_29>;
+            #[cfg(target_arch = "x86_64")]
+            type Ifma = wide::Wide<C, vector::Ifma, $limbs, $limbs_of_52>;
 
             #[inline(always)]
             fn to_raw(&self) -> Self::Raw {
-                self.0.0.map(u64::to_le_bytes)
+                to_bytes(&self.0.0)
             }
 
             #[inline(always)]
             fn from_raw(raw: &Self::Raw) -> Option<Self> {
-                let limbs = BigInt(raw.map(u64::from_le_bytes));
+                let limbs = BigInt(to_words(raw));
                 (limbs < C::MODULUS).then_some(Self::new_unchecked(limbs))
             }
 
             #[inline(always)]
             fn from_reduced(raw: &Self::Raw) -> Self {
-                Self::new_unchecked(BigInt(raw.map(u64::from_le_bytes)))
+                Self::new_unchecked(BigInt(to_words(raw)))
             }
 
             #[inline(always)]
@@ -137,13 +163,15 @@ macro_rules! prime_fields {
         }
     )*};
 }
-prime_fields!(4 as 5, 6 as 8);
+prime_fields!(4 as 5 or 9, 6 as 8 or 14);
 
 impl<C: Fp2Config<Fp: KernelField>> KernelField for Fp2<C> {
     type Raw = [<C::Fp as KernelField>::Raw; 2];
     type Narrow = quadratic::Quadratic<C, <C::Fp as KernelField>::Narrow>;
     #[cfg(target_arch = "x86_64")]
-    type Wide = quadratic::Quadratic<C, <C::Fp as KernelField>::Wide>;
+    type Avx2 = quadratic::Quadratic<C, <C::Fp as KernelField>::Avx2>;
+    #[cfg(target_arch = "x86_64")]
+    type Ifma = quadratic::Quadratic<C, <C::Fp as KernelField>::Ifma>;
 
     #[inline(always)]
     fn to_raw(&self) -> Self::Raw {

@@ -1,11 +1,13 @@
 //! One lane of 64-bit limbs, always below the modulus. Unlike arkworks's arithmetic, it does not
 //! branch on a carry, which no predictor can guess.
 
+#![allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
+
 use std::marker::PhantomData;
 
 use ark_ff::{Field, MontConfig};
 
-use super::{KernelField, MAX_LANES, Mask, Packed, Prime};
+use super::{KernelField, MAX_LANES, Mask, Packed, Prime, to_bytes, to_words};
 
 pub struct Narrow<C, const N: usize>([u64; N], PhantomData<C>);
 
@@ -26,20 +28,23 @@ impl<C: MontConfig<N>, const N: usize> Narrow<C, N> {
     fn reduce(limbs: [u64; N], overflow: bool) -> Self {
         let (difference, borrow) = subtract(limbs, C::MODULUS.0);
         let was_reduced = borrow && (Self::HAS_SPARE_BIT || !overflow);
-        Self(
-            std::array::from_fn(|i| {
-                std::hint::select_unpredictable(was_reduced, limbs[i], difference[i])
-            }),
-            PhantomData,
-        )
+        Self(select(was_reduced, limbs, difference), PhantomData)
     }
+}
+
+#[inline(always)]
+fn select<const N: usize>(condition: bool, if_set: [u64; N], mut if_clear: [u64; N]) -> [u64; N] {
+    for i in 0..N {
+        if_clear[i] = std::hint::select_unpredictable(condition, if_set[i], if_clear[i]);
+    }
+    if_clear
 }
 
 #[inline(always)]
 fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
     let mut carry = false;
-    for (a, b) in a.iter_mut().zip(b) {
-        (*a, carry) = a.carrying_add(b, carry);
+    for i in 0..N {
+        (a[i], carry) = a[i].carrying_add(b[i], carry);
     }
     (a, carry)
 }
@@ -47,8 +52,8 @@ fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
 #[inline(always)]
 fn subtract<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
     let mut borrow = false;
-    for (a, b) in a.iter_mut().zip(b) {
-        (*a, borrow) = a.borrowing_sub(b, borrow);
+    for i in 0..N {
+        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
     }
     (a, borrow)
 }
@@ -72,17 +77,23 @@ where
 
     #[inline(always)]
     fn splat((): (), raw: &[[u8; 8]; N]) -> Self {
-        Self(raw.map(u64::from_le_bytes), PhantomData)
+        Self(to_words(raw), PhantomData)
     }
 
     #[inline(always)]
     fn gather<const K: usize>((): (), places: [&[[[u8; 8]; N]; K]; MAX_LANES]) -> [Self; K] {
-        std::array::from_fn(|k| Self::splat((), &places[0][k]))
+        let mut values = [Self([0; N], PhantomData); K];
+        for k in 0..K {
+            values[k].0 = to_words(&places[0][k]);
+        }
+        values
     }
 
     #[inline(always)]
     fn scatter<const K: usize>(values: [Self; K], lanes: &mut [[[[u8; 8]; N]; K]; MAX_LANES]) {
-        lanes[0] = values.map(|value| value.0.map(u64::to_le_bytes));
+        for k in 0..K {
+            lanes[0][k] = to_bytes(&values[k].0);
+        }
     }
 
     fn transpose(_: &mut [Self]) {}
@@ -96,7 +107,7 @@ where
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
         let (difference, borrow) = subtract(self.0, other.0);
-        let correction = C::MODULUS.0.map(|limb| std::hint::select_unpredictable(borrow, limb, 0));
+        let correction = select(borrow, C::MODULUS.0, [0; N]);
         Self(add(difference, correction).0, PhantomData)
     }
 
@@ -132,11 +143,6 @@ where
 
     #[inline(always)]
     fn blend(self, lanes: Mask, other: Self) -> Self {
-        Self(
-            std::array::from_fn(|i| {
-                std::hint::select_unpredictable(lanes & 1 == 1, other.0[i], self.0[i])
-            }),
-            PhantomData,
-        )
+        Self(select(lanes & 1 == 1, other.0, self.0), PhantomData)
     }
 }

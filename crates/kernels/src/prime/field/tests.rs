@@ -14,7 +14,7 @@ fn samples<P: Packed>() -> Vec<P::Scalar> {
     let mut values = vec![P::Scalar::ZERO, one, -one];
     for unit in [one, raw_one, raw_one / P::radix_ratio()] {
         for power in
-            [0, 51, 52, 64, 104, 128, 156, 192, 208, 252].map(|bits| one.double().pow([bits]))
+            [0, 29, 52, 64, 104, 145, 156, 192, 232, 252].map(|bits| one.double().pow([bits]))
         {
             values.extend([unit * power, unit * (power - one), -unit * power]);
         }
@@ -84,7 +84,7 @@ macro_rules! suites {
     ($($name:ident: $field:ty),*) => {$(
         #[test]
         fn $name() {
-            for kernels in [Kernels::PORTABLE, Kernels::fastest()] {
+            for kernels in Kernels::available() {
                 with_lanes!(kernels, $field, |lanes| check(lanes));
             }
             let mut rng = ark_std::test_rng();

@@ -1,0 +1,145 @@
+//! Sums over fixed points. Each point is stored at every window's weight, so that all windows share
+//! one set of buckets and no doubling is left.
+
+use ark_ec::short_weierstrass::Projective;
+use ark_ff::{BigInteger, PrimeField};
+use bytemuck::Zeroable;
+use rayon::prelude::*;
+use zeroize::Zeroizing;
+
+use super::digits::{self, MAX_WIDTH};
+use super::jacobian::{Formulas, Jacobian};
+use super::msm::{buckets_per_window, join_bits, sums_by_bit};
+use super::runs::{Runs, Term};
+use super::{Curve, Integer, Point};
+use crate::prime::field::{Lanes, MAX_LANES, Packed};
+use crate::{Kernels, SecretBuffer};
+
+const POINTS_PER_TASK: usize = 32;
+/// Fewer additions than this are not worth another thread.
+const ADDITIONS_PER_TASK: usize = 1 << 13;
+
+/// Multiples of some points, for many sums over them.
+pub struct MsmTable<C: Curve> {
+    kernels: Kernels,
+    width: usize,
+    windows: usize,
+    /// Each point times 2^(w·width) for each window w, in the form of the kernels' packing.
+    entries: SecretBuffer<Point<C>>,
+}
+
+impl<C: Curve> MsmTable<C> {
+    /// The table for `points`, none of which may have a small order.
+    pub fn new(kernels: Kernels, points: &[Point<C>]) -> Self {
+        let windows = |width| digits::windows(C::ScalarField::MODULUS_BIT_SIZE as usize - 1, width);
+        // A round of an inner-product argument takes half of the points.
+        let cost = |&width: &usize| windows(width) * points.len() / 2 + (1 << width);
+        let width = (2..=MAX_WIDTH).min_by_key(cost).expect("the range is not empty");
+        let (windows, mut entries) =
+            (windows(width), SecretBuffer::zeroed(points.len() * windows(width)));
+        entries
+            .par_chunks_mut(POINTS_PER_TASK * windows)
+            .zip(points.par_chunks(POINTS_PER_TASK))
+            .for_each(|(entries, points)| {
+                with_lanes!(kernels, C::BaseField, |lanes| fill::<C, _>(
+                    &lanes, points, width, entries
+                ));
+            });
+        Self { kernels, width, windows, entries }
+    }
+
+    /// For each list of scalars, the sum of the first so many points times them.
+    pub fn sums_vartime(&self, lists: &[&[Integer<C>]]) -> Vec<Projective<C>> {
+        let threads = rayon::current_num_threads();
+        let additions = self.windows * lists.iter().map(|list| list.len()).sum::<usize>() / 2;
+        if threads == 1 || additions < 2 * ADDITIONS_PER_TASK {
+            return self.sums_from(0, lists);
+        }
+        let sums = lists.par_iter().map(|list| {
+            let size = list
+                .len()
+                .div_ceil(threads.div_ceil(lists.len()))
+                .max(ADDITIONS_PER_TASK / self.windows);
+            list.par_chunks(size)
+                .enumerate()
+                .map(|(part, list)| self.sums_from(part * size, &[list])[0])
+                .sum()
+        });
+        sums.collect()
+    }
+
+    fn sums_from(&self, first: usize, lists: &[&[Integer<C>]]) -> Vec<Projective<C>> {
+        let size = buckets_per_window(self.width);
+        let mut placed = Zeroizing::new(Vec::with_capacity(
+            self.windows * lists.iter().map(|list| list.len()).sum::<usize>(),
+        ));
+        let mut ends = vec![0u32; lists.len() * size];
+        for (first_bucket, list) in (0..).step_by(size).zip(lists) {
+            for (point, scalar) in (first..).zip(*list).filter(|(_, scalar)| !scalar.is_zero()) {
+                let (magnitude, is_negative) = digits::magnitude::<C::ScalarField>(scalar);
+                let entries = point * self.windows..(point + 1) * self.windows;
+                for (entry, digit) in entries
+                    .zip(digits::digits(magnitude.as_ref(), self.width))
+                    .filter(|&(_, digit)| digit != 0)
+                {
+                    let bucket = first_bucket + usize::from(digit.unsigned_abs());
+                    ends[bucket] += 1;
+                    placed.push((bucket as u32, Term::new(entry, is_negative != (digit < 0))));
+                }
+            }
+        }
+        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let mut terms = Zeroizing::new(vec![Term::default(); placed.len()]);
+        for &(bucket, term) in placed.iter() {
+            terms[ends[bucket as usize] as usize] = term;
+            ends[bucket as usize] += 1;
+        }
+        let by_bit = with_lanes!(self.kernels, C::BaseField, |lanes| {
+            sums_by_bit::<C, _>(
+                &lanes,
+                &Runs { terms, ends }.sum(&lanes, C::COEFF_A, &self.entries),
+                self.width,
+            )
+        });
+        by_bit.chunks(self.width).map(join_bits::<C>).collect()
+    }
+}
+
+fn fill<C: Curve, P: Packed<Scalar = C::BaseField>>(
+    lanes: &Lanes<P>,
+    points: &[Point<C>],
+    width: usize,
+    entries: &mut [Point<C>],
+) {
+    let (formulas, windows) = (Formulas::new(lanes, C::COEFF_A), entries.len() / points.len());
+    let mut shifted = Vec::new();
+    for points in points.chunks(P::LANES) {
+        let [x, y] =
+            P::gather(lanes.isa, std::array::from_fn(|lane| &points[lane.min(points.len() - 1)]));
+        let mut vector = Jacobian { x: lanes.import(x), y: lanes.import(y), z: lanes.one };
+        shifted.push(vector);
+        for _ in 1..windows {
+            formulas.double(&mut vector, width);
+            shifted.push(vector);
+        }
+    }
+    let affine = formulas.normalize(&shifted).expect("no point has a small order");
+    lanes.enter(
+        #[inline(always)]
+        || {
+            let mut scattered = [Point::<C>::zeroed(); MAX_LANES];
+            for (entries, affine) in
+                entries.chunks_mut(P::LANES * windows).zip(affine.chunks(windows))
+            {
+                for (window, &vector) in affine.iter().enumerate() {
+                    P::scatter(vector, &mut scattered);
+                    entries[window..]
+                        .iter_mut()
+                        .step_by(windows)
+                        .zip(scattered)
+                        .for_each(|(entry, point)| *entry = point);
+                }
+            }
+        },
+    );
+}

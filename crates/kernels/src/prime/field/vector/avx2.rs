@@ -1,0 +1,286 @@
+//! 29-bit limbs in 32-bit lanes, by AVX2.
+//!
+//! A product needs 64-bit lanes. It takes the even lanes and then the odd ones, or all eight at once
+//! where there is AVX-512. It is too long to inline, so choosing between the two costs nothing.
+
+use std::arch::x86_64::*;
+
+use super::{Mask, Modulus, Vector, first_lanes};
+
+const BITS: i32 = 29;
+const MASK: i64 = (1 << BITS) - 1;
+
+/// A loop over limbs that is unrolled for certain, so that every limb stays a value of its own.
+macro_rules! for_each_limb {
+    ($index:ident in $count:ident $body:block) => {
+        const { assert!($count <= 14) };
+        for_each_limb!($index, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
+    };
+    ($index:ident, $count:ident, $body:block, $($value:literal)*) => {$(
+        if const { $value < $count } {
+            let $index: usize = $value % $count;
+            $body
+        }
+    )*};
+}
+
+#[derive(Clone, Copy)]
+pub struct Avx2(__m256i);
+
+impl Avx2 {
+    with_instructions! {
+        fn expand(self, lanes: Mask) -> __m256i {
+            let places = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
+            _mm256_cmpeq_epi32(places, _mm256_and_si256(places, _mm256_set1_epi32(lanes.into())))
+        }
+    }
+}
+
+impl Vector for Avx2 {
+    const BITS: usize = BITS as usize;
+    const WORD_BITS: usize = 32;
+
+    fn detect() -> Option<Self> {
+        is_x86_feature_detected!("avx2").then(|| Self(bytemuck::Zeroable::zeroed()))
+    }
+
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2")]
+        #[inline]
+        fn compiled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: only detection makes the first value.
+        unsafe { compiled(work) }
+    }
+
+    #[inline(always)]
+    fn operation<A, B, R>(self, a: &A, b: &B, work: impl FnOnce(&A, &B) -> R) -> R {
+        #[target_feature(enable = "avx2")]
+        #[inline(never)]
+        fn compiled<A, B, R>(a: &A, b: &B, work: impl FnOnce(&A, &B) -> R) -> R {
+            work(a, b)
+        }
+        // SAFETY: only detection makes the first value.
+        unsafe { compiled(a, b, work) }
+    }
+
+    with_instructions! {
+        fn splat(self, limb: u64) -> Self { Self(_mm256_set1_epi32(limb as i32)) }
+        fn load(self, words: &[[u8; 8]]) -> Self {
+            Self(_mm256_maskload_epi32(words.as_ptr().cast(), self.expand(first_lanes(2 * words.len()))))
+        }
+        fn store(self, words: &mut [[u8; 8]]) {
+            _mm256_maskstore_epi32(words.as_mut_ptr().cast(), self.expand(first_lanes(2 * words.len())), self.0)
+        }
+        fn transpose(rows: [Self; 8]) -> [Self; 8] {
+            let (mut pairs, mut quads, mut columns) = (rows, rows, rows);
+            for i in [0, 2, 4, 6] {
+                pairs[i].0 = _mm256_unpacklo_epi32(rows[i].0, rows[i + 1].0);
+                pairs[i + 1].0 = _mm256_unpackhi_epi32(rows[i].0, rows[i + 1].0);
+            }
+            for (from, to) in [(0, 0), (1, 2), (4, 4), (5, 6)] {
+                quads[to].0 = _mm256_unpacklo_epi64(pairs[from].0, pairs[from + 2].0);
+                quads[to + 1].0 = _mm256_unpackhi_epi64(pairs[from].0, pairs[from + 2].0);
+            }
+            for i in 0..4 {
+                columns[i].0 = _mm256_permute2x128_si256::<0x20>(quads[i].0, quads[i + 4].0);
+                columns[i + 4].0 = _mm256_permute2x128_si256::<0x31>(quads[i].0, quads[i + 4].0);
+            }
+            columns
+        }
+        fn add(self, other: Self) -> Self { Self(_mm256_add_epi32(self.0, other.0)) }
+        fn sub(self, other: Self) -> Self { Self(_mm256_sub_epi32(self.0, other.0)) }
+        fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+        fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+        fn shift_left(self, bits: usize) -> Self { Self(_mm256_sllv_epi32(self.0, self.splat(bits as u64).0)) }
+        fn shift_right(self, bits: usize) -> Self { Self(_mm256_srlv_epi32(self.0, self.splat(bits as u64).0)) }
+        fn carry(self) -> Self { Self(_mm256_srai_epi32::<BITS>(self.0)) }
+        fn blend(self, lanes: Mask, other: Self) -> Self { Self(_mm256_blendv_epi8(self.0, other.0, self.expand(lanes))) }
+        fn blend_by_sign(self, sign: Self, other: Self) -> Self {
+            let (kept, other, sign) = (_mm256_castsi256_ps(self.0), _mm256_castsi256_ps(other.0), _mm256_castsi256_ps(sign.0));
+            Self(_mm256_castps_si256(_mm256_blendv_ps(kept, other, sign)))
+        }
+        fn zero_lanes(self) -> Mask {
+            _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as Mask
+        }
+    }
+
+    #[inline(always)]
+    fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+        a: &[Self; L],
+        b: &[Self; L],
+    ) -> [Self; L] {
+        // SAFETY: a value proves AVX2, and AVX-512 is detected here.
+        unsafe {
+            if is_x86_feature_detected!("avx512f") {
+                all_at_once::<M, L, IS_SQUARE>(a, b)
+            } else {
+                by_halves::<M, L, IS_SQUARE>(a, b)
+            }
+        }
+    }
+}
+
+#[target_feature(enable = "avx512f")]
+#[inline(never)]
+fn all_at_once<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    a: &[Avx2; L],
+    b: &[Avx2; L],
+) -> [Avx2; L] {
+    let (mut x, mut y) = ([Zmm(_mm512_setzero_si512()); L], [Zmm(_mm512_setzero_si512()); L]);
+    for_each_limb!(i in L {
+        (x[i].0, y[i].0) = (_mm512_cvtepu32_epi64(a[i].0), _mm512_cvtepu32_epi64(b[i].0));
+    });
+    let (product, mut result) =
+        (montgomery::<_, M, L, IS_SQUARE>(x, y), [Avx2(_mm256_setzero_si256()); L]);
+    for_each_limb!(i in L {
+        result[i].0 = _mm512_cvtepi64_epi32(product[i].0);
+    });
+    result
+}
+
+#[target_feature(enable = "avx2")]
+#[inline(never)]
+fn by_halves<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    a: &[Avx2; L],
+    b: &[Avx2; L],
+) -> [Avx2; L] {
+    let mut result = [Avx2(_mm256_setzero_si256()); L];
+    for shift in [0, 32] {
+        let (shift, mut x, mut y) = (_mm256_set1_epi64x(shift), [Ymm(a[0].0); L], [Ymm(b[0].0); L]);
+        for_each_limb!(i in L {
+            (x[i].0, y[i].0) = (_mm256_srlv_epi64(a[i].0, shift), _mm256_srlv_epi64(b[i].0, shift));
+        });
+        let product = montgomery::<_, M, L, IS_SQUARE>(x, y);
+        for_each_limb!(i in L {
+            result[i].0 = _mm256_or_si256(result[i].0, _mm256_sllv_epi64(product[i].0, shift));
+        });
+    }
+    result
+}
+
+/// Signed sums of products of 32-bit factors.
+trait Accumulator: Copy {
+    fn constant(self, value: i64) -> Self;
+    fn plus(self, other: Self) -> Self;
+    /// The product of the low halves.
+    fn times(self, other: Self) -> Self;
+    fn limb(self) -> Self;
+    /// What lies above the limb, with its sign.
+    fn carry(self) -> Self;
+}
+
+#[derive(Clone, Copy)]
+struct Zmm(__m512i);
+
+impl Accumulator for Zmm {
+    with_instructions! {
+        fn constant(self, value: i64) -> Self { Self(_mm512_set1_epi64(value)) }
+        fn plus(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
+        fn times(self, other: Self) -> Self { Self(_mm512_mul_epi32(self.0, other.0)) }
+        fn limb(self) -> Self { Self(_mm512_and_si512(self.0, self.constant(MASK).0)) }
+        fn carry(self) -> Self { Self(_mm512_srai_epi64::<{ BITS as u32 }>(self.0)) }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Ymm(__m256i);
+
+impl Accumulator for Ymm {
+    with_instructions! {
+        fn constant(self, value: i64) -> Self { Self(_mm256_set1_epi64x(value)) }
+        fn plus(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
+        fn times(self, other: Self) -> Self { Self(_mm256_mul_epi32(self.0, other.0)) }
+        fn limb(self) -> Self { Self(_mm256_and_si256(self.0, self.constant(MASK).0)) }
+        fn carry(self) -> Self {
+            // There is no signed shift, so the sum is made positive first.
+            Self(_mm256_srli_epi64::<BITS>(self.plus(self.constant(i64::MIN)).0)).plus(self.constant(i64::MIN >> BITS))
+        }
+    }
+}
+
+/// Works out a column at a time, so that one sum is live. It has at most 28 products below 2^58.
+#[inline(always)]
+#[allow(unused_assignments, reason = "the last column has no carry")]
+fn montgomery<A: Accumulator, M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    a: [A; L],
+    b: [A; L],
+) -> [A; L] {
+    let zero = a[0].constant(0);
+    let (mut multiples, mut result, mut carry) = ([zero; L], [zero; L], zero);
+    for_each_limb!(i in L {
+        let sum = column::<A, M, L, IS_SQUARE>(&a, &b, &multiples, i).plus(carry);
+        multiples[i] = sum.times(zero.constant(M::INVERSE as i64)).limb();
+        carry = sum.plus(multiples[i].times(zero.constant(M::BALANCED[0]))).carry();
+    });
+    for_each_limb!(i in L {
+        let sum = column::<A, M, L, IS_SQUARE>(&a, &b, &multiples, L + i).plus(carry);
+        (result[i], carry) = (sum.limb(), sum.carry());
+    });
+    result
+}
+
+/// A column of a·b plus the earlier multiples of the modulus.
+#[inline(always)]
+fn column<A: Accumulator, M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    a: &[A; L],
+    b: &[A; L],
+    multiples: &[A; L],
+    index: usize,
+) -> A {
+    let mut sum = a[0].constant(0);
+    for_each_limb!(i in L {
+        let j = index.wrapping_sub(i);
+        if j < L && !(IS_SQUARE && i > j) {
+            sum = sum.plus(a[i].times(if !IS_SQUARE { b[j] } else if i == j { a[j] } else { a[j].plus(a[j]) }));
+        }
+        if (1..L).contains(&j) && M::BALANCED[j] != 0 {
+            sum = sum.plus(multiples[i].times(sum.constant(M::BALANCED[j])));
+        }
+    });
+    sum
+}
+
+#[cfg(test)]
+mod tests {
+    use ark_std::rand::Rng;
+
+    use super::super::super::wide::Wide;
+    use super::*;
+
+    /// The suites of every field run only the product that this processor picks.
+    #[test]
+    fn both_products_agree() {
+        fn check<M: Modulus<L>, const L: usize>() {
+            let mut rng = ark_std::test_rng();
+            for _ in 0..1000 {
+                let mut limb =
+                    |top: bool| {
+                        let largest = if top { 4 * M::LIMBS[L - 1] as u32 } else { MASK as u32 };
+                        Avx2(bytemuck::cast([(); 8].map(|()| {
+                            [0, largest, rng.gen_range(0..=largest)][rng.gen_range(0..3)]
+                        })))
+                    };
+                let [a, b] = [(); 2].map(|()| std::array::from_fn::<_, L, _>(|i| limb(i + 1 == L)));
+                // SAFETY: the caller has detected AVX-512, which includes AVX2.
+                let [first, second] = unsafe {
+                    [
+                        [all_at_once::<M, L, false>(&a, &b), all_at_once::<M, L, true>(&a, &a)],
+                        [by_halves::<M, L, false>(&a, &b), by_halves::<M, L, true>(&a, &a)],
+                    ]
+                };
+                let bits = |products: [[Avx2; L]; 2]| {
+                    products.map(|limbs| limbs.map(|limb| bytemuck::cast::<_, [u32; 8]>(limb.0)))
+                };
+                assert_eq!(bits(first), bits(second));
+            }
+        }
+        if is_x86_feature_detected!("avx512f") {
+            check::<Wide<ark_bn254::FqConfig, Avx2, 4, 9>, 9>();
+            check::<Wide<ark_secp256k1::FqConfig, Avx2, 4, 9>, 9>();
+            check::<Wide<ark_bls12_381::FqConfig, Avx2, 6, 14>, 14>();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Eight lanes of one limb, and their Montgomery product, in each x86 instruction set.
+
+#![allow(unsafe_code)]
+#![allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
+
+/// Implements methods that take a value, which is the proof that the instructions exist.
+macro_rules! with_instructions {
+    ($(fn $name:ident($($arguments:tt)*) $(-> $result:ty)? $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($arguments)*) $(-> $result)? {
+            // SAFETY: only detection makes the first value. Loads and stores are masked to their slices.
+            unsafe { $body }
+        }
+    )*};
+}
+
+mod avx2;
+mod ifma;
+
+pub use avx2::Avx2;
+pub use ifma::Ifma;
+
+use super::Mask;
+
+/// A modulus in the limbs of one radix.
+pub trait Modulus<const L: usize> {
+    /// Limbs from 0 to the radix.
+    const LIMBS: [u64; L];
+    /// The same around zero. A prime near a power of two has mostly zeros here.
+    const BALANCED: [i64; L];
+    /// Minus its inverse, modulo the radix.
+    const INVERSE: u64;
+}
+
+/// One limb of eight elements. A value exists only where its instructions do.
+pub trait Vector: Copy + Send + Sync + 'static {
+    /// The bits of a limb.
+    const BITS: usize;
+    /// The bits of a lane.
+    const WORD_BITS: usize;
+
+    /// Zeros, if the processor has the instructions.
+    fn detect() -> Option<Self>;
+    /// Runs `work`, compiled for the instructions if it is marked `#[inline(always)]`.
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+    /// The same for one operation on elements, as a call if that is too long to repeat. Operands
+    /// that a closure captured would be copied first, so they are passed beside it.
+    #[inline(always)]
+    fn operation<A, B, R>(self, a: &A, b: &B, work: impl FnOnce(&A, &B) -> R) -> R {
+        self.enter(
+            #[inline(always)]
+            || work(a, b),
+        )
+    }
+
+    fn splat(self, limb: u64) -> Self;
+    /// As many words as fit, and zeros after them.
+    fn load(self, words: &[[u8; 8]]) -> Self;
+    fn store(self, words: &mut [[u8; 8]]);
+    fn transpose(rows: [Self; 8]) -> [Self; 8];
+
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn shift_left(self, bits: usize) -> Self;
+    fn shift_right(self, bits: usize) -> Self;
+    /// What lies above a limb's bits, with its sign.
+    fn carry(self) -> Self;
+    fn blend(self, lanes: Mask, other: Self) -> Self;
+    /// `other` in the lanes where `sign` is negative.
+    fn blend_by_sign(self, sign: Self, other: Self) -> Self;
+    fn zero_lanes(self) -> Mask;
+
+    /// a·b over the radix to the power L, with carries propagated. `IS_SQUARE` promises that a is b.
+    fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+        a: &[Self; L],
+        b: &[Self; L],
+    ) -> [Self; L];
+}
+
+/// Propagates signed carries. The last limb keeps the sign.
+#[inline(always)]
+pub fn propagate<V: Vector, const L: usize>(mut limbs: [V; L]) -> [V; L] {
+    for i in 1..L {
+        limbs[i] = limbs[i].add(limbs[i - 1].carry());
+        limbs[i - 1] = limbs[i - 1].and(limbs[i].splat((1 << V::BITS) - 1));
+    }
+    limbs
+}
+
+#[inline(always)]
+fn first_lanes(count: usize) -> Mask {
+    ((1u16 << count.min(8)) - 1) as Mask
+}
