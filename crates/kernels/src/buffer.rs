@@ -102,7 +102,7 @@ impl<T: Copy> SecretBuffer<T> {
     /// The storage as `T`, or as something that may be uninitialised.
     #[inline]
     fn view<U>(&mut self, length: usize) -> &mut [U] {
-        debug_assert_eq!(length * size_of::<U>(), self.length * size_of::<T>());
+        assert_eq!(length * size_of::<U>(), self.length * size_of::<T>());
         // SAFETY: the storage is this long and aligned, and the constructors made each `T` valid.
         unsafe { std::slice::from_raw_parts_mut(self.storage.start_mut().cast(), length) }
     }
