@@ -1,15 +1,20 @@
 //! Internal to Tacit, with no stable API: use the `tacit` crate.
 //!
-//! What several systems share. Each hash on field elements is written once against
+//! What several systems share: groups, their generators and the folding engine under every
+//! inner-product argument, and hashes on field elements. Each hash on field elements is written once against
 //! [`Arithmetic`], which plain elements and constraint systems both implement. All constants are
 //! derived, as their authors derive them.
 
+pub mod argument;
 pub mod element;
 mod field_hash;
+pub mod generators;
 mod grain;
+pub mod group;
 pub mod mimc;
 pub mod poseidon;
 pub mod poseidon2;
+pub mod scalars;
 
 use std::ops::{Add, Mul, Sub};
 

@@ -43,6 +43,18 @@ impl Outcome {
         }));
     }
 
+    /// What is known of a proof that needs no setup, and is not about a circuit.
+    pub fn add_argument(
+        &mut self,
+        system: &str,
+        statement: &str,
+        proof_bytes: usize,
+        security_bits: u32,
+    ) {
+        self.add(json!({ "system": system, "statement": statement, "proof_bytes": proof_bytes }));
+        self.add(json!({ "security_bits": security_bits, "zero_knowledge": true, "trusted_setup": false }));
+    }
+
     /// What a verifying key tells of its system, having no rows to count.
     pub fn add_verifying_key(&mut self, key: &VerifyingKey) {
         self.add(json!({

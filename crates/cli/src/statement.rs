@@ -21,6 +21,8 @@ pub enum Subject {
     Proof(Proof),
     /// The number of values in a `.wtns`.
     Witness(usize),
+    /// One of our files that has nothing to do with circuits, and its length.
+    Other(Kind, usize),
 }
 
 impl Subject {
@@ -32,6 +34,7 @@ impl Subject {
             Self::VerifyingKey(_) => "verifying key".to_owned(),
             Self::Proof(proof) => format!("{} proof", proof.system()),
             Self::Witness(_) => "witness".to_owned(),
+            Self::Other(kind, _) => kind.to_string(),
         };
         Error::input(format!("this is a {found}, not a {wanted}"))
     }
@@ -106,7 +109,10 @@ impl StatementArgs {
                 Subject::ProvingKey(ProvingKey::from_bytes(bytes, &self.key_options())?.into())
             }
             Ok((Kind::Groth16VerifyingKey, _)) => verifying_key(&bytes)?,
-            Ok(_) => proof(bytes)?,
+            Ok((Kind::VoleProof | Kind::Groth16Proof | Kind::WrapProof | Kind::QesaProof, _)) => {
+                proof(bytes)?
+            }
+            Ok((kind, _)) => Subject::Other(kind, zeroize::Zeroizing::new(bytes).len()),
             Err(fault @ (HeaderError::UnknownKind(_) | HeaderError::UnknownVersion(..))) => {
                 return Err(Error::input(fault).into());
             }

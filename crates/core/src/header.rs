@@ -8,30 +8,41 @@ const MAGIC: [u8; 4] = *b"\x89TCT";
 /// The length of a header.
 pub const BYTES: usize = 6;
 
-/// What a file holds. The numbers are stored, and never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// A VOLE-in-the-head proof.
-    VoleProof = 1,
-    /// A Groth16 proof.
-    Groth16Proof = 2,
-    /// A Groth16 proving key.
-    Groth16ProvingKey = 3,
-    /// A Groth16 verifying key.
-    Groth16VerifyingKey = 4,
-    /// A client's proof, before it is wrapped.
-    WrapProof = 5,
+macro_rules! kinds {
+    ($($variant:ident = $number:literal: $name:literal,)*) => {
+        /// What a file holds. The numbers are stored, and never reused.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind {
+            $(#[doc = concat!("A ", $name, ".")] $variant = $number,)*
+        }
+
+        impl Kind {
+            const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+
+        impl fmt::Display for Kind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $name),* })
+            }
+        }
+    };
+}
+kinds! {
+    VoleProof = 1: "vole proof",
+    Groth16Proof = 2: "groth16 proof",
+    Groth16ProvingKey = 3: "groth16 proving key",
+    Groth16VerifyingKey = 4: "groth16 verifying key",
+    WrapProof = 5: "wrap proof",
+    QesaProof = 6: "qesa proof",
+    RangeProof = 7: "range proof",
+    QuadraticProof = 8: "proof of quadratic equations",
+    ShuffleProof = 9: "shuffle proof",
+    ShuffleSecretKey = 10: "shuffle secret key",
+    ShufflePublicKey = 11: "shuffle public key",
+    Ciphertexts = 12: "list of ciphertexts",
 }
 
 impl Kind {
-    const ALL: [Self; 5] = [
-        Self::VoleProof,
-        Self::Groth16Proof,
-        Self::Groth16ProvingKey,
-        Self::Groth16VerifyingKey,
-        Self::WrapProof,
-    ];
-
     /// The format version that this build writes and reads.
     pub fn version(self) -> u8 {
         1
@@ -41,18 +52,6 @@ impl Kind {
     pub fn header(self) -> [u8; BYTES] {
         let [a, b, c, d] = MAGIC;
         [a, b, c, d, self as u8, self.version()]
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::VoleProof => "vole proof",
-            Self::Groth16Proof => "groth16 proof",
-            Self::Groth16ProvingKey => "groth16 proving key",
-            Self::Groth16VerifyingKey => "groth16 verifying key",
-            Self::WrapProof => "wrap proof",
-        })
     }
 }
 
@@ -85,7 +84,7 @@ pub fn split(bytes: &[u8]) -> Result<(Kind, &[u8]), HeaderError> {
     let Some([number, version, body @ ..]) = bytes.strip_prefix(&MAGIC) else {
         return Err(HeaderError::Foreign);
     };
-    let kind = Kind::ALL.into_iter().find(|&kind| kind as u8 == *number);
+    let kind = Kind::ALL.iter().copied().find(|&kind| kind as u8 == *number);
     let kind = kind.ok_or(HeaderError::UnknownKind(*number))?;
     if *version != kind.version() {
         return Err(HeaderError::UnknownVersion(kind, *version));

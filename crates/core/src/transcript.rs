@@ -42,10 +42,15 @@ impl Transcript {
 
     /// Draws `N` challenge bytes.
     pub fn challenge<const N: usize>(&mut self, label: &'static str) -> [u8; N] {
-        self.record(Event::Challenge, label, &[]);
         let mut challenge = [0; N];
-        self.0.finalize_xof().fill(&mut challenge);
+        self.fill_challenge(label, &mut challenge);
         challenge
+    }
+
+    /// Draws any number of them.
+    pub fn fill_challenge(&mut self, label: &'static str, challenge: &mut [u8]) {
+        self.record(Event::Challenge, label, &[]);
+        self.0.finalize_xof().fill(challenge);
     }
 
     fn record(&mut self, event: Event, label: &'static str, data: &[u8]) {

@@ -11,7 +11,7 @@ use tacit_core::Error;
 
 pub use crate::kernel_cases::Kernel;
 pub use crate::wrap_cases::Party;
-use crate::{timed, usage};
+use crate::{dlog_cases, timed, usage};
 
 /// Processors take this long to reach their speed, and allocators to settle.
 const WARM_UP: Duration = Duration::from_millis(50);
@@ -65,6 +65,24 @@ pub enum Work {
     Wrap(Party, Subject, PathBuf),
     /// The gas of a compiled verifier for one public value, whose files are in this folder.
     ForeignContract(PathBuf),
+    /// Prove and verify a range.
+    Range {
+        /// The system's name.
+        system: String,
+        /// The width of the range.
+        bits: u32,
+        /// The number of values.
+        count: usize,
+    },
+    /// The whole `tacit range` commands.
+    RangeCommands {
+        /// The number of values.
+        count: usize,
+        /// Whether each finds the cache empty.
+        is_cold: bool,
+    },
+    /// Mix this many ciphertexts, and verify that.
+    Shuffle(usize),
     /// A kernel on this many random elements.
     Kernel(Kernel, usize),
 }
@@ -132,6 +150,11 @@ impl Case {
             }
             Work::Wrap(party, subject, folder) => party.run(self, subject, folder),
             Work::ForeignContract(folder) => crate::wrap_cases::foreign_contract(folder),
+            Work::Range { system, bits, count } => dlog_cases::range(self, system, *bits, *count),
+            &Work::RangeCommands { count, is_cold } => {
+                dlog_cases::range_commands(self, count, is_cold)
+            }
+            &Work::Shuffle(count) => dlog_cases::shuffle(self, count),
             &Work::Kernel(kernel, size) => kernel.run(self, size),
         })??;
         if let Some(peak) = usage::peak_rss_bytes() {

@@ -4,6 +4,7 @@
 //! own and prints its samples as JSON, and so does the program that times the peers.
 
 pub mod case;
+mod dlog_cases;
 pub mod format;
 mod kernel_cases;
 pub mod phases;

@@ -20,7 +20,8 @@
 //! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`]. A client
 //! with no key can leave that work to a relayer: see [`ProvingKey::wrap`].
 //!
-//! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. Nothing here has
+//! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. [`range`],
+//! [`quadratic`] and [`shuffle`] prove things about commitments and ciphertexts. Nothing here has
 //! been audited.
 
 pub mod boolean;
@@ -34,8 +35,12 @@ mod options;
 mod proof;
 mod proving_key;
 mod public;
+mod qesa;
+pub mod quadratic;
 pub mod r1cs;
+pub mod range;
 mod secret;
+pub mod shuffle;
 mod statement;
 mod values;
 mod verifying_key;
@@ -68,6 +73,7 @@ pub use verifying_key::VerifyingKey;
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
     match options.system.unwrap_or_default() {
         System::Vole => vole::prove(statement, secret, options),
+        System::Qesa => qesa::prove(statement, secret, options),
         System::Wrap => wrap::prove(statement, secret, options),
         System::Groth16 => Err(tacit_core::Error::input("groth16 proves from a key, not from a statement")
             .with_help("make one with `tacit setup STATEMENT --system groth16 --out DIR`, and pass DIR/proving.key")
@@ -88,6 +94,7 @@ pub fn verify(
     proof.check_system(options.system)?;
     match proof.system() {
         System::Vole => vole::verify(&statement.completed_by(public)?, public, proof, options),
+        System::Qesa => qesa::verify(&statement.completed_by(public)?, &[(public, proof)], options),
         System::Wrap => wrap::verify(&statement.completed_by(public)?, public, proof, options),
         System::Groth16 => Err(tacit_core::Error::rejected(
             "this is a groth16 proof, which is checked against a key and not a statement",
@@ -95,4 +102,25 @@ pub fn verify(
         .with_help("pass the verifying key in the statement's place")
         .into()),
     }
+}
+
+/// Checks many proofs of one statement. Those of [`System::Qesa`] share one sum, which is most of
+/// the work. A rejection does not say which proof is false; [`verify`] can.
+pub fn verify_batch(
+    statement: &Statement,
+    batch: &[(&Public, &Proof)],
+    options: &Options,
+) -> Result<()> {
+    if batch.is_empty() {
+        return Err(tacit_core::Error::input("the batch has no proofs").into());
+    }
+    let mut alike =
+        batch.chunk_by(|a, b| (a.0.length(), a.1.system()) == (b.0.length(), b.1.system()));
+    alike.try_for_each(|alike| match alike[0] {
+        (public, proof) if proof.system() == System::Qesa => {
+            proof.check_system(options.system)?;
+            qesa::verify(&statement.completed_by(public)?, alike, options)
+        }
+        _ => alike.iter().try_for_each(|(public, proof)| verify(statement, public, proof, options)),
+    })
 }

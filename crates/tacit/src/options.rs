@@ -1,8 +1,3 @@
-use std::fmt;
-use std::str::FromStr;
-
-use crate::Error;
-
 /// A proof system.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,6 +9,8 @@ pub enum System {
     Groth16,
     /// A client's proof that needs no key, and that an untrusted relayer turns into a Groth16 proof.
     Wrap,
+    /// QESA: proofs of about a kilobyte with no setup, which take longer to verify.
+    Qesa,
 }
 
 /// A trade of time for size, in [`System::Vole`].
@@ -29,16 +26,16 @@ pub enum Profile {
 
 macro_rules! named {
     ($type:ident, $what:literal, $($variant:ident = $name:literal),*) => {
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 f.pad(match self { $(Self::$variant => $name),* })
             }
         }
 
-        impl FromStr for $type {
-            type Err = Error;
+        impl std::str::FromStr for $type {
+            type Err = $crate::Error;
 
-            fn from_str(name: &str) -> Result<Self, Error> {
+            fn from_str(name: &str) -> $crate::Result<Self> {
                 match name.to_ascii_lowercase().as_str() {
                     $($name => Ok(Self::$variant),)*
                     _ => {
@@ -50,7 +47,9 @@ macro_rules! named {
         }
     };
 }
-named!(System, "system", Vole = "vole", Groth16 = "groth16", Wrap = "wrap");
+pub(crate) use named;
+
+named!(System, "system", Vole = "vole", Groth16 = "groth16", Wrap = "wrap", Qesa = "qesa");
 named!(Profile, "profile", Fast = "fast", Small = "small");
 
 /// The choices for proving, verifying and keys.

@@ -18,6 +18,7 @@ pub(crate) enum Form {
     Vole(Profile),
     Groth16(Box<tacit_groth16::Proof>),
     Wrap,
+    Qesa,
 }
 
 impl Proof {
@@ -35,7 +36,10 @@ impl Proof {
             }
             Ok(Kind::Groth16Proof) => Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?)),
             Ok(Kind::WrapProof) => Ok(Self { bytes, form: Form::Wrap }),
-            Ok(kind) => Err(Error::rejected(format!("this is a {kind}, not a proof")).into()),
+            Ok(Kind::QesaProof) => Ok(Self { bytes, form: Form::Qesa }),
+            Ok(kind) => {
+                Err(Error::rejected(format!("this is a {kind}, not a proof of a circuit")).into())
+            }
             Err(HeaderError::Foreign)
                 if Text::decode(&bytes).is_ok_and(|text| text.trim_start().starts_with('{')) =>
             {
@@ -68,6 +72,7 @@ impl Proof {
             Form::Vole(_) => System::Vole,
             Form::Groth16(_) => System::Groth16,
             Form::Wrap => System::Wrap,
+            Form::Qesa => System::Qesa,
         }
     }
 

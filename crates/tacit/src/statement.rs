@@ -9,7 +9,7 @@ use tacit_core::Error;
 use tacit_vole::GateRelation;
 
 use crate::r1cs::Constraints;
-use crate::{Cost, Options, Public, Result, Secret, System, lowering, vole, wrap};
+use crate::{Cost, Options, Public, Result, Secret, System, lowering, qesa, vole, wrap};
 
 /// The longest message that a hash statement may name. Each system has a lower limit of its own.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 27;
@@ -261,6 +261,7 @@ impl Statement {
             System::Groth16
         }) {
             System::Vole => vole::cost(self, options),
+            System::Qesa => qesa::cost(self, options),
             System::Wrap => wrap::cost(self, options),
             System::Groth16 => {
                 options.check_for(System::Groth16)?;

@@ -46,11 +46,19 @@ fn groth16_keys_and_proofs_of_format_1() {
 /// The client's proof also pins the relation's identifier, and so its program.
 #[test]
 fn wrap_proofs_and_keys_of_format_1() {
-    let (adder, options) = (Statement::from_bristol(include_bytes!("samples/full-adder.txt"), &[1]).unwrap(), Options::new().context(b"\x01"));
+    let (adder, options) = (
+        Statement::from_bristol(include_bytes!("samples/full-adder.txt"), &[1]).unwrap(),
+        Options::new().context(b"\x01"),
+    );
     let public = Public::read(&adder, include_bytes!("samples/vole-1-adder.json")).unwrap();
-    let [client, wrapped] = [&include_bytes!("samples/wrap-1-adder.proof")[..], include_bytes!("samples/wrap-1-wrapped.proof")].map(|bytes| Proof::from_bytes(bytes).unwrap());
+    let [client, wrapped] = [
+        &include_bytes!("samples/wrap-1-adder.proof")[..],
+        include_bytes!("samples/wrap-1-wrapped.proof"),
+    ]
+    .map(|bytes| Proof::from_bytes(bytes).unwrap());
     tacit::verify(&adder, &public, &client, &options).unwrap();
-    let key = VerifyingKey::from_bytes(include_bytes!("samples/wrap-1-verifying.key"), &options).unwrap();
+    let key =
+        VerifyingKey::from_bytes(include_bytes!("samples/wrap-1-verifying.key"), &options).unwrap();
     key.verify(&public, &wrapped, &options).unwrap();
 }
 

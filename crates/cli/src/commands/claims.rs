@@ -6,7 +6,7 @@ use tacit::{ErrorKind, Proof, Public, Statement, System};
 use tacit_core::Error;
 
 use super::MAX_VALUES_BYTES;
-use crate::args::{ClaimArgs, StatementArgs};
+use crate::args::ClaimArgs;
 use crate::files;
 
 /// Above the largest proof that the limits allow.
@@ -70,11 +70,11 @@ pub fn pairs<'a>(claims: &'a [Claim<'_>]) -> Vec<(&'a Public, &'a Proof)> {
 
 impl ClaimArgs {
     /// Checks what can be checked before any file is read.
-    pub fn check(&self, statement: &StatementArgs) -> tacit::Result<()> {
+    pub fn check(&self, other_inputs: &[&PathBuf]) -> tacit::Result<()> {
         if self.proof.len() != self.public.len() {
             return Err(Error::input("give one --public for each --proof").into());
         }
-        let paths = [&statement.statement].into_iter().chain(&self.proof).chain(&self.public);
+        let paths = other_inputs.iter().copied().chain(&self.proof).chain(&self.public);
         Ok(files::check_inputs(&Vec::from_iter(paths.map(PathBuf::as_path)))?)
     }
 

@@ -72,7 +72,7 @@ fn verify(args: &EvmCall) -> tacit::Result<Outcome> {
 }
 
 fn load(args: &EvmCall) -> tacit::Result<(VerifyingKey, Vec<Claim<'_>>, Options)> {
-    args.claims.check(&args.key)?;
+    args.claims.check(&[&args.key.statement])?;
     let key = load_key(&args.key)?;
     let claims = args.claims.read(key.statement(), true)?;
     Ok((key, claims, args.context.added_to(Options::new())))

@@ -60,6 +60,14 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
             outcome
         }
         Subject::Proof(proof) => describe_proof(&file, &proof),
+        Subject::Other(kind, bytes) => {
+            let mut outcome = Outcome::text(format!(
+                "{file}: a {kind} of {} bytes, by its header\n",
+                count(bytes)
+            ));
+            outcome.add(json!({ "kind": kind.to_string() }));
+            outcome
+        }
         Subject::Witness(values) => {
             let mut outcome = Outcome::text(format!(
                 "{file}: a witness of {} values over BN254\n",

@@ -5,7 +5,9 @@ mod evm;
 mod export;
 mod inspect;
 mod prove;
+mod range;
 mod setup;
+mod shuffle;
 mod verify;
 mod wrap;
 
@@ -13,7 +15,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use serde_json::{Map, json};
-use tacit::{Proof, Secret, Statement};
+use tacit::{ErrorKind, Proof, Secret, Statement};
 use tacit_lab::phases::Phases;
 use tacit_lab::usage;
 
@@ -42,6 +44,8 @@ impl Session {
             Command::Export(args) => export::run(args),
             Command::Inspect(args) => inspect::run(args),
             Command::Evm(command) => evm::run(command),
+            Command::Range(command) => range::run(self, command),
+            Command::Shuffle(command) => shuffle::run(self, command),
             Command::Bench(args) => bench::run(self, args),
             Command::BenchCase { case } => bench::run_case(case),
         };
@@ -53,6 +57,29 @@ impl Session {
 
     fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(usage::default_threads)
+    }
+
+    /// Runs a verifier, which fills in the outcome as it goes, so that a rejection reports what was
+    /// known by then.
+    fn verdict(
+        &self,
+        check: impl FnOnce(&mut Outcome) -> tacit::Result<()>,
+    ) -> tacit::Result<Outcome> {
+        let mut outcome = Outcome::default();
+        match check(&mut outcome) {
+            Err(error) if error.kind() != ErrorKind::Rejected => return Err(error),
+            verdict => outcome.failure = verdict.err(),
+        }
+        outcome.add(json!({ "accepted": outcome.failure.is_none() }));
+        self.finish(outcome)
+    }
+
+    /// The outcome, with the process's usage if that will be printed.
+    fn finish(&self, mut outcome: Outcome) -> tacit::Result<Outcome> {
+        if self.json {
+            self.add_usage(&mut outcome)?;
+        }
+        Ok(outcome)
     }
 
     /// Adds what the process has used so far.

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tacit::{ErrorKind, Options, Statement, VerifyingKey};
+use tacit::{Options, Statement, VerifyingKey};
 use tacit_lab::format::figure;
 use tacit_lab::timed;
 
@@ -11,19 +11,9 @@ use crate::outcome::Outcome;
 use crate::statement::Subject;
 
 pub fn run(session: &Session, args: &Verify) -> tacit::Result<Outcome> {
-    let mut outcome = Outcome::default();
-    match check(session, args, &mut outcome) {
-        Err(error) if error.kind() != ErrorKind::Rejected => return Err(error),
-        verdict => outcome.failure = verdict.err(),
-    }
-    if session.json {
-        outcome.add(json!({ "accepted": outcome.failure.is_none() }));
-        session.add_usage(&mut outcome)?;
-    }
-    Ok(outcome)
+    session.verdict(|outcome| check(session, args, outcome))
 }
 
-/// Fills in `outcome` as it goes, so that a rejection reports what was known by then.
 fn check(session: &Session, args: &Verify, outcome: &mut Outcome) -> tacit::Result<()> {
     let options = args.context.added_to(args.system.options());
     outcome.add(json!({ "statement": files::name(&args.statement.statement) }));
@@ -67,9 +57,14 @@ fn verify_all(
     claims: &[Claim<'_>],
     options: &Options,
 ) -> tacit::Result<()> {
-    if claims.len() > 1
-        && key.is_some_and(|key| key.verify_batch(&claims::pairs(claims), options).is_ok())
-    {
+    let batch = claims::pairs(claims);
+    let together = || {
+        key.map_or_else(
+            || tacit::verify_batch(statement, &batch, options),
+            |key| key.verify_batch(&batch, options),
+        )
+    };
+    if claims.len() > 1 && together().is_ok() {
         return Ok(());
     }
     claims.iter().try_for_each(|claim @ Claim { public, proof, .. }| {
@@ -81,7 +76,7 @@ fn verify_all(
 }
 
 fn load(args: &Verify) -> tacit::Result<(Statement, Option<VerifyingKey>, Vec<Claim<'_>>)> {
-    args.claims.check(&args.statement)?;
+    args.claims.check(&[&args.statement.statement])?;
     let (statement, key) = match args.statement.load()? {
         Subject::Statement(statement) => (statement, None),
         Subject::ProvingKey(key) => (key.statement().clone(), Some(key.verifying_key())),

@@ -2,6 +2,8 @@
 
 mod groth16;
 mod kernels;
+mod range;
+mod shuffle;
 mod vole;
 mod wrap;
 
@@ -19,19 +21,26 @@ pub enum Suite {
     Groth16,
     /// Wrapping, party by party, and gas beside snarkjs's verifier.
     Wrap,
+    /// Range proofs, beside Bulletproofs and Bulletproofs+.
+    Range,
+    /// Shuffles.
+    Shuffle,
     /// MSM and NTT, beside gnark-crypto.
     Kernels,
 }
 
 impl Suite {
     /// Every suite.
-    pub const ALL: [Self; 4] = [Self::Vole, Self::Groth16, Self::Wrap, Self::Kernels];
+    pub const ALL: [Self; 6] =
+        [Self::Vole, Self::Groth16, Self::Wrap, Self::Range, Self::Shuffle, Self::Kernels];
 
     fn name(self) -> &'static str {
         match self {
             Self::Vole => "vole",
             Self::Groth16 => "groth16",
             Self::Wrap => "wrap",
+            Self::Range => "range",
+            Self::Shuffle => "shuffle",
             Self::Kernels => "kernels",
         }
     }
@@ -49,6 +58,8 @@ impl Suite {
             Self::Vole => vole::run(&mut runner),
             Self::Groth16 => groth16::run(&mut runner),
             Self::Wrap => wrap::run(&mut runner),
+            Self::Range => range::run(&mut runner),
+            Self::Shuffle => shuffle::run(&mut runner),
             Self::Kernels => kernels::run(&mut runner),
         };
         notes.extend(

@@ -139,8 +139,14 @@ fn a_false_witness_gets_no_proof() {
 #[test]
 fn relations_and_their_circuits_never_change() {
     let gates = Relation::circuit(&chain(GateKind::And, 30).unwrap()).unwrap().with_layout(2, 4);
-    let mut hasher = sha2::Sha256::new_with_prefix(tacit_circuit::r1cs::circom::write_r1cs(&crate::constraints(&gates).unwrap()).unwrap());
-    let hashes = [HashFunction::Sha256, HashFunction::Blake2s, HashFunction::Keccak256].map(|function| Relation::hash(&Framing::new(function, 65)).unwrap());
-    hashes.iter().chain([&Case::squares(5, 2).relation]).for_each(|relation| hasher.update(relation.identifier().to_string()));
+    let mut hasher = sha2::Sha256::new_with_prefix(
+        tacit_circuit::r1cs::circom::write_r1cs(&crate::constraints(&gates).unwrap()).unwrap(),
+    );
+    let hashes = [HashFunction::Sha256, HashFunction::Blake2s, HashFunction::Keccak256]
+        .map(|function| Relation::hash(&Framing::new(function, 65)).unwrap());
+    hashes
+        .iter()
+        .chain([&Case::squares(5, 2).relation])
+        .for_each(|relation| hasher.update(relation.identifier().to_string()));
     assert_eq!(u128::from_be_bytes(hasher.finalize().as_chunks().0[0]), 0);
 }

@@ -1,6 +1,9 @@
+mod commitments;
+
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
+pub use commitments::{Mix, Range, RangeArgs, RangeProve, RangeVerify, Shuffle};
 use tacit::{Options, Profile, System};
 use tacit_lab::Suite;
 
@@ -43,6 +46,12 @@ pub enum Command {
     /// Verify Groth16 proofs on Ethereum
     #[command(subcommand)]
     Evm(Evm),
+    /// Prove that committed values lie in an interval
+    #[command(subcommand)]
+    Range(Range),
+    /// Encrypt messages, and mix them with a proof
+    #[command(subcommand)]
+    Shuffle(Shuffle),
     /// Measure this machine against the project's targets
     Bench(Bench),
     /// Run one case of a benchmark
@@ -66,7 +75,7 @@ pub struct StatementArgs {
 
 #[derive(clap::Args)]
 pub struct SystemArgs {
-    /// vole, groth16 or wrap [default: that of the key or the proof, or else vole]
+    /// vole, groth16, wrap or qesa [default: that of the key or the proof, or else vole]
     #[arg(long)]
     system: Option<System>,
     /// fast or small [default: fast, or the proof's own when verifying]
@@ -218,7 +227,7 @@ pub struct Inspect {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// vole, groth16, wrap or kernels [default: all]
+    /// vole, groth16, wrap, range, shuffle or kernels [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
     /// Leave out the slow cases, and make 3 runs
@@ -252,6 +261,10 @@ impl SystemArgs {
 }
 
 impl ContextArgs {
+    pub fn bytes(&self) -> &[u8] {
+        self.context.as_deref().unwrap_or_default()
+    }
+
     pub fn added_to(&self, options: Options) -> Options {
         self.context.as_deref().into_iter().fold(options, Options::context)
     }

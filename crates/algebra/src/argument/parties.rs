@@ -1,0 +1,277 @@
+//! The prover and the verifier. Each message passes through the transcript, and a verifier only
+//! gathers terms: its one sum is worked out at the end, with those of any other proofs.
+
+use ark_ff::Zero;
+use tacit_core::header::HeaderError;
+use tacit_core::random::Hedged;
+use tacit_core::transcript::{FramingError, ProofReader, ProofWriter, Transcript};
+use tacit_kernels::{ConstantTime, Kernels, normalize};
+use tracing::info_span;
+
+use crate::generators::{Generators, Sum};
+use crate::group::{Group, Scalar};
+use crate::{element, scalars};
+
+const SHORT_BYTES: usize = 16;
+
+/// Why a proof is not accepted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Rejection {
+    #[error(transparent)]
+    Header(#[from] HeaderError),
+    #[error("{0}; it may be for another statement")]
+    Framing(#[from] FramingError),
+    #[error("a scalar in the proof's {0} is not below the group's order")]
+    Scalar(&'static str),
+    #[error("{0} has a point that is not in the group")]
+    Point(&'static str),
+    #[error("the proof does not hold for this statement and context")]
+    Equation,
+}
+
+impl From<Rejection> for tacit_core::Error {
+    fn from(rejection: Rejection) -> Self {
+        Self::rejected(rejection)
+    }
+}
+
+/// For tests of what each challenge prevents: it may replace the challenges under a label.
+pub type Rig<'a, G> = &'a (dyn Fn(&'static str, &mut [Scalar<G>]) + Sync);
+
+/// Challenges, which both parties draw alike.
+pub trait Coins<G: Group> {
+    /// The transcript so far.
+    fn transcript(&mut self) -> &mut Transcript;
+
+    #[doc(hidden)]
+    fn rigged(&self, label: &'static str, challenges: Vec<Scalar<G>>) -> Vec<Scalar<G>>;
+
+    /// Independent challenges of full width, none zero.
+    fn draw_many(&mut self, label: &'static str, count: usize) -> Vec<Scalar<G>> {
+        let challenges = draw::<G>(
+            self.transcript(),
+            label,
+            count,
+            2 * scalars::byte_length::<G::ScalarField>(),
+        );
+        self.rigged(label, challenges)
+    }
+
+    /// One such.
+    fn draw(&mut self, label: &'static str) -> Scalar<G> {
+        self.draw_many(label, 1)[0]
+    }
+
+    /// A challenge of 128 bits. Its powers must never serve as challenges.
+    fn draw_short(&mut self, label: &'static str) -> Scalar<G> {
+        draw::<G>(self.transcript(), label, 1, SHORT_BYTES)[0]
+    }
+
+    /// The powers 1 to `count` of one challenge.
+    fn draw_powers(&mut self, label: &'static str, count: usize) -> Vec<Scalar<G>> {
+        let base =
+            draw::<G>(self.transcript(), label, 1, 2 * scalars::byte_length::<G::ScalarField>())[0];
+        self.rigged(label, scalars::geometric(base, base, count))
+    }
+}
+
+/// Zero, which has a negligible chance, counts as one.
+fn draw<G: Group>(
+    transcript: &mut Transcript,
+    label: &'static str,
+    count: usize,
+    bytes_each: usize,
+) -> Vec<Scalar<G>> {
+    let mut bytes = vec![0; count * bytes_each];
+    transcript.fill_challenge(label, &mut bytes);
+    let challenges = bytes.chunks(bytes_each).map(scalars::reduce::<G::ScalarField>);
+    challenges
+        .map(|challenge| if challenge.0.is_zero() { ConstantTime::ONE } else { challenge })
+        .collect()
+}
+
+/// Writes a proof.
+pub struct Prover<'a, G: Group> {
+    /// The generators.
+    pub generators: &'a Generators<G>,
+    /// See [`Rig`].
+    pub rig: Option<Rig<'a, G>>,
+    writer: ProofWriter,
+    random: Hedged,
+}
+
+impl<'a, G: Group> Prover<'a, G> {
+    /// Starts a proof with the bytes `header`, on a transcript that has the whole statement.
+    pub fn new(
+        generators: &'a Generators<G>,
+        statement: Transcript,
+        header: &[u8],
+        random: Hedged,
+    ) -> Self {
+        Self { generators, rig: None, writer: ProofWriter::new(statement, header.to_vec()), random }
+    }
+
+    /// A secret uniform scalar.
+    pub fn sample(&mut self) -> Scalar<G> {
+        element::sample::<G::ScalarField>(|bytes| self.random.fill(bytes)).into()
+    }
+
+    /// So many of them.
+    pub fn sample_many(&mut self, count: usize) -> scalars::Secrets<G::ScalarField> {
+        Vec::from_iter((0..count).map(|_| self.sample())).into()
+    }
+
+    /// Sends the value of each sum.
+    pub fn send_points(&mut self, label: &'static str, sums: &[Sum<G>]) {
+        let points = normalize(&self.generators.evaluate_vartime(sums));
+        self.writer.send(label, &G::encode(self.generators.kernels, &points));
+    }
+
+    /// Sends scalars.
+    pub fn send_scalars(&mut self, label: &'static str, scalars: &[Scalar<G>]) {
+        self.writer.send(label, &scalars::to_bytes(scalars));
+    }
+
+    /// The proof.
+    pub fn finish(self) -> Vec<u8> {
+        self.writer.finish()
+    }
+}
+
+/// A point of a proof or statement, not yet decoded.
+#[derive(Clone, Copy)]
+pub struct Received(usize);
+
+/// A sum that is the identity if a proof holds.
+pub struct Check<G: Group> {
+    sum: Sum<G>,
+    encodings: Vec<u8>,
+    /// For each encoding, what it is part of and its scalar.
+    terms: Vec<(&'static str, Scalar<G>)>,
+    /// A hash of the statement and the whole proof.
+    digest: [u8; 32],
+}
+
+/// Reads a proof.
+pub struct Verifier<'a, G: Group> {
+    /// See [`Rig`].
+    pub rig: Option<Rig<'a, G>>,
+    reader: ProofReader<'a>,
+    check: Check<G>,
+}
+
+impl<'a, G: Group> Verifier<'a, G> {
+    /// Starts on the messages of a proof, with a transcript that has the whole statement.
+    pub fn new(statement: Transcript, messages: &'a [u8]) -> Self {
+        let check = Check {
+            sum: Sum::default(),
+            encodings: Vec::new(),
+            terms: Vec::new(),
+            digest: [0; 32],
+        };
+        Self { rig: None, reader: ProofReader::new(statement, messages), check }
+    }
+
+    /// The next `N` points.
+    pub fn receive_points<const N: usize>(
+        &mut self,
+        label: &'static str,
+    ) -> Result<[Received; N], Rejection> {
+        let (first, encodings) =
+            (self.check.terms.len(), self.reader.receive(label, N * G::POINT_BYTES)?);
+        self.add_encoded("the proof", encodings, |_| ConstantTime::ZERO);
+        Ok(std::array::from_fn(|index| Received(first + index)))
+    }
+
+    /// The next `count` scalars.
+    pub fn receive_scalars(
+        &mut self,
+        label: &'static str,
+        count: usize,
+    ) -> Result<Vec<Scalar<G>>, Rejection> {
+        let size = scalars::byte_length::<G::ScalarField>();
+        let read = |bytes| {
+            element::from_le_bytes::<G::ScalarField>(bytes)
+                .map(ConstantTime)
+                .ok_or(Rejection::Scalar(label))
+        };
+        self.reader.receive(label, count * size)?.chunks(size).map(read).collect()
+    }
+
+    /// Adds a multiple of a received point to the check.
+    pub fn add(&mut self, point: Received, scalar: Scalar<G>) {
+        self.check.terms[point.0].1 += scalar;
+    }
+
+    /// Adds `scalar(i)` times each point i of the statement, which the transcript must have.
+    pub fn add_encoded(
+        &mut self,
+        part: &'static str,
+        encodings: &[u8],
+        scalar: impl Fn(usize) -> Scalar<G>,
+    ) {
+        self.check.encodings.extend_from_slice(encodings);
+        self.check
+            .terms
+            .extend((0..encodings.len() / G::POINT_BYTES).map(|index| (part, scalar(index))));
+    }
+
+    /// The check's terms on the generators and on decoded points.
+    pub fn sum(&mut self) -> &mut Sum<G> {
+        &mut self.check.sum
+    }
+
+    /// The check, if the whole proof was read.
+    pub fn finish(mut self) -> Result<Check<G>, Rejection> {
+        let digest = self.reader.challenge("digest");
+        self.reader.finish()?;
+        Ok(Check { digest, ..self.check })
+    }
+}
+
+macro_rules! draws_from {
+    ($($party:ident.$transcript:ident),*) => {$(
+        impl<G: Group> Coins<G> for $party<'_, G> {
+            fn transcript(&mut self) -> &mut Transcript {
+                &mut self.$transcript
+            }
+
+            fn rigged(&self, label: &'static str, mut challenges: Vec<Scalar<G>>) -> Vec<Scalar<G>> {
+                self.rig.inspect(|rig| rig(label, &mut challenges));
+                challenges
+            }
+        }
+    )*};
+}
+draws_from!(Prover.writer, Verifier.reader);
+
+impl<G: Group> Check<G> {
+    /// Works the check out over `generators`.
+    pub fn holds_over(mut self, generators: &Generators<G>) -> Result<(), Rejection> {
+        let points =
+            info_span!("decoding").in_scope(|| G::decode(generators.kernels, &self.encodings));
+        let points = points.map_err(|place| Rejection::Point(self.terms[place].0))?;
+        self.sum.add_points(&points, |place| self.terms[place].1);
+        let total = info_span!("msm").in_scope(|| generators.evaluate_vartime(&[self.sum]));
+        G::is_identity(&total[0]).then_some(()).ok_or(Rejection::Equation)
+    }
+}
+
+/// Works out any number of checks as one sum. Its weights follow from all the proofs, so that no
+/// two errors can be made to cancel.
+pub fn check_all<G: Group>(kernels: Kernels, checks: Vec<Check<G>>) -> Result<(), Rejection> {
+    let mut transcript = Transcript::new("tacit batch 1");
+    checks.iter().for_each(|check| transcript.absorb("proof", &check.digest));
+    let weights =
+        draw::<G>(&mut transcript, "weights", checks.len().saturating_sub(1), SHORT_BYTES);
+    let mut checks = checks.into_iter();
+    let Some(mut all) = checks.next() else { return Ok(()) };
+    for (check, weight) in checks.zip(weights) {
+        all.sum.add_sum(&check.sum, weight);
+        all.encodings.extend(check.encodings);
+        all.terms.extend(check.terms.into_iter().map(|(part, scalar)| (part, scalar * weight)));
+    }
+    let generators = Generators::get(kernels, all.sum.length());
+    all.holds_over(&generators)
+}

@@ -1,0 +1,133 @@
+//! Generators that nobody knows a relation among, and sums over them.
+
+mod cache;
+mod derivation;
+mod sum;
+
+use std::any::Any;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+pub use sum::Sum;
+use tacit_kernels::{Kernels, MsmTable, Point};
+use tracing::info_span;
+
+use crate::group::Group;
+
+/// A table of more points falls out of cache, and buckets alone are nearly as good.
+const MOST_TABLE_POINTS: usize = 8192 + SINGLES;
+/// One proof over this few points makes enough sums to pay for their table.
+const FEW_POINTS: usize = 256 + SINGLES;
+/// A process keeps this many sets, of up to this length.
+const SETS_KEPT: usize = 4;
+const LONGEST_KEPT: usize = 1 << 18;
+const SINGLES: usize = 4;
+
+/// A generator outside the two vectors.
+#[derive(Clone, Copy)]
+pub enum Single {
+    /// Q, for an inner product.
+    Product,
+    /// F, for blinding.
+    Blinding,
+    /// K, for a value in a Pedersen commitment.
+    Value,
+    /// K′, for that commitment's blinding.
+    ValueBlinding,
+}
+
+/// One of the two vectors of generators.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "the papers' names")]
+pub enum Side {
+    G,
+    H,
+}
+
+/// The single generators, and the first so many of each vector.
+pub struct Generators<G: Group> {
+    /// The kernels for all work on them.
+    pub kernels: Kernels,
+    /// The singles, then G_0, H_0, G_1, H_1 and so on.
+    points: Vec<Point<G>>,
+    table: OnceLock<MsmTable<G>>,
+    was_used: AtomicBool,
+}
+
+static KEPT: Mutex<Vec<Arc<dyn Any + Send + Sync>>> = Mutex::new(Vec::new());
+
+impl<G: Group> Generators<G> {
+    /// The generators for vectors of `length`, for one proof or one batch of them. From a process's
+    /// second use on, they come with their table.
+    pub fn get(kernels: Kernels, length: usize) -> Arc<Self> {
+        let _phase = info_span!("generators").entered();
+        let kept = || KEPT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let is_wanted =
+            |set: &Arc<Self>| set.length() == length && set.kernels.name() == kernels.name();
+        let found = kept().iter().filter_map(|set| set.clone().downcast().ok()).find(is_wanted);
+        let set = found.unwrap_or_else(|| {
+            let set = Arc::new(Self::from_points(
+                kernels,
+                [derivation::singles::<G>(kernels), cache::vectors::<G>(kernels, length)].concat(),
+            ));
+            if length <= LONGEST_KEPT {
+                let mut kept = kept();
+                kept.insert(0, set.clone());
+                kept.truncate(SETS_KEPT);
+            }
+            set
+        });
+        if set.was_used.swap(true, Ordering::Relaxed) {
+            set.make_table(MOST_TABLE_POINTS);
+        }
+        set
+    }
+
+    /// The same for a prover, who makes many sums.
+    pub fn for_prover(kernels: Kernels, length: usize) -> Arc<Self> {
+        let set = Self::get(kernels, length);
+        info_span!("generators").in_scope(|| set.make_table(FEW_POINTS));
+        set
+    }
+
+    /// For tests of what bad generators allow: a copy with place `index` of both vectors at infinity.
+    pub fn with_identity_at(&self, index: usize) -> Self {
+        let mut points = self.points.clone();
+        points[place(Side::G, index)..][..2].fill(bytemuck::Zeroable::zeroed());
+        Self::from_points(self.kernels, points)
+    }
+
+    /// The length of each vector.
+    pub fn length(&self) -> usize {
+        (self.points.len() - SINGLES) / 2
+    }
+
+    /// A generator of a vector.
+    pub fn point(&self, side: Side, index: usize) -> &Point<G> {
+        &self.points[place(side, index)]
+    }
+
+    /// A single generator.
+    pub fn single(&self, single: Single) -> &Point<G> {
+        &self.points[single as usize]
+    }
+
+    pub(crate) fn has_table(&self) -> bool {
+        self.table.get().is_some()
+    }
+
+    fn from_points(kernels: Kernels, points: Vec<Point<G>>) -> Self {
+        Self { kernels, points, table: OnceLock::new(), was_used: false.into() }
+    }
+
+    /// It is made outside the lock, since a thread that waits for its helpers may take up another proof.
+    fn make_table(&self, most_points: usize) {
+        if self.points.len() <= most_points && !self.has_table() {
+            self.table.set(MsmTable::new(self.kernels, &self.points)).ok();
+        }
+    }
+}
+
+fn place(side: Side, index: usize) -> usize {
+    SINGLES + 2 * index + side as usize
+}

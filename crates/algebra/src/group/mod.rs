@@ -1,0 +1,63 @@
+//! Groups of prime order, each on a short Weierstrass curve that the kernels can add on.
+
+mod ristretto;
+mod weierstrass;
+
+use ark_ec::CurveConfig;
+use ark_ec::short_weierstrass::Projective;
+use ark_ff::{PrimeField, Zero};
+pub use ristretto::Ristretto;
+use tacit_kernels::{ConstantTime, Curve, KernelField, Kernels, Point};
+
+/// secp256k1.
+pub type Secp256k1 = ark_secp256k1::Config;
+/// BN254's G1, whose scalars are those of circom's circuits.
+pub type Bn254 = ark_bn254::g1::Config;
+/// The curve whose scalars are BN254's coordinates.
+pub type Grumpkin = ark_grumpkin::GrumpkinConfig;
+
+/// The field of a group's scalars.
+pub trait ScalarField: KernelField + PrimeField {}
+
+impl<F: KernelField + PrimeField> ScalarField for F {}
+
+/// A scalar of the group `G`.
+pub type Scalar<G> = ConstantTime<<G as CurveConfig>::ScalarField>;
+
+/// A group with one encoding for each element.
+pub trait Group: Curve<ScalarField: ScalarField> {
+    /// Its name in transcripts and in the cache.
+    const NAME: &'static str;
+    /// The length of an encoding.
+    const POINT_BYTES: usize;
+
+    /// The encodings, end to end.
+    fn encode(kernels: Kernels, points: &[Point<Self>]) -> Vec<u8>;
+
+    /// For each `POINT_BYTES` bytes, the element that they encode.
+    fn decode_each(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<Self>>>;
+
+    /// Fixes the bits of random bytes that no encoding could have.
+    fn shape_candidate(bytes: &mut [u8]);
+
+    /// The bases of a value and of its blinding in commitments that others make, if there are such.
+    fn standard_bases(_: Kernels) -> Option<[Point<Self>; 2]> {
+        None
+    }
+
+    /// Whether `point` stands for the neutral element.
+    fn is_identity(point: &Projective<Self>) -> bool {
+        point.is_zero()
+    }
+
+    /// All the elements, or the place of the first encoding that is none.
+    fn decode(kernels: Kernels, bytes: &[u8]) -> Result<Vec<Point<Self>>, usize> {
+        (0..)
+            .zip(Self::decode_each(kernels, bytes))
+            .map(|(place, point)| point.ok_or(place))
+            .collect()
+    }
+}
+
+/// The points that one task encodes or decodes.
+const POINTS_PER_TASK: usize = 256;

@@ -1,0 +1,188 @@
+use std::path::Path;
+
+use serde_json::json;
+use tacit::ErrorKind;
+use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
+use tacit_core::Error;
+use tacit_core::text::Text;
+use tacit_lab::format::{count, figure};
+use tacit_lab::timed;
+use zeroize::Zeroizing;
+
+use super::claims::{blame_rejection, read_proof};
+use super::{MAX_VALUES_BYTES, Session, rounded};
+use crate::args::{Mix, Shuffle};
+use crate::files::{self, Output};
+use crate::outcome::Outcome;
+
+const MAX_KEY_BYTES: u64 = 1 << 20;
+/// What stands for a row that holds no line of text.
+const SPOILED: &str = "\u{fffd}";
+/// A warning lists this many such rows.
+const ROWS_SHOWN: usize = 10;
+
+pub fn run(session: &Session, command: &Shuffle) -> tacit::Result<Outcome> {
+    session.finish(match command {
+        Shuffle::Keygen { secret_key, public_key } => keygen(secret_key, public_key)?,
+        Shuffle::Encrypt { public_key, messages, out } => encrypt(public_key, messages, out)?,
+        Shuffle::Mix(args) => mix(args)?,
+        Shuffle::Verify(args) => return session.verdict(|outcome| verify(args, outcome)),
+        Shuffle::Decrypt { secret_key, input, out } => decrypt(secret_key, input, out)?,
+    })
+}
+
+fn keygen(secret_path: &Path, public_path: &Path) -> tacit::Result<Outcome> {
+    files::check_outputs(&[("--secret-key", secret_path), ("--public-key", public_path)], &[])?;
+    let key = SecretKey::generate()?;
+    files::write_all(&[
+        Output::secret(secret_path, &Zeroizing::new(key.to_bytes())),
+        Output::public(public_path, &key.public_key().to_bytes()),
+    ])?;
+    Ok(Outcome::text(format!(
+        "wrote {}, which must stay secret, and {}\n",
+        secret_path.display(),
+        public_path.display()
+    )))
+}
+
+fn encrypt(key_path: &Path, messages: &Path, out: &Path) -> tacit::Result<Outcome> {
+    files::check_inputs(&[key_path, messages])?;
+    files::check_outputs(&[("--out", out)], &[("the key", key_path), ("the messages", messages)])?;
+    let (key, file) =
+        (read_key(key_path)?, files::read_secret(messages, MAX_VALUES_BYTES, "list of messages")?);
+    let encrypt = || key.encrypt(&lines(&Text::decode(&file)?));
+    let list = encrypt().map_err(|error| error.in_file(files::name(messages)))?;
+    files::write_all(&[Output::public(out, list.as_bytes())])?;
+    Ok(described(&list, format!("encrypted {}\nwrote {}\n", shape(&list), out.display())))
+}
+
+/// A line ends at LF, CRLF or a lone CR. An empty line is a message.
+fn lines(text: &str) -> Vec<&str> {
+    text.split_terminator('\n')
+        .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+        .collect()
+}
+
+fn mix(args: &Mix) -> tacit::Result<Outcome> {
+    files::check_inputs(&[&args.public_key, &args.input])?;
+    files::check_outputs(
+        &[("--out", &args.out), ("--proof", &args.proof)],
+        &[("the key", &args.public_key), ("the input", &args.input)],
+    )?;
+    let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
+        Ok((read_key(&args.public_key)?, read_list(&args.input)?))
+    });
+    let (key, input) = loaded?;
+    let (mixed, prove_ms) = timed(|| key.mix(&input, args.context.bytes()));
+    let (output, proof) = mixed.map_err(|error| error.in_file(files::name(&args.input)))?;
+    files::write_all(&[
+        Output::public(&args.out, output.as_bytes()),
+        Output::public(&args.proof, &proof),
+    ])?;
+
+    let (out, proof_path) = (args.out.display(), args.proof.display());
+    let mut outcome = described(
+        &input,
+        format!(
+            "mixed {} in {} ms\nwrote {out} and {proof_path} ({} bytes)\n",
+            shape(&input),
+            figure(prove_ms),
+            count(proof.len())
+        ),
+    );
+    add_proof(&mut outcome, &input, &proof);
+    outcome.add(json!({ "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));
+    Ok(outcome)
+}
+
+fn verify(args: &Mix, outcome: &mut Outcome) -> tacit::Result<()> {
+    files::check_inputs(&[&args.public_key, &args.input, &args.out, &args.proof])?;
+    let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
+        let (key, input, proof) =
+            (read_key(&args.public_key)?, read_list(&args.input)?, read_proof(&args.proof)?);
+        // The output is the mixer's claim, so a malformed one is rejected as a malformed proof is.
+        let output = Ciphertexts::from_bytes(files::read(&args.out, MAX_VALUES_BYTES, "list")?)
+            .map_err(|error| match error.kind() {
+                ErrorKind::Input => Error::rejected(error).into(),
+                _ => error,
+            });
+        Ok((key, input, output.map_err(|error| error.in_file(files::name(&args.out)))?, proof))
+    });
+    let (key, input, output, proof) = loaded?;
+    let (verdict, verify_ms) = timed(|| key.verify(&input, &output, &proof, args.context.bytes()));
+    *outcome = described(&input, String::new());
+    add_proof(outcome, &input, &proof);
+    outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
+    blame_rejection(&args.proof, verdict).map_err(|error| match error.kind() {
+        ErrorKind::Input => error.in_file(files::name(&args.input)),
+        _ => error,
+    })?;
+    outcome.text = format!(
+        "accepted: a mix of {}, checked in {} ms after {} ms of loading\n",
+        shape(&input),
+        figure(verify_ms),
+        figure(load_ms)
+    );
+    Ok(())
+}
+
+fn decrypt(key_path: &Path, input: &Path, out: &Path) -> tacit::Result<Outcome> {
+    files::check_inputs(&[key_path, input])?;
+    files::check_outputs(&[("--out", out)], &[("the key", key_path), ("the input", input)])?;
+    let key = SecretKey::from_bytes(&files::read_secret(key_path, MAX_KEY_BYTES, "key")?)
+        .map_err(|error| error.in_file(files::name(key_path)))?;
+    let list = read_list(input)?;
+    let messages = key.decrypt(&list).map_err(|error| error.in_file(files::name(input)))?;
+    let text = String::from_iter(
+        messages.iter().flat_map(|message| [message.as_deref().unwrap_or(SPOILED), "\n"]),
+    );
+    files::write_all(&[Output::public(out, text.as_bytes())])?;
+
+    let mut outcome =
+        described(&list, format!("decrypted {}\nwrote {}\n", shape(&list), out.display()));
+    let spoiled = Vec::from_iter(
+        (1..)
+            .zip(&messages)
+            .filter(|(_, message)| message.is_none())
+            .map(|(row, _): (usize, _)| row),
+    );
+    outcome.warning = (!spoiled.is_empty()).then(|| {
+        let shown =
+            Vec::from_iter(spoiled.iter().take(ROWS_SHOWN).map(usize::to_string)).join(", ");
+        format!(
+            "{} rows hold no line of text, and are written as {SPOILED}; the first are {shown}",
+            count(spoiled.len())
+        )
+    });
+    outcome.add(json!({ "spoiled_rows": spoiled }));
+    Ok(outcome)
+}
+
+fn read_key(path: &Path) -> tacit::Result<PublicKey> {
+    PublicKey::from_bytes(&files::read(path, MAX_KEY_BYTES, "key")?)
+        .map_err(|error| error.in_file(files::name(path)))
+}
+
+fn read_list(path: &Path) -> tacit::Result<Ciphertexts> {
+    Ciphertexts::from_bytes(files::read(path, MAX_VALUES_BYTES, "list")?)
+        .map_err(|error| error.in_file(files::name(path)))
+}
+
+fn shape(list: &Ciphertexts) -> String {
+    format!("{} × {} ciphertexts", count(list.rows()), count(list.width()))
+}
+
+fn described(list: &Ciphertexts, text: String) -> Outcome {
+    let mut outcome = Outcome::text(text);
+    outcome.add(json!({ "messages": list.rows(), "width": list.width() }));
+    outcome
+}
+
+fn add_proof(outcome: &mut Outcome, list: &Ciphertexts, proof: &[u8]) {
+    outcome.add_argument(
+        "qesa",
+        &format!("a mix of {}", shape(list)),
+        proof.len(),
+        tacit_dlog::RISTRETTO_SECURITY_BITS,
+    );
+}

@@ -1,0 +1,112 @@
+//! Lines of text as rows of ciphertexts.
+//!
+//! A point carries 30 bytes in bytes 1 to 30 of its encoding, and their number in the low five bits
+//! of byte 31. The other free bits count tries until the string is an encoding, as one in four is.
+
+use curve25519_dalek::ristretto::CompressedRistretto;
+use rayon::prelude::*;
+use tacit_algebra::element;
+use tacit_algebra::group::{Group, Ristretto};
+use tacit_core::random::Hedged;
+use tacit_core::{Error, Result};
+use tacit_kernels::{Kernels, Point, SecretBuffer};
+use zeroize::Zeroizing;
+
+use super::{List, PublicKey, SecretKey};
+
+/// The longest message.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 16;
+const PIECE_BYTES: usize = 30;
+/// All fail with probability 2^−212.
+const TRIES: usize = 512;
+
+/// Encrypts each message as a row, padded to the width of the longest.
+pub fn encrypt(kernels: Kernels, key: &PublicKey, messages: &[&str]) -> Result<List> {
+    for (line, message) in (1..).zip(messages) {
+        if message.len() > MAX_MESSAGE_BYTES || message.contains(['\n', '\r']) {
+            return Err(Error::input(format!(
+                "a message must be one line of at most {MAX_MESSAGE_BYTES} bytes"
+            ))
+            .at_line(line));
+        }
+    }
+    let width = messages
+        .iter()
+        .map(|message| message.len().div_ceil(PIECE_BYTES))
+        .max()
+        .unwrap_or(0)
+        .max(1);
+    List::check_size(messages.len(), width)?;
+    let piece = |place: usize| {
+        messages[place / width]
+            .as_bytes()
+            .chunks(PIECE_BYTES)
+            .nth(place % width)
+            .unwrap_or_default()
+    };
+    let points = embed(kernels, messages.len() * width, piece)?;
+
+    let mut statement = crate::transcript::<Ristretto>("tacit shuffle encryption 1", &key.0);
+    statement.absorb_number("width", width);
+    let mut random = Hedged::new(&statement, bytemuck::cast_slice(&points))?;
+    let randomness = Zeroizing::new(Vec::from_iter(
+        points
+            .iter()
+            .map(|_| element::sample::<ark_curve25519::Fr>(|bytes| random.fill(bytes)).into()),
+    ));
+    let identity = Point::<Ristretto>::default();
+    Ok(List::rerandomised(kernels, *key, width, &randomness, |place| {
+        if place % 2 == 0 { &identity } else { &points[place / 2] }
+    }))
+}
+
+fn embed<'a>(
+    kernels: Kernels,
+    count: usize,
+    piece: impl Fn(usize) -> &'a [u8],
+) -> Result<SecretBuffer<Point<Ristretto>>> {
+    let (mut points, mut pending) = (SecretBuffer::zeroed(count), Vec::from_iter(0..count));
+    for attempt in 0..TRIES {
+        let mut candidates = Zeroizing::new(vec![[0; 32]; pending.len()]);
+        for (candidate, piece) in
+            candidates.iter_mut().zip(pending.iter().map(|&place| piece(place)))
+        {
+            candidate[1..][..piece.len()].copy_from_slice(piece);
+            (candidate[0], candidate[31]) =
+                ((attempt << 1) as u8, (attempt >> 7 << 5 | piece.len()) as u8);
+        }
+        let mut decoded = Ristretto::decode_each(kernels, candidates.as_flattened()).into_iter();
+        pending
+            .retain(|&place| decoded.next().flatten().map(|point| points[place] = point).is_none());
+        if pending.is_empty() {
+            return Ok(points);
+        }
+    }
+    Err(Error::input("a message has no encoding as points"))
+}
+
+/// Each row's message, or none if no line of text encrypts to it. Anyone can make such a row.
+pub fn decrypt(key: &SecretKey, list: &List) -> Result<Vec<Option<String>>> {
+    if key.public_key() != list.key {
+        return Err(Error::input("the list is encrypted under another key"));
+    }
+    let point = |encoding: &[u8; 32]| {
+        CompressedRistretto(*encoding)
+            .decompress()
+            .expect("a list's points are checked when it is read")
+    };
+    let rows = list.encodings().par_chunks(64 * list.width).map(|row| {
+        let (mut message, mut has_ended) = (Vec::new(), false);
+        for [first, second] in row.as_chunks().0.as_chunks().0 {
+            let plain = (point(second) - point(first) * *key.0).compress().0;
+            let (piece, padding) = plain[1..31].split_at_checked(usize::from(plain[31] & 31))?;
+            if padding.iter().any(|&byte| byte != 0) || has_ended && !piece.is_empty() {
+                return None;
+            }
+            message.extend_from_slice(piece);
+            has_ended = !padding.is_empty();
+        }
+        String::from_utf8(message).ok().filter(|message| !message.contains(['\n', '\r']))
+    });
+    Ok(rows.collect())
+}

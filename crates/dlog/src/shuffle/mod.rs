@@ -1,0 +1,11 @@
+//! A verifiable mix of ElGamal ciphertexts on Ristretto.
+
+mod ballots;
+mod keys;
+mod list;
+pub(crate) mod proof;
+
+pub use ballots::{MAX_MESSAGE_BYTES, decrypt, encrypt};
+pub use keys::{PublicKey, SecretKey};
+pub use list::{List, MAX_CIPHERTEXTS};
+pub use proof::{mix, verify};

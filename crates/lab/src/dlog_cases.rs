@@ -1,0 +1,101 @@
+//! Range proofs and shuffles.
+
+use std::path::Path;
+use std::process::Command;
+
+use tacit::range::{self, Interval, Opening, Options};
+use tacit::shuffle::{Ciphertexts, SecretKey};
+use tacit_core::Error;
+
+use crate::case::{Case, Samples, failed};
+use crate::timed;
+
+/// Values whose digits vary, since a prover's time depends on that.
+fn values(bits: u32, count: usize) -> Vec<String> {
+    let value = |index: usize| {
+        let digits = (0..bits as usize / 4).map(|place| {
+            format!("{:x}", (index * 64 + place + 1).wrapping_mul(0x9e37_79b9) >> 13 & 15)
+        });
+        String::from_iter(["0x".to_owned()].into_iter().chain(digits))
+    };
+    (0..count).map(value).collect()
+}
+
+/// Proving includes the commitments, and verifying includes decoding them.
+pub(crate) fn range(case: &Case, system: &str, bits: u32, count: usize) -> tacit::Result<Samples> {
+    let (interval, options) = (Interval::bits(bits)?, Options::new().system(system.parse()?));
+    let openings = values(bits, count)
+        .iter()
+        .map(|value| Opening::new(value.parse::<range::Integer>()?))
+        .collect::<tacit::Result<Vec<_>>>()?;
+    case.sample(|| {
+        let (proven, prove_ms) = timed(|| range::prove(&openings, &interval, &options));
+        let (proof, commitments) = proven?;
+        let (verdict, verify_ms) =
+            timed(|| range::verify(&commitments, &interval, &proof, &options));
+        verdict.map(|()| {
+            vec![
+                ("prove_ms", prove_ms),
+                ("verify_ms", verify_ms),
+                ("proof_bytes", proof.len() as f64),
+            ]
+        })
+    })
+}
+
+/// The whole commands for 64-bit values. Each gets a cache of its own if it is to be cold.
+pub(crate) fn range_commands(case: &Case, count: usize, is_cold: bool) -> tacit::Result<Samples> {
+    let temporary = || tempfile::tempdir().map_err(|cause| failed(&std::env::temp_dir(), &cause));
+    let (folder, program) = (
+        temporary()?,
+        std::env::current_exe().map_err(|cause| failed(Path::new("tacit"), &cause))?,
+    );
+    let secret = folder.path().join("secret");
+    std::fs::write(&secret, serde_json::json!(values(64, count)).to_string())
+        .map_err(|cause| failed(&secret, &cause))?;
+    let run = |line: &str| -> tacit::Result<f64> {
+        let (mut command, fresh) = (Command::new(&program), temporary()?);
+        command
+            .current_dir(&folder)
+            .args(line.split(' '))
+            .args(["--bits", "64", "--proof", "proof", "--public", "public"]);
+        command
+            .env("TACIT_CACHE", if is_cold { fresh.path() } else { folder.path() })
+            .env("RAYON_NUM_THREADS", case.threads.to_string());
+        match timed(|| command.output()) {
+            (Ok(output), milliseconds) if output.status.success() => Ok(milliseconds),
+            (Ok(output), _) => {
+                Err(Error::input(String::from_utf8_lossy(&output.stderr).trim()).into())
+            }
+            (Err(cause), _) => Err(failed(&program, &cause).into()),
+        }
+    };
+    case.sample(|| {
+        Ok(vec![
+            ("prove_ms", run("range prove --secret secret")?),
+            ("verify_ms", run("range verify")?),
+        ])
+    })
+}
+
+/// Proving includes the mix itself. Loading is decoding both lists.
+pub(crate) fn shuffle(case: &Case, count: usize) -> tacit::Result<Samples> {
+    let key = SecretKey::generate()?.public_key();
+    let input = key.encrypt(&Vec::from_iter((0..count).map(|index| format!("ballot {index}"))))?;
+    case.sample(|| {
+        let (mixed, prove_ms) = timed(|| key.mix(&input, b""));
+        let (output, proof) = mixed?;
+        let ([input, output], load_ms) =
+            timed(|| [&input, &output].map(|list| Ciphertexts::from_bytes(list.as_bytes())));
+        let (input, output) = (input?, output?);
+        let (verdict, verify_ms) = timed(|| key.verify(&input, &output, &proof, b""));
+        verdict.map(|()| {
+            vec![
+                ("load_ms", load_ms),
+                ("prove_ms", prove_ms),
+                ("verify_ms", verify_ms),
+                ("proof_bytes", proof.len() as f64),
+            ]
+        })
+    })
+}

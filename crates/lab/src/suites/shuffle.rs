@@ -1,0 +1,58 @@
+//! Shuffles, beside an MSM of `curve25519-dalek`.
+
+use super::ratio;
+use crate::case::Work;
+use crate::report::Target;
+use crate::runner::Runner;
+
+const UNIT: &str = "MSM of 10,000 (curve25519-dalek 4.1)";
+const SIZES: [usize; 3] = [1000, 10_000, 100_000];
+
+fn row(count: usize) -> String {
+    format!("{} ciphertexts", crate::format::count(count))
+}
+
+pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+    let (threads, runs) = (runner.settings.threads, runner.runs);
+    runner.peer(UNIT, 1, &[&"dalek-msm", &"10000"]);
+    for (&count, most_runs) in
+        SIZES[..if runner.settings.quick { 1 } else { 3 }].iter().zip([runs, 3, 1])
+    {
+        runner.runs = runs.min(most_runs);
+        runner.ours(&row(count), threads, Work::Shuffle(count));
+    }
+
+    let [small, _, large] = SIZES;
+    let (unit, median) =
+        (runner.median(UNIT, "run_ms"), |count, figure| runner.median(&row(count), figure));
+    let growth = |figure| {
+        ratio(
+            median(large, figure),
+            median(small, figure).map(|time| time * (large / small) as f64),
+        )
+    };
+    let targets = vec![
+        Target::at_most("1,000: prove", 15.0, "M", ratio(median(small, "prove_ms"), unit)),
+        Target::at_most("1,000: verify", 3.0, "M", ratio(median(small, "verify_ms"), unit)),
+        Target::at_most("1,000: proof", 2.2, "kB", ratio(median(small, "proof_bytes"), Some(1e3))),
+        Target::at_most(
+            "100,000 against 1,000, per ciphertext: prove",
+            1.0,
+            "×",
+            growth("prove_ms"),
+        ),
+        Target::at_most(
+            "100,000 against 1,000, per ciphertext: verify",
+            1.0,
+            "×",
+            growth("verify_ms"),
+        ),
+        Target::at_most(
+            "100,000: memory",
+            2.0,
+            "GB",
+            ratio(median(large, "peak_rss_bytes"), Some(1e9)),
+        ),
+    ];
+    (targets, vec!["M is dalek's MSM, on one thread. Loading is decoding both lists.".to_owned()])
+}

@@ -1,0 +1,188 @@
+//! Proofs that committed values lie in an interval, with no setup.
+//!
+//! ```
+//! use tacit::range::{self, Interval, Opening, Options};
+//!
+//! let (adult, options) = (Interval::new(18, 65)?, Options::new().context(b"ticket 7"));
+//! let (proof, commitments) = range::prove(&[Opening::new(30)?], &adult, &options)?;
+//! range::verify(&commitments, &adult, &proof, &options)?;
+//! assert!(range::verify(&commitments, &Interval::new(18, 64)?, &proof, &options).is_err());
+//! # Ok::<(), tacit::Error>(())
+//! ```
+
+mod commitment;
+mod integer;
+
+use ark_ff::BigInteger;
+pub use commitment::{Commitment, Opening};
+pub use integer::{Integer, Interval};
+use tacit_core::Error;
+use tacit_dlog::range::{Claim, Method};
+
+use crate::Result;
+use crate::machine::chosen_kernels;
+use crate::options::named;
+
+/// The most values in one proof, times the bits of their interval.
+const MAX_TOTAL_BITS: usize = 1 << 20;
+
+/// A way to prove a range. All take the same commitments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum System {
+    /// Digits of up to eight bits, looked up: the fastest.
+    #[default]
+    Digits,
+    /// The QESA paper's proof on bits.
+    Qesa,
+    /// The same with challenges of 128 bits, which costs a few bits of security.
+    QesaShort,
+    /// Bulletproofs, as a baseline. The `bulletproofs` crate does not read its proofs.
+    Bulletproofs,
+}
+named!(
+    System,
+    "range system",
+    Digits = "digits",
+    Qesa = "qesa",
+    QesaShort = "qesa-short",
+    Bulletproofs = "bulletproofs"
+);
+
+impl System {
+    /// The system that `proof` names.
+    pub fn of(proof: &[u8]) -> Result<Self> {
+        Ok(match Method::of(proof)? {
+            Method::Digits => Self::Digits,
+            Method::Qesa => Self::Qesa,
+            Method::QesaShort => Self::QesaShort,
+            Method::Bulletproofs => Self::Bulletproofs,
+        })
+    }
+
+    /// A forgery takes about 2 to this power of work, for any size of proof.
+    pub fn security_bits(self) -> u32 {
+        self.method().security_bits()
+    }
+
+    fn method(self) -> Method {
+        match self {
+            Self::Digits => Method::Digits,
+            Self::Qesa => Method::Qesa,
+            Self::QesaShort => Method::QesaShort,
+            Self::Bulletproofs => Method::Bulletproofs,
+        }
+    }
+}
+
+/// The choices for proving and verifying.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    system: Option<System>,
+    context: Vec<u8>,
+}
+
+impl Options {
+    /// Proves with [`System::Digits`], verifies any system, and has an empty context.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Proves with `system`, and verifies no other.
+    pub fn system(self, system: System) -> Self {
+        Self { system: Some(system), ..self }
+    }
+
+    /// Binds the proof to its use. It verifies only under the same context.
+    pub fn context(self, context: &[u8]) -> Self {
+        Self { context: context.to_vec(), ..self }
+    }
+
+    fn claim<'a>(
+        &'a self,
+        system: System,
+        interval: &Interval,
+        commitments: &'a [u8],
+    ) -> Claim<'a> {
+        Claim {
+            method: system.method(),
+            minimum: interval.minimum.to_scalar(),
+            width: interval.width,
+            commitments,
+            context: &self.context,
+        }
+    }
+}
+
+/// One proof that every value lies in `interval`, and the commitments that it is about.
+///
+/// The time that it takes depends on the values.
+pub fn prove(
+    openings: &[Opening],
+    interval: &Interval,
+    options: &Options,
+) -> Result<(Vec<u8>, Vec<Commitment>)> {
+    check_count(openings.len(), interval)?;
+    if let Some(index) = openings.iter().position(|opening| !interval.contains(opening.value())) {
+        return Err(Error::unsatisfied(format!("value {index} is outside {interval}")).into());
+    }
+    let commitments = Commitment::to_all(openings);
+    let encodings = Commitment::concat(&commitments);
+    let claim = options.claim(options.system.unwrap_or_default(), interval, &encodings);
+    Ok((claim.prove(chosen_kernels()?, &Opening::scalars(openings))?, commitments))
+}
+
+/// Checks that whoever made `proof` could open each commitment to a value in `interval`.
+pub fn verify(
+    commitments: &[Commitment],
+    interval: &Interval,
+    proof: &[u8],
+    options: &Options,
+) -> Result<()> {
+    verify_batch(&[(commitments, proof)], interval, options)
+}
+
+/// Checks many proofs as one sum, in which they share the generators' part. A rejection does not
+/// say which proof is false; [`verify`] can.
+pub fn verify_batch(
+    batch: &[(&[Commitment], &[u8])],
+    interval: &Interval,
+    options: &Options,
+) -> Result<()> {
+    let (kernels, mut checks) = (chosen_kernels()?, Vec::new());
+    if batch.is_empty() {
+        return Err(Error::input("the batch has no proofs").into());
+    }
+    for &(commitments, proof) in batch {
+        let system = System::of(proof)?;
+        if let Some(wanted) = options.system.filter(|&wanted| wanted != system) {
+            return Err(Error::rejected(format!(
+                "this is a {system} proof; {wanted} was asked for"
+            ))
+            .into());
+        }
+        check_count(commitments.len(), interval).map_err(Error::into_rejection)?;
+        checks
+            .push(options.claim(system, interval, &Commitment::concat(commitments)).check(proof)?);
+    }
+    tacit_dlog::range::check_all(kernels, checks).map_err(|rejection| {
+        let invalid = batch.iter().find_map(|(commitments, _)| {
+            tacit_dlog::range::first_invalid(kernels, &Commitment::concat(commitments))
+        });
+        invalid
+            .map_or(rejection.into(), |index| {
+                Error::rejected(format!("commitment {index} is not in the group"))
+            })
+            .into()
+    })
+}
+
+fn check_count(count: usize, interval: &Interval) -> tacit_core::Result<()> {
+    let most = MAX_TOTAL_BITS / interval.width.num_bits().max(1) as usize;
+    if !(1..=most).contains(&count) {
+        return Err(Error::input(format!(
+            "a proof for this interval has from 1 to {most} values, not {count}"
+        )));
+    }
+    Ok(())
+}
