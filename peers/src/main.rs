@@ -41,8 +41,12 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
         [runs, threads, program @ ("gnark" | "gnark-crypto"), case, size] => {
             programs::go(program, threads, [runs, case, size])
         }
-        [runs, "1", "bulletproofs", count] => Ok(ristretto::bulletproofs(runs.parse()?, count.parse()?)),
-        [runs, "1", "tari_bulletproofs_plus", count] => ristretto::bulletproofs_plus(runs.parse()?, count.parse()?),
+        [runs, "1", "bulletproofs", count] => {
+            Ok(ristretto::bulletproofs(runs.parse()?, count.parse()?))
+        }
+        [runs, "1", "tari_bulletproofs_plus", count] => {
+            ristretto::bulletproofs_plus(runs.parse()?, count.parse()?)
+        }
         [runs, "1", "dalek-msm", count] => Ok(ristretto::msm(runs.parse()?, count.parse()?)),
         [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
         _ => Err("usage: tacit-peers RUNS THREADS CASE; start it through peers/run".into()),

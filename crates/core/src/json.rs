@@ -48,6 +48,11 @@ impl<'a> Json<'a> {
         self.source == "null"
     }
 
+    /// Whether this is an object.
+    pub fn is_object(&self) -> bool {
+        self.source.starts_with('{')
+    }
+
     /// The elements of the array called `name`.
     pub fn array(&self, name: &str) -> Result<Vec<Self>> {
         let elements: Vec<&RawValue> =

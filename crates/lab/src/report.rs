@@ -1,6 +1,6 @@
 //! What a benchmark found, as JSON and as text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -156,6 +156,25 @@ impl fmt::Display for Report {
     }
 }
 
+impl SuiteReport {
+    /// A table for each step whose phases were timed, which have figures named `step: phase`.
+    fn phases(&self) -> String {
+        let tables = ["prove", "verify"].into_iter().filter_map(|step| {
+            let prefix = format!("{step}: ");
+            let is_phase = |key: &&String| key.starts_with(&prefix);
+            let keys = BTreeSet::from_iter(self.rows.iter().flat_map(|row| row.figures.keys().filter(is_phase)));
+            let titles = keys.iter().map(|key| key[prefix.len()..].to_owned());
+            let mut rows = vec![Vec::from_iter([format!("{step}, ms by phase")].into_iter().chain(titles))];
+            for row in self.rows.iter().filter(|row| row.figures.keys().any(|key| is_phase(&key))) {
+                let cells = keys.iter().map(|key| row.figures.get(*key).map_or(String::new(), |time| figure(time.median)));
+                rows.push([row.name.clone()].into_iter().chain(cells).collect());
+            }
+            (rows.len() > 1).then(|| table(&rows) + "\n")
+        });
+        tables.collect()
+    }
+}
+
 impl fmt::Display for SuiteReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let columns = COLUMNS
@@ -171,6 +190,8 @@ impl fmt::Display for SuiteReport {
             );
         }
         writeln!(f, "{}", table(&rows))?;
+
+        write!(f, "{}", self.phases())?;
 
         let mut rows = vec![["target", "limit", "measured", ""].map(String::from).to_vec()];
         for Target { name, unit, bound, limit, measured, met } in &self.targets {

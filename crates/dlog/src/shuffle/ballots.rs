@@ -16,14 +16,18 @@ use super::{List, PublicKey, SecretKey};
 
 /// The longest message.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 16;
+/// The ciphertexts in the row of the longest.
+pub(super) const MAX_WIDTH: usize = MAX_MESSAGE_BYTES.div_ceil(PIECE_BYTES);
 const PIECE_BYTES: usize = 30;
+/// All that some reader splits lines at: a ballot with one could be counted twice.
+const LINE_ENDS: [char; 10] = ['\n', '\x0b', '\x0c', '\r', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 /// All fail with probability 2^−212.
 const TRIES: usize = 512;
 
 /// Encrypts each message as a row, padded to the width of the longest.
 pub fn encrypt(kernels: Kernels, key: &PublicKey, messages: &[&str]) -> Result<List> {
     for (line, message) in (1..).zip(messages) {
-        if message.len() > MAX_MESSAGE_BYTES || message.contains(['\n', '\r']) {
+        if message.len() > MAX_MESSAGE_BYTES || message.contains(LINE_ENDS) {
             return Err(Error::input(format!(
                 "a message must be one line of at most {MAX_MESSAGE_BYTES} bytes"
             ))
@@ -106,7 +110,7 @@ pub fn decrypt(key: &SecretKey, list: &List) -> Result<Vec<Option<String>>> {
             message.extend_from_slice(piece);
             has_ended = !padding.is_empty();
         }
-        String::from_utf8(message).ok().filter(|message| !message.contains(['\n', '\r']))
+        String::from_utf8(message).ok().filter(|message| !message.contains(LINE_ENDS))
     });
     Ok(rows.collect())
 }

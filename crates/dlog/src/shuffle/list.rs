@@ -10,6 +10,7 @@ use tacit_core::{Error, Result, memory};
 use tacit_kernels::{FixedBase, Kernels, Point, SecretBuffer, to_affine};
 
 use super::PublicKey;
+use super::ballots::MAX_WIDTH;
 use crate::RistrettoScalar as Scalar;
 
 /// The most ciphertexts in a list.
@@ -69,6 +70,9 @@ impl List {
     }
 
     pub(super) fn check_size(rows: usize, width: usize) -> Result<()> {
+        if width > MAX_WIDTH {
+            return Err(Error::input(format!("a row has at most {MAX_WIDTH} ciphertexts, not {width}")));
+        }
         match rows.checked_mul(width) {
             Some(count @ 1..=MAX_CIPHERTEXTS) => memory::require(700 * count as u64, "this list"),
             _ => Err(Error::input(format!(

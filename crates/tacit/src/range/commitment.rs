@@ -121,10 +121,11 @@ impl Opening {
         let mut openings = Vec::with_capacity(list.len());
         for (index, entry) in list.into_iter().enumerate() {
             let name = format!("value {index}");
-            let Ok(object) = entry.object(&name) else {
+            if !entry.is_object() {
                 openings.push(Self::new(read_integer(entry, &name)?)?);
                 continue;
-            };
+            }
+            let object = entry.object(&name)?;
             let (value, field, name) = (
                 read_integer(object.required("value")?, &name)?,
                 object.required("blinding")?,
