@@ -40,6 +40,10 @@ kinds! {
     ShuffleSecretKey = 10: "shuffle secret key",
     ShufflePublicKey = 11: "shuffle public key",
     Ciphertexts = 12: "list of ciphertexts",
+    LatticeProof = 13: "lattice proof",
+    LatticeSecretKey = 14: "lattice secret key",
+    LatticePublicKey = 15: "lattice public key",
+    LatticeCiphertext = 16: "lattice ciphertext",
 }
 
 impl Kind {

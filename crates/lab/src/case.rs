@@ -11,7 +11,7 @@ use tacit_core::Error;
 
 pub use crate::kernel_cases::Kernel;
 pub use crate::wrap_cases::Party;
-use crate::{dlog_cases, timed, usage};
+use crate::{dlog_cases, lattice_cases, timed, usage};
 
 /// Processors take this long to reach their speed, and allocators to settle.
 const WARM_UP: Duration = Duration::from_millis(50);
@@ -83,6 +83,24 @@ pub enum Work {
     },
     /// Mix this many ciphertexts, and verify that.
     Shuffle(usize),
+    /// Encrypt with Ring-LWE, prove and verify.
+    Lattice {
+        /// The curve's name.
+        curve: String,
+        /// The protocol's name.
+        protocol: String,
+        /// The ciphertexts that share the proof.
+        count: usize,
+    },
+    /// The whole `tacit lattice` commands.
+    LatticeCommands {
+        /// The curve's name.
+        curve: String,
+        /// The protocol's name.
+        protocol: String,
+        /// Whether each finds the cache empty.
+        is_cold: bool,
+    },
     /// A kernel on this many random elements.
     Kernel(Kernel, usize),
 }
@@ -155,6 +173,12 @@ impl Case {
                 dlog_cases::range_commands(self, count, is_cold)
             }
             &Work::Shuffle(count) => dlog_cases::shuffle(self, count),
+            Work::Lattice { curve, protocol, count } => {
+                lattice_cases::prove(self, curve, protocol, *count)
+            }
+            Work::LatticeCommands { curve, protocol, is_cold } => {
+                lattice_cases::commands(self, curve, protocol, *is_cold)
+            }
             &Work::Kernel(kernel, size) => kernel.run(self, size),
         })??;
         if let Some(peak) = usage::peak_rss_bytes() {
@@ -163,9 +187,9 @@ impl Case {
         Ok(samples)
     }
 
-    pub(crate) fn sample(
+    pub(crate) fn sample<Name: Into<String>>(
         &self,
-        mut once: impl FnMut() -> tacit::Result<Vec<(&'static str, f64)>>,
+        mut once: impl FnMut() -> tacit::Result<Vec<(Name, f64)>>,
     ) -> tacit::Result<Samples> {
         let (start, mut samples) = (Instant::now(), Samples::new());
         while start.elapsed() < WARM_UP {
@@ -173,7 +197,7 @@ impl Case {
         }
         for _ in 0..self.runs {
             for (name, value) in once()? {
-                samples.entry(name.to_owned()).or_default().push(value);
+                samples.entry(name.into()).or_default().push(value);
             }
         }
         Ok(samples)
@@ -280,7 +304,7 @@ fn prove_with_key_once(
 }
 
 /// Bytes with about as many ones as zeros, which is all that a prover's time depends on.
-fn message(length: usize) -> Vec<u8> {
+pub(crate) fn message(length: usize) -> Vec<u8> {
     (0..length).map(|index| (index * 101 + 7) as u8).collect()
 }
 

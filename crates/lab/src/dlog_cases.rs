@@ -1,13 +1,10 @@
 //! Range proofs and shuffles.
 
-use std::path::Path;
-use std::process::Command;
-
 use tacit::range::{self, Interval, Opening, Options};
 use tacit::shuffle::{Ciphertexts, SecretKey};
-use tacit_core::Error;
 
-use crate::case::{Case, Samples, failed};
+use crate::case::{Case, Samples};
+use crate::commands::Commands;
 use crate::timed;
 
 /// Values whose digits vary, since a prover's time depends on that.
@@ -45,35 +42,13 @@ pub(crate) fn range(case: &Case, system: &str, bits: u32, count: usize) -> tacit
 
 /// The whole commands for 64-bit values. Each gets a cache of its own if it is to be cold.
 pub(crate) fn range_commands(case: &Case, count: usize, is_cold: bool) -> tacit::Result<Samples> {
-    let temporary = || tempfile::tempdir().map_err(|cause| failed(&std::env::temp_dir(), &cause));
-    let (folder, program) = (
-        temporary()?,
-        std::env::current_exe().map_err(|cause| failed(Path::new("tacit"), &cause))?,
-    );
-    let secret = folder.path().join("secret");
-    std::fs::write(&secret, serde_json::json!(values(64, count)).to_string())
-        .map_err(|cause| failed(&secret, &cause))?;
-    let run = |line: &str| -> tacit::Result<f64> {
-        let (mut command, fresh) = (Command::new(&program), temporary()?);
-        command
-            .current_dir(&folder)
-            .args(line.split(' '))
-            .args(["--bits", "64", "--proof", "proof", "--public", "public"]);
-        command
-            .env("TACIT_CACHE", if is_cold { fresh.path() } else { folder.path() })
-            .env("RAYON_NUM_THREADS", case.threads.to_string());
-        match timed(|| command.output()) {
-            (Ok(output), milliseconds) if output.status.success() => Ok(milliseconds),
-            (Ok(output), _) => {
-                Err(Error::input(String::from_utf8_lossy(&output.stderr).trim()).into())
-            }
-            (Err(cause), _) => Err(failed(&program, &cause).into()),
-        }
-    };
+    let (commands, shared) =
+        (Commands::new(case.threads, is_cold)?, "--bits 64 --proof proof --public public");
+    commands.write("secret", serde_json::json!(values(64, count)).to_string().as_bytes())?;
     case.sample(|| {
         Ok(vec![
-            ("prove_ms", run("range prove --secret secret")?),
-            ("verify_ms", run("range verify")?),
+            ("prove_ms", commands.time(&format!("range prove --secret secret {shared}"))?),
+            ("verify_ms", commands.time(&format!("range verify {shared}"))?),
         ])
     })
 }

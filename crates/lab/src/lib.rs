@@ -4,9 +4,11 @@
 //! own and prints its samples as JSON, and so does the program that times the peers.
 
 pub mod case;
+mod commands;
 mod dlog_cases;
 pub mod format;
 mod kernel_cases;
+mod lattice_cases;
 pub mod phases;
 mod report;
 mod runner;

@@ -43,6 +43,14 @@ impl Phases {
         std::mem::take(&mut self.state().milliseconds)
     }
 
+    /// The same as a case's figures, each named for its `step` and its phase.
+    pub(crate) fn figures(&self, step: &str) -> Vec<(String, f64)> {
+        self.take()
+            .into_iter()
+            .map(|(phase, milliseconds)| (format!("{step}: {phase}"), milliseconds))
+            .collect()
+    }
+
     /// The phase that is running.
     pub fn progress(&self) -> Progress {
         self.state().progress

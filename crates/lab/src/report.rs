@@ -162,11 +162,16 @@ impl SuiteReport {
         let tables = ["prove", "verify"].into_iter().filter_map(|step| {
             let prefix = format!("{step}: ");
             let is_phase = |key: &&String| key.starts_with(&prefix);
-            let keys = BTreeSet::from_iter(self.rows.iter().flat_map(|row| row.figures.keys().filter(is_phase)));
+            let keys = BTreeSet::from_iter(
+                self.rows.iter().flat_map(|row| row.figures.keys().filter(is_phase)),
+            );
             let titles = keys.iter().map(|key| key[prefix.len()..].to_owned());
-            let mut rows = vec![Vec::from_iter([format!("{step}, ms by phase")].into_iter().chain(titles))];
+            let mut rows =
+                vec![Vec::from_iter([format!("{step}, ms by phase")].into_iter().chain(titles))];
             for row in self.rows.iter().filter(|row| row.figures.keys().any(|key| is_phase(&key))) {
-                let cells = keys.iter().map(|key| row.figures.get(*key).map_or(String::new(), |time| figure(time.median)));
+                let cells = keys.iter().map(|key| {
+                    row.figures.get(*key).map_or(String::new(), |time| figure(time.median))
+                });
                 rows.push([row.name.clone()].into_iter().chain(cells).collect());
             }
             (rows.len() > 1).then(|| table(&rows) + "\n")

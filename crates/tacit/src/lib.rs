@@ -21,14 +21,15 @@
 //! with no key can leave that work to a relayer: see [`ProvingKey::wrap`].
 //!
 //! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. [`range`],
-//! [`quadratic`] and [`shuffle`] prove things about commitments and ciphertexts. Nothing here has
-//! been audited.
+//! [`quadratic`], [`shuffle`] and [`lattice`] prove things about commitments and ciphertexts. Nothing
+//! here has been audited.
 
 pub mod boolean;
 mod cost;
 mod description;
 mod error;
 pub mod evm;
+pub mod lattice;
 mod lowering;
 mod machine;
 mod options;

@@ -17,7 +17,53 @@ const FIRST_FILE: usize = 512;
 const FILES: usize = 10;
 
 /// The first half of each file's BLAKE3 hash, which is enough against a second preimage.
-const DIGESTS: [(&str, [u128; FILES]); 3] = [("ristretto255", [0xff688fccd75d330b82031cfd740c9f87, 0xe8e06c7f3ffbd1da810edd34aa63a11c, 0x78ce3efc48e6a0e47876fa98ac650937, 0x5055f000821d55372e6e9ef885eb718a, 0x0c72da9f8471c74a879da4b25e02d474, 0x21380db578de6f6cf2395e146a347fb4, 0x72860800582c9b0b8c0605c5f13036a9, 0x8fe9c1581b6137ec4e81ba6f06fb2e5b, 0x4ce42059d550de7f9dae6ecae5314b30, 0x9147c6c8d5e3f9b5cce1a50c9be7f096]),("secp256k1", [0xc9a8c7f101fb4c9c69d5992e1c7343e5, 0x322281fe4cccff81fd4f986dfe9eacbd, 0x6814850c9e4d9652598ad1a6ed7f3673, 0x91980d45de7421c86c6bc560c2ef92dc, 0x4c3507292d922a45000dbce06684dfe8, 0x0e79b923513a581825f572c7f7b1bc84, 0x431243647320d72793a0e7b33254b043, 0x90a9870cbe15d7c8ff135a9b739cf07b, 0xa0c75351a9aa4fa46db895693c1ec150, 0x35e8e3a1f762dca48e8d5b09dc090242]),("bn254", [0xa3757b600d49b9290612960e0ff23e8e, 0x1264174dbcf6816d42098a7bb8edce4c, 0x88ad3b3ec34c8218ea6b3b1ee260cc4b, 0xab3adda8210224c5463f8ebedd7d2f5f, 0x4142c147731296f5970f8dc98e3ae340, 0x06acf5c22ea0adc88adebec8316d4fb1, 0x9c5167915a13dd16465e4f4518d6ca53, 0x97250eb17370acb113f9cb8e7c1093f7, 0x9eb20c5bc8e6b6d030cf72fc46b89a7c, 0xf1781b1b03ceae47b62833511f5e373e]),];
+const DIGESTS: [(&str, [u128; FILES]); 3] = [
+    (
+        "ristretto255",
+        [
+            0xff688fccd75d330b82031cfd740c9f87,
+            0xe8e06c7f3ffbd1da810edd34aa63a11c,
+            0x78ce3efc48e6a0e47876fa98ac650937,
+            0x5055f000821d55372e6e9ef885eb718a,
+            0x0c72da9f8471c74a879da4b25e02d474,
+            0x21380db578de6f6cf2395e146a347fb4,
+            0x72860800582c9b0b8c0605c5f13036a9,
+            0x8fe9c1581b6137ec4e81ba6f06fb2e5b,
+            0x4ce42059d550de7f9dae6ecae5314b30,
+            0x9147c6c8d5e3f9b5cce1a50c9be7f096,
+        ],
+    ),
+    (
+        "secp256k1",
+        [
+            0xc9a8c7f101fb4c9c69d5992e1c7343e5,
+            0x322281fe4cccff81fd4f986dfe9eacbd,
+            0x6814850c9e4d9652598ad1a6ed7f3673,
+            0x91980d45de7421c86c6bc560c2ef92dc,
+            0x4c3507292d922a45000dbce06684dfe8,
+            0x0e79b923513a581825f572c7f7b1bc84,
+            0x431243647320d72793a0e7b33254b043,
+            0x90a9870cbe15d7c8ff135a9b739cf07b,
+            0xa0c75351a9aa4fa46db895693c1ec150,
+            0x35e8e3a1f762dca48e8d5b09dc090242,
+        ],
+    ),
+    (
+        "bn254",
+        [
+            0xa3757b600d49b9290612960e0ff23e8e,
+            0x1264174dbcf6816d42098a7bb8edce4c,
+            0x88ad3b3ec34c8218ea6b3b1ee260cc4b,
+            0xab3adda8210224c5463f8ebedd7d2f5f,
+            0x4142c147731296f5970f8dc98e3ae340,
+            0x06acf5c22ea0adc88adebec8316d4fb1,
+            0x9c5167915a13dd16465e4f4518d6ca53,
+            0x97250eb17370acb113f9cb8e7c1093f7,
+            0x9eb20c5bc8e6b6d030cf72fc46b89a7c,
+            0xf1781b1b03ceae47b62833511f5e373e,
+        ],
+    ),
+];
 
 /// G_0, H_0, G_1, … for vectors of `length`.
 pub fn vectors<G: Group>(kernels: Kernels, length: usize) -> Vec<Point<G>> {

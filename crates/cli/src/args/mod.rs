@@ -1,4 +1,5 @@
 mod commitments;
+pub mod lattice;
 
 use std::path::PathBuf;
 
@@ -52,6 +53,9 @@ pub enum Command {
     /// Encrypt messages, and mix them with a proof
     #[command(subcommand)]
     Shuffle(Shuffle),
+    /// Encrypt with Ring-LWE, and prove that the ciphertext is well formed
+    #[command(subcommand)]
+    Lattice(lattice::Lattice),
     /// Measure this machine against the project's targets
     Bench(Bench),
     /// Run one case of a benchmark

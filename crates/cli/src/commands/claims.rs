@@ -64,6 +64,15 @@ pub fn blame_rejection<T>(proof_file: &Path, verdict: tacit::Result<T>) -> tacit
     })
 }
 
+/// For a file that the prover made, whose faults are rejections as those of its proof are.
+pub fn rejected_if_malformed<T>(path: &Path, parsed: tacit::Result<T>) -> tacit::Result<T> {
+    parsed.map_err(|error| {
+        let error =
+            if error.kind() == ErrorKind::Input { Error::rejected(error).into() } else { error };
+        error.in_file(files::name(path))
+    })
+}
+
 pub fn pairs<'a>(claims: &'a [Claim<'_>]) -> Vec<(&'a Public, &'a Proof)> {
     claims.iter().map(|claim| (&claim.public, &claim.proof)).collect()
 }

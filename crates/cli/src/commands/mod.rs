@@ -4,6 +4,7 @@ mod demo;
 mod evm;
 mod export;
 mod inspect;
+mod lattice;
 mod prove;
 mod range;
 mod setup;
@@ -18,9 +19,10 @@ use serde_json::{Map, json};
 use tacit::{ErrorKind, Proof, Secret, Statement};
 use tacit_lab::phases::Phases;
 use tacit_lab::usage;
+use zeroize::Zeroizing;
 
 use crate::args::Command;
-use crate::files;
+use crate::files::{self, Output};
 use crate::outcome::Outcome;
 
 /// A public file holds at most 2^28 bits in hex, and a secret file a witness of 2^26 values.
@@ -46,6 +48,7 @@ impl Session {
             Command::Evm(command) => evm::run(command),
             Command::Range(command) => range::run(self, command),
             Command::Shuffle(command) => shuffle::run(self, command),
+            Command::Lattice(command) => lattice::run(self, command),
             Command::Bench(args) => bench::run(self, args),
             Command::BenchCase { case } => bench::run_case(case),
         };
@@ -103,6 +106,22 @@ impl Session {
 fn read_secret(statement: &Statement, path: &Path) -> tacit::Result<Secret> {
     let file = files::read_secret(path, MAX_VALUES_BYTES, "secret")?;
     Secret::read(statement, &file).map_err(|error| error.in_file(files::name(path)))
+}
+
+/// Writes a secret key, which is then wiped, and its public key.
+fn write_keys(
+    [secret_path, public_path]: [&Path; 2],
+    secret: Vec<u8>,
+    public: &[u8],
+) -> tacit::Result<Outcome> {
+    let secret = Zeroizing::new(secret);
+    files::check_outputs(&[("--secret-key", secret_path), ("--public-key", public_path)], &[])?;
+    files::write_all(&[Output::secret(secret_path, &secret), Output::public(public_path, public)])?;
+    Ok(Outcome::text(format!(
+        "wrote {}, which must stay secret, and {}\n",
+        secret_path.display(),
+        public_path.display()
+    )))
 }
 
 /// The bytes of `proof` for a file called `path`: snarkjs's JSON, if it asks for that and there is one.

@@ -3,14 +3,12 @@ use std::path::Path;
 use serde_json::json;
 use tacit::ErrorKind;
 use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
-use tacit_core::Error;
 use tacit_core::text::Text;
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
-use zeroize::Zeroizing;
 
-use super::claims::{blame_rejection, read_proof};
-use super::{MAX_VALUES_BYTES, Session, rounded};
+use super::claims::{blame_rejection, read_proof, rejected_if_malformed};
+use super::{MAX_VALUES_BYTES, Session, rounded, write_keys};
 use crate::args::{Mix, Shuffle};
 use crate::files::{self, Output};
 use crate::outcome::Outcome;
@@ -32,17 +30,8 @@ pub fn run(session: &Session, command: &Shuffle) -> tacit::Result<Outcome> {
 }
 
 fn keygen(secret_path: &Path, public_path: &Path) -> tacit::Result<Outcome> {
-    files::check_outputs(&[("--secret-key", secret_path), ("--public-key", public_path)], &[])?;
     let key = SecretKey::generate()?;
-    files::write_all(&[
-        Output::secret(secret_path, &Zeroizing::new(key.to_bytes())),
-        Output::public(public_path, &key.public_key().to_bytes()),
-    ])?;
-    Ok(Outcome::text(format!(
-        "wrote {}, which must stay secret, and {}\n",
-        secret_path.display(),
-        public_path.display()
-    )))
+    write_keys([secret_path, public_path], key.to_bytes(), &key.public_key().to_bytes())
 }
 
 fn encrypt(key_path: &Path, messages: &Path, out: &Path) -> tacit::Result<Outcome> {
@@ -100,13 +89,8 @@ fn verify(args: &Mix, outcome: &mut Outcome) -> tacit::Result<()> {
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let (key, input, proof) =
             (read_key(&args.public_key)?, read_list(&args.input)?, read_proof(&args.proof)?);
-        // The output is the mixer's claim, so a malformed one is rejected as a malformed proof is.
-        let output = Ciphertexts::from_bytes(files::read(&args.out, MAX_VALUES_BYTES, "list")?)
-            .map_err(|error| match error.kind() {
-                ErrorKind::Input => Error::rejected(error).into(),
-                _ => error,
-            });
-        Ok((key, input, output.map_err(|error| error.in_file(files::name(&args.out)))?, proof))
+        let output = Ciphertexts::from_bytes(files::read(&args.out, MAX_VALUES_BYTES, "list")?);
+        Ok((key, input, rejected_if_malformed(&args.out, output)?, proof))
     });
     let (key, input, output, proof) = loaded?;
     let (verdict, verify_ms) = timed(|| key.verify(&input, &output, &proof, args.context.bytes()));

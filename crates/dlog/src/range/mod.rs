@@ -112,7 +112,10 @@ impl<'a> Claim<'a> {
     /// The check of a proof whose method is the claim's.
     pub fn check(&self, proof: &[u8]) -> Result<Check<Ristretto>> {
         let (protocol, statement) = self.start();
-        memory::require(crate::qesa::rows::BYTES_PER_SLOT / 2 * protocol.length() as u64, "checking this proof")?;
+        memory::require(
+            crate::qesa::rows::BYTES_PER_SLOT / 2 * protocol.length() as u64,
+            "checking this proof",
+        )?;
         let messages = proof
             .strip_prefix(&self.header()[..])
             .ok_or_else(|| Error::rejected("the proof is for another system"))?;

@@ -20,7 +20,8 @@ pub const MAX_MESSAGE_BYTES: usize = 1 << 16;
 pub(super) const MAX_WIDTH: usize = MAX_MESSAGE_BYTES.div_ceil(PIECE_BYTES);
 const PIECE_BYTES: usize = 30;
 /// All that some reader splits lines at: a ballot with one could be counted twice.
-const LINE_ENDS: [char; 10] = ['\n', '\x0b', '\x0c', '\r', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
+const LINE_ENDS: [char; 10] =
+    ['\n', '\x0b', '\x0c', '\r', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 /// All fail with probability 2^−212.
 const TRIES: usize = 512;
 

@@ -71,7 +71,9 @@ impl List {
 
     pub(super) fn check_size(rows: usize, width: usize) -> Result<()> {
         if width > MAX_WIDTH {
-            return Err(Error::input(format!("a row has at most {MAX_WIDTH} ciphertexts, not {width}")));
+            return Err(Error::input(format!(
+                "a row has at most {MAX_WIDTH} ciphertexts, not {width}"
+            )));
         }
         match rows.checked_mul(width) {
             Some(count @ 1..=MAX_CIPHERTEXTS) => memory::require(700 * count as u64, "this list"),

@@ -2,6 +2,7 @@
 
 mod groth16;
 mod kernels;
+mod lattice;
 mod range;
 mod shuffle;
 mod vole;
@@ -25,14 +26,23 @@ pub enum Suite {
     Range,
     /// Shuffles.
     Shuffle,
+    /// Ring-LWE ciphertexts.
+    Lattice,
     /// MSM and NTT, beside gnark-crypto.
     Kernels,
 }
 
 impl Suite {
     /// Every suite.
-    pub const ALL: [Self; 6] =
-        [Self::Vole, Self::Groth16, Self::Wrap, Self::Range, Self::Shuffle, Self::Kernels];
+    pub const ALL: [Self; 7] = [
+        Self::Vole,
+        Self::Groth16,
+        Self::Wrap,
+        Self::Range,
+        Self::Shuffle,
+        Self::Lattice,
+        Self::Kernels,
+    ];
 
     fn name(self) -> &'static str {
         match self {
@@ -41,6 +51,7 @@ impl Suite {
             Self::Wrap => "wrap",
             Self::Range => "range",
             Self::Shuffle => "shuffle",
+            Self::Lattice => "lattice",
             Self::Kernels => "kernels",
         }
     }
@@ -60,6 +71,7 @@ impl Suite {
             Self::Wrap => wrap::run(&mut runner),
             Self::Range => range::run(&mut runner),
             Self::Shuffle => shuffle::run(&mut runner),
+            Self::Lattice => lattice::run(&mut runner),
             Self::Kernels => kernels::run(&mut runner),
         };
         notes.extend(

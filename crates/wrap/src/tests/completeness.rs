@@ -148,5 +148,8 @@ fn relations_and_their_circuits_never_change() {
         .iter()
         .chain([&Case::squares(5, 2).relation])
         .for_each(|relation| hasher.update(relation.identifier().to_string()));
-    assert_eq!(u128::from_be_bytes(hasher.finalize().as_chunks().0[0]), 0x992b82b49ec3fb2b97c076c058220362);
+    assert_eq!(
+        u128::from_be_bytes(hasher.finalize().as_chunks().0[0]),
+        0x992b82b49ec3fb2b97c076c058220362
+    );
 }

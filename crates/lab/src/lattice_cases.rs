@@ -1,0 +1,67 @@
+//! Proofs about Ring-LWE ciphertexts, at the default parameters.
+
+use tacit::lattice::{Options, Parameters, SecretKey};
+
+use crate::case::{Case, Samples, message};
+use crate::commands::Commands;
+use crate::phases::Phases;
+use crate::timed;
+
+const MESSAGE_BYTES: usize = 128;
+
+/// Proving includes the encryption.
+pub(crate) fn prove(
+    case: &Case,
+    curve: &str,
+    protocol: &str,
+    count: usize,
+) -> tacit::Result<Samples> {
+    let (key, phases) =
+        (SecretKey::generate(Parameters::default())?.public_key(), Phases::follow());
+    let (options, messages) = (
+        Options::new().curve(curve.parse()?).protocol(protocol.parse()?),
+        vec![message(MESSAGE_BYTES); count],
+    );
+    case.sample(|| {
+        let (encrypted, prove_ms) = timed(|| key.encrypt(&messages, &options));
+        let ((ciphertexts, proof), proving) = (encrypted?, phases.figures("prove"));
+        let (verdict, verify_ms) = timed(|| key.verify(&ciphertexts, &proof, &options));
+        let sent = proof.len() + count * ciphertexts[0].to_bytes().len();
+        let totals = [
+            ("prove_ms", prove_ms),
+            ("verify_ms", verify_ms),
+            ("proof_bytes", proof.len() as f64),
+            ("sent_bytes", sent as f64),
+        ];
+        verdict.map(|()| {
+            [
+                totals.map(|(name, value)| (name.to_owned(), value)).to_vec(),
+                proving,
+                phases.figures("verify"),
+            ]
+            .concat()
+        })
+    })
+}
+
+/// The whole commands.
+pub(crate) fn commands(
+    case: &Case,
+    curve: &str,
+    protocol: &str,
+    is_cold: bool,
+) -> tacit::Result<Samples> {
+    let commands = Commands::new(case.threads, is_cold)?;
+    commands.write("message", &message(MESSAGE_BYTES))?;
+    commands.time("lattice keygen --secret-key secret --public-key key")?;
+    let shared = format!("--public-key key --proof proof --curve {curve} --protocol {protocol}");
+    case.sample(|| {
+        Ok(vec![
+            (
+                "prove_ms",
+                commands.time(&format!("lattice encrypt --message message --out out {shared}"))?,
+            ),
+            ("verify_ms", commands.time(&format!("lattice verify --in out {shared}"))?),
+        ])
+    })
+}

@@ -1,0 +1,84 @@
+//! Ring-LWE ciphertexts, beside an MSM of `curve25519-dalek`.
+
+use super::ratio;
+use crate::case::Work;
+use crate::report::Target;
+use crate::runner::Runner;
+
+const UNIT: &str = "MSM of 2^15 (curve25519-dalek 4.1)";
+/// Each protocol and curve, with the most that proving and verifying may take, and the most kilobytes.
+const GOALS: [(&str, &str, [f64; 3]); 4] = [
+    ("fast", "ristretto", [2.5, 0.3, 1.2]),
+    ("fast", "secp256k1", [3.0, 0.35, 1.25]),
+    ("paper", "ristretto", [50.0, 5.0, 1.4]),
+    ("paper", "secp256k1", [50.0, 5.0, 1.4]),
+];
+const SHARED: usize = 16;
+
+pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+    let (threads, runs, mut targets) = (runner.settings.threads, runner.runs, Vec::new());
+    runner.peer(UNIT, 1, &[&"dalek-msm", &(1 << 15).to_string()]);
+    let work = |protocol: &str, curve: &str, count| Work::Lattice {
+        curve: curve.to_owned(),
+        protocol: protocol.to_owned(),
+        count,
+    };
+    for &(protocol, curve, [prove, verify, size]) in
+        &GOALS[..if runner.settings.quick { 2 } else { 4 }]
+    {
+        let [one, all, warm, cold] =
+            ["", ", all threads", ", whole command", ", whole command, no cache"]
+                .map(|case| format!("{protocol}, {curve}{case}"));
+        runner.runs = if protocol == "fast" { runs } else { runs.min(3) };
+        runner.ours(&one, 1, work(protocol, curve, 1));
+        runner.ours(&all, threads, work(protocol, curve, 1));
+        for (name, is_cold) in [(&warm, false), (&cold, true)] {
+            runner.ours(
+                name,
+                1,
+                Work::LatticeCommands {
+                    curve: curve.to_owned(),
+                    protocol: protocol.to_owned(),
+                    is_cold,
+                },
+            );
+        }
+
+        let unit = runner.median(UNIT, "run_ms");
+        for (step, limit) in [("prove", prove), ("verify", verify)] {
+            let [alone, together] =
+                [&one, &all].map(|row| runner.median(row, &format!("{step}_ms")));
+            targets.push(Target::at_most(format!("{one}: {step}"), limit, "M", ratio(alone, unit)));
+            targets.push(Target::speed_up(format!("{all}: {step}"), 1.7, ratio(alone, together)));
+        }
+        targets.push(Target::at_most(
+            format!("{one}: proof"),
+            size,
+            "kB",
+            ratio(runner.median(&one, "proof_bytes"), Some(1e3)),
+        ));
+        if protocol == "fast" {
+            targets.push(Target::at_most(
+                format!("{warm}: verify"),
+                1.5,
+                "M",
+                ratio(runner.median(&warm, "verify_ms"), unit),
+            ));
+            targets.push(Target::at_most(
+                format!("{all}: memory"),
+                200.0,
+                "MB",
+                ratio(runner.median(&all, "peak_rss_bytes"), Some(1e6)),
+            ));
+        }
+    }
+    if !runner.settings.quick {
+        runner.ours(
+            &format!("fast, ristretto, {SHARED} ciphertexts"),
+            threads,
+            work("fast", "ristretto", SHARED),
+        );
+    }
+    let note = "M is dalek's MSM. Proving includes encrypting, and what is sent is the ciphertext and the proof. A command with no cache also makes the generators.";
+    (targets, vec![note.to_owned()])
+}

@@ -1,0 +1,21 @@
+//! Internal to Tacit, with no stable API: use the `tacit` crate.
+//!
+//! Proofs from discrete logarithms that A·S = T over Z_q\[X\]/(X^d + 1) for a short S, after del Pino,
+//! Lyubashevsky and Seiler (2019), and the Ring-LWE encryption that they are about.
+//! `docs/lattice.md` has the arguments, and says which parts are our own.
+
+pub mod encryption;
+mod fast;
+mod matrix;
+mod modulus;
+mod paper;
+mod product;
+mod proof;
+mod spelling;
+mod statement;
+#[cfg(test)]
+mod tests;
+
+pub use matrix::{Matrix, Ring};
+pub use proof::{Curve, Method, Protocol, prove, verify_all};
+pub use statement::Statement;

@@ -1,0 +1,155 @@
+//! Proofs as files: the header, a byte for the curve, one for the protocol, and the messages.
+
+use tacit_algebra::argument::{Prover, Rejection, Verifier, check_all};
+use tacit_algebra::generators::Generators;
+use tacit_algebra::group::{Group, Ristretto, Secp256k1};
+use tacit_core::header::{self, Kind};
+use tacit_core::random::Hedged;
+use tacit_core::transcript::Transcript;
+use tacit_core::{Error, Result, memory};
+use tacit_kernels::Kernels;
+use tracing::info_span;
+
+use crate::fast::{Fast, projections_for};
+use crate::matrix::Matrix;
+use crate::paper::Paper;
+use crate::statement::Statement;
+
+/// The most slots in a proof's vectors.
+const MAX_SLOTS: usize = 1 << 25;
+/// The memory that each takes, its two generators included.
+const BYTES_PER_SLOT: u64 = 1200;
+
+/// The group. The numbers are stored, and never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the groups' names")]
+pub enum Curve {
+    Ristretto = 0,
+    Secp256k1 = 1,
+}
+
+/// The protocol. The numbers are stored, and never reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    /// Looked-up digits and projections.
+    Fast = 0,
+    /// Bits of the lifted equation.
+    Paper = 1,
+}
+
+/// How a proof is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Method(pub Curve, pub Protocol);
+
+/// A protocol, ready for one statement.
+pub trait Argument<G: Group> {
+    /// The length of its vectors.
+    fn length(&self) -> usize;
+    fn prove(&self, prover: &mut Prover<'_, G>, s: &Matrix);
+    fn verify(&self, verifier: &mut Verifier<'_, G>) -> Result<(), Rejection>;
+}
+
+impl Method {
+    /// The method that a proof names, and its messages.
+    pub fn split(proof: &[u8]) -> Result<(Self, &[u8])> {
+        let body = header::body(proof, Kind::LatticeProof).map_err(Error::rejected)?;
+        let curve = [Curve::Ristretto, Curve::Secp256k1]
+            .into_iter()
+            .find(|&curve| body.first() == Some(&(curve as u8)));
+        let protocol = [Protocol::Fast, Protocol::Paper]
+            .into_iter()
+            .find(|&protocol| body.get(1) == Some(&(protocol as u8)));
+        let (curve, protocol) = curve
+            .zip(protocol)
+            .ok_or_else(|| Error::rejected("bytes 6 and 7 name no curve and protocol"))?;
+        Ok((Self(curve, protocol), &body[2..]))
+    }
+
+    fn header(self) -> Vec<u8> {
+        [&Kind::LatticeProof.header()[..], &[self.0 as u8, self.1 as u8]].concat()
+    }
+}
+
+impl Protocol {
+    pub(crate) fn start<'a, G: Group>(
+        self,
+        kernels: Kernels,
+        statement: &'a Statement,
+        context: &[u8],
+    ) -> Result<(Box<dyn Argument<G> + 'a>, Transcript)> {
+        let (argument, name, copies): (Box<dyn Argument<G>>, _, _) = match self {
+            Self::Fast => (
+                Box::new(Fast::new(kernels, statement)),
+                "tacit lattice fast 1",
+                projections_for(statement.ring().modulus()),
+            ),
+            Self::Paper => (Box::new(Paper::new(kernels, statement)), "tacit lattice paper 1", 1),
+        };
+        let slots = argument.length();
+        if slots > MAX_SLOTS {
+            return Err(Error::input(format!(
+                "the proof would have {slots} slots, and the limit is {MAX_SLOTS}"
+            )));
+        }
+        // A transform has up to four elements of 32 bytes for each coefficient.
+        let coefficients = statement.a.coefficients.len() as u64
+            + copies as u64
+                * (statement.t.coefficients.len()
+                    + statement.bounds.len() * statement.ring().degree) as u64;
+        memory::require(BYTES_PER_SLOT * slots as u64 + 136 * coefficients, "this proof")?;
+        Ok((argument, statement.transcript::<G>(name, context)))
+    }
+}
+
+/// The proof that `secret`, the coefficients of S, solves the statement.
+pub fn prove(
+    kernels: Kernels,
+    method: Method,
+    statement: &Statement,
+    secret: &[i64],
+    context: &[u8],
+) -> Result<Vec<u8>> {
+    fn on<G: Group>(
+        kernels: Kernels,
+        method: Method,
+        statement: &Statement,
+        secret: &[i64],
+        context: &[u8],
+    ) -> Result<Vec<u8>> {
+        let (argument, transcript) = method.1.start::<G>(kernels, statement, context)?;
+        let s = info_span!("witness").in_scope(|| statement.solution(kernels, secret))?;
+        let random = Hedged::new(&transcript, bytemuck::cast_slice(secret))?;
+        let generators = Generators::for_prover(kernels, argument.length());
+        let mut prover = Prover::new(&generators, transcript, &method.header(), random);
+        argument.prove(&mut prover, &s);
+        Ok(prover.finish())
+    }
+    match method.0 {
+        Curve::Ristretto => on::<Ristretto>(kernels, method, statement, secret, context),
+        Curve::Secp256k1 => on::<Secp256k1>(kernels, method, statement, secret, context),
+    }
+}
+
+/// Checks every proof, as one sum for each curve.
+pub fn verify_all(kernels: Kernels, batch: &[(&Statement, &[u8])], context: &[u8]) -> Result<()> {
+    fn on<G: Group>(
+        kernels: Kernels,
+        curve: Curve,
+        batch: &[(&Statement, &[u8])],
+        context: &[u8],
+    ) -> Result<()> {
+        let mut checks = Vec::new();
+        for &(statement, proof) in batch {
+            let (Method(named, protocol), messages) = Method::split(proof)?;
+            if named == curve {
+                let (argument, transcript) = protocol.start::<G>(kernels, statement, context)?;
+                let mut verifier = Verifier::new(transcript, messages);
+                argument.verify(&mut verifier)?;
+                checks.push(verifier.finish()?);
+            }
+        }
+        Ok(check_all(kernels, checks)?)
+    }
+    on::<Ristretto>(kernels, Curve::Ristretto, batch, context)?;
+    on::<Secp256k1>(kernels, Curve::Secp256k1, batch, context)
+}

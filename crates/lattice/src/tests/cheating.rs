@@ -1,0 +1,403 @@
+//! Provers that break one rule each. Where a challenge exists to stop one, it must pass without it.
+
+use tacit_algebra::argument::{Coins, Prover, Rig, Verifier};
+use tacit_algebra::generators::{Generators, Side, Sum};
+use tacit_algebra::group::{Group, Ristretto, Scalar, Secp256k1};
+use tacit_algebra::scalars::{self, dot, invert_vartime};
+use tacit_core::random::Hedged;
+use tacit_core::transcript::Transcript;
+use tacit_dlog::inner_product::Width;
+
+use super::*;
+use crate::fast::{Fast, Projections};
+use crate::paper::Paper;
+use crate::proof::Argument;
+use crate::spelling::scalar;
+
+const DEGREE: usize = 8;
+/// The first has one digit below 8, and the second one below 2.
+const BOUNDS: [[i64; 2]; 2] = [[-4, 3], [0, 1]];
+
+fn honest(modulus: u128) -> (Matrix, Statement) {
+    let s = secret(Ring::new(DEGREE, modulus).unwrap(), [2, 1], &BOUNDS);
+    let statement = statement_for(&s, &BOUNDS);
+    (s, statement)
+}
+
+/// The secret with one coefficient changed, and the statement that it solves but for its bounds.
+fn with_value(place: usize, value: i64) -> (Matrix, Statement) {
+    let (mut s, _) = honest(8191);
+    s.coefficients[place] = value;
+    let statement = statement_for(&s, &BOUNDS);
+    (s, statement)
+}
+
+/// What a game weakens.
+#[derive(Clone, Copy, Default)]
+struct Rules {
+    /// The challenges under this label are 1.
+    fixed: &'static str,
+    has_identity_padding: bool,
+    attempt: u8,
+}
+
+impl Rules {
+    fn fixing(fixed: &'static str) -> Self {
+        Self { fixed, ..Self::default() }
+    }
+
+    fn accepts<G: Group>(
+        self,
+        argument: &dyn Argument<G>,
+        forge: impl FnOnce(&mut Prover<'_, G>),
+    ) -> bool {
+        let mut generators = Generators::get(kernels(), argument.length());
+        if self.has_identity_padding {
+            generators = generators.with_identity_at(argument.length() - 1).into();
+        }
+        let rig: Rig<'_, G> = &|label, challenges| {
+            if label == self.fixed {
+                challenges.fill(Scalar::<G>::ONE);
+            }
+        };
+        let mut statement = Transcript::new("test");
+        statement.absorb("attempt", &[self.attempt]);
+        let mut prover = Prover::new(
+            &generators,
+            statement.clone(),
+            &[],
+            Hedged::from_seed(&[0; 32], &statement, &[]),
+        );
+        prover.rig = Some(rig);
+        forge(&mut prover);
+        let proof = prover.finish();
+        let mut verifier = Verifier::new(statement, &proof);
+        verifier.rig = Some(rig);
+        argument.verify(&mut verifier).unwrap();
+        verifier.finish().unwrap().holds_over(&generators).is_ok()
+    }
+}
+
+/// The fast prover's state, in which any digit may be any scalar.
+struct Forger<'a, 'b, G: Group> {
+    fast: &'a Fast<'a, G>,
+    prover: &'a mut Prover<'b, G>,
+    a: Vec<Scalar<G>>,
+    /// What the commitments so far add up to on G.
+    sent: Vec<Scalar<G>>,
+    projections: Projections,
+    remainders: Vec<Scalar<G>>,
+}
+
+impl<'a, 'b, G: Group> Forger<'a, 'b, G> {
+    fn digits(s: &Matrix) -> impl Iterator<Item = Scalar<G>> {
+        s.coefficients
+            .iter()
+            .enumerate()
+            .map(|(place, value)| scalar((value - BOUNDS[place / DEGREE][0]).into()))
+    }
+
+    /// Sends W1.
+    fn start(fast: &'a Fast<'a, G>, prover: &'a mut Prover<'b, G>, s: &Matrix) -> Self {
+        let mut a = Vec::from_iter(Self::digits(s));
+        a.resize(fast.length(), Scalar::<G>::ZERO);
+        prover.send_points("digits", &[Sum::over(Side::G, &a)]);
+        Self {
+            projections: fast.project(prover),
+            fast,
+            prover,
+            sent: a.clone(),
+            a,
+            remainders: Vec::new(),
+        }
+    }
+
+    /// Takes the digits of `s` and its rounded quotients, and counts those of `counted` in their place.
+    fn choose(&mut self, s: &Matrix, counted: &Matrix) {
+        let divided = self.projections.divide(&s.coefficients);
+        let digits =
+            self.fast.secret.digits(counted.coefficients.iter().map(|&value| value.into()));
+        let digits =
+            digits.chain(self.fast.quotients.digits(divided.iter().map(|&(quotient, _)| quotient)));
+        self.a = self.fast.lookup.vector(&Vec::from_iter(digits)).to_vec();
+        self.a.iter_mut().zip(Self::digits(s)).for_each(|(to, from)| *to = from);
+        self.remainders = divided.iter().map(|&(_, rest)| scalar(rest.into())).collect();
+    }
+
+    /// The slot that counts `value` in the set of `size`.
+    fn counter(&self, size: u16, value: usize) -> usize {
+        let mut sizes = Vec::from_iter(self.fast.secret.sizes().chain(self.fast.quotients.sizes()));
+        let digits = sizes.len();
+        sizes.sort_unstable();
+        sizes.dedup();
+        assert!(sizes.contains(&size));
+        digits
+            + sizes
+                .iter()
+                .take_while(|&&other| other < size)
+                .map(|&other| usize::from(other) - 1)
+                .sum::<usize>()
+            + value
+            - 1
+    }
+
+    fn send(&mut self, label: &'static str, b: &[Scalar<G>]) {
+        let mut sum = Sum::over(Side::H, b);
+        sum.add_run(Side::G, self.a.len(), |place| self.a[place] - self.sent[place]);
+        self.prover.send_points(label, &[sum]);
+        self.sent.clone_from(&self.a);
+    }
+
+    /// Sends W2, lets `cheat` change a and b once it knows e, and goes on to the end.
+    fn finish(
+        mut self,
+        fills_padding: bool,
+        cheat: impl FnOnce(&mut [Scalar<G>], &mut [Scalar<G>], Scalar<G>),
+    ) {
+        self.send("quotients", &[]);
+        let (lookup, last) = (&self.fast.lookup, self.a.len() - 1);
+        let reciprocals = lookup.draw_reciprocals(self.prover);
+        let (shift, mut b) =
+            (invert_vartime(reciprocals.of(&[0])[0]), scalars::zeros(self.a.len()));
+        (0..self.fast.secret.length() + self.fast.quotients.length())
+            .for_each(|place| b[place] = invert_vartime(shift + self.a[place]));
+        cheat(&mut self.a, &mut b, shift);
+        self.send("reciprocals", &b);
+        if fills_padding {
+            assert!(lookup.slots() <= last);
+            let mut coins = Verifier::<G>::new(self.prover.transcript().clone(), &[]);
+            let y = coins.draw_powers("digits' weights", self.a.len());
+            let error = dot(
+                &coins.draw_powers("constraints' weights", self.remainders.len()),
+                &self.remainders,
+            );
+            (self.a[last], b[last]) = (-error, invert_vartime(y[last]));
+        }
+        let weights = self.fast.draw_weights(self.prover, &reciprocals, &self.projections);
+        lookup.prove(self.prover, weights, [&self.a, &b], [Scalar::<G>::ZERO; 3]);
+    }
+}
+
+/// Whether the fast verifier accepts `s`, spelled and counted as well as it can be.
+fn fast_accepts<G: Group>(rules: Rules, fast: &Fast<'_, G>, s: &Matrix) -> bool {
+    rules.accepts(fast, |prover| {
+        let mut forger = Forger::start(fast, prover, s);
+        forger.choose(s, s);
+        forger.finish(rules.has_identity_padding, |_, _, _| ());
+    })
+}
+
+/// The same for the paper's verifier, once `cheat` has changed s1 and s2.
+fn paper_accepts<G: Group>(
+    rules: Rules,
+    statement: &Statement,
+    s: &Matrix,
+    cheat: impl FnOnce(&mut [Scalar<G>], &mut [Scalar<G>]),
+) -> bool {
+    let paper = Paper::<G>::new(kernels(), statement);
+    let mut s1 = Vec::from_iter(
+        paper.bits.digits(paper.lift(s, 8).iter().copied()).map(|bit| scalar(bit.into())),
+    );
+    assert!(s1.len() < paper.length());
+    s1.resize(paper.length(), Scalar::<G>::ZERO);
+    let mut s2 = Vec::from_iter(s1.iter().map(|bit| Scalar::<G>::ONE - bit));
+    cheat(&mut s1, &mut s2);
+    rules.accepts(&paper, |prover| {
+        let blinding = paper.commit(prover, [&s1, &s2]);
+        let challenges = paper.draw(prover);
+        let (product, mut opening) = (challenges.product, challenges.opening(prover, [&s1, &s2]));
+        if rules.has_identity_padding {
+            let last = s1.len() - 1;
+            (opening.a[last], opening.b[last]) =
+                (product - dot(&opening.a[..last], &opening.b), Scalar::<G>::ONE);
+        }
+        opening.prove_blinded(prover, blinding, Width::Full);
+    })
+}
+
+/// Sets a slot of s1 to any scalar, with s2 to match.
+fn set<G: Group>([s1, s2]: [&mut [Scalar<G>]; 2], slot: usize, value: Scalar<G>) {
+    (s1[slot], s2[slot]) = (value, Scalar::<G>::ONE - value);
+}
+
+fn values_at_and_past_a_bound<G: Group>() {
+    for (place, value, is_inside) in [
+        (3, -4, true),
+        (3, 3, true),
+        (3, -5, false),
+        (3, 4, false),
+        (11, 0, true),
+        (11, 1, true),
+        (11, -1, false),
+        (11, 2, false),
+    ] {
+        let (s, statement) = with_value(place, value);
+        assert_eq!(
+            fast_accepts(Rules::default(), &Fast::<G>::new(kernels(), &statement), &s),
+            is_inside
+        );
+        // The whole value goes into its last bit, unless real bits can spell it.
+        let spell = |s1: &mut [Scalar<G>], s2: &mut [Scalar<G>]| {
+            let slots = if place < DEGREE {
+                3 * place..3 * place + 3
+            } else {
+                2 * DEGREE + place..2 * DEGREE + place + 1
+            };
+            for slot in slots.clone().filter(|_| !is_inside) {
+                let bit = if slot + 1 == slots.end { value - BOUNDS[place / DEGREE][0] } else { 0 };
+                set::<G>([s1, s2], slot, scalar(bit.into()));
+            }
+        };
+        assert_eq!(paper_accepts::<G>(Rules::default(), &statement, &s, spell), is_inside);
+    }
+}
+
+fn a_wrong_coefficient_of_t<G: Group>() {
+    let (s, mut statement) = honest(8191);
+    statement.t.coefficients[0] += 1;
+    let (fast, modulus_inverse) =
+        (Fast::<G>::new(kernels(), &statement), invert_vartime(scalar::<G::ScalarField>(8191)));
+    assert!(
+        !fast_accepts(Rules::default(), &fast, &s)
+            && !paper_accepts::<G>(Rules::default(), &statement, &s, |_, _| ())
+    );
+
+    // Divided modulo the group's order, each quotient is exact and its last digit is huge.
+    assert!(!Rules::default().accepts(&fast, |prover| {
+        let mut forger = Forger::start(&fast, prover, &s);
+        forger.choose(&s, &s);
+        let digits = fast.quotients.length() / forger.remainders.len();
+        for (projection, &rest) in forger.remainders.iter().enumerate() {
+            forger.a[2 * DEGREE + (projection + 1) * digits - 1] += rest * modulus_inverse;
+        }
+        forger.finish(false, |_, _, _| ());
+    }));
+    // R1 has 6 bits, since the bounds add up to 40.
+    let slot = 4 * DEGREE + 5;
+    assert!(!paper_accepts::<G>(Rules::default(), &statement, &s, |s1, s2| {
+        let value = s1[slot] + modulus_inverse;
+        set::<G>([s1, s2], slot, value);
+    }));
+
+    let padded = Rules { has_identity_padding: true, ..Rules::default() };
+    assert!(
+        fast_accepts(padded, &fast, &s) && paper_accepts::<G>(padded, &statement, &s, |_, _| ())
+    );
+}
+
+/// Secrets within the bounds that solve nothing.
+fn strangers(ring: Ring) -> impl Iterator<Item = Matrix> {
+    (0..2000).map(move |seed| {
+        Matrix::build(ring, [2, 1], |row, _, entry| {
+            seeded(seed << 8 | row as u64, BOUNDS[row], entry)
+        })
+    })
+}
+
+fn a_secret_chosen_after_the_projections<G: Group>() {
+    let (s, statement) = honest(17);
+    let fast = Fast::<G>::with_projections(kernels(), &statement, 1);
+    let passing = |projections: &Projections| {
+        strangers(s.ring).find(|s| projections.divide(&s.coefficients)[0].1 == 0).unwrap()
+    };
+    let changes_it_in_w2 = |prover: &mut Prover<'_, G>| {
+        let mut forger = Forger::start(&fast, prover, &s);
+        let s = passing(&forger.projections);
+        assert!(statement.solution(kernels(), &s.coefficients).is_err());
+        forger.choose(&s, &s);
+        forger.finish(false, |_, _, _| ());
+    };
+    assert!(
+        !Rules::default().accepts(&fast, changes_it_in_w2)
+            && Rules::fixing("commitments' scale").accepts(&fast, changes_it_in_w2)
+    );
+
+    let mut known = Verifier::<G>::new(Transcript::new(""), &[]);
+    known.rig = Some(&|_, challenges| challenges.fill(Scalar::<G>::ONE));
+    let s = passing(&fast.project(&mut known));
+    assert!(fast_accepts(Rules::fixing("projections"), &fast, &s));
+    assert!(!fast_accepts(Rules::default(), &Fast::<G>::new(kernels(), &statement), &s));
+}
+
+/// Changes a counter and a reciprocal, given e.
+type Late<'a, S> = &'a dyn Fn(&mut S, &mut S, S);
+
+fn a_digit_outside_its_set<G: Group>() {
+    let ((s, statement), (counted, _)) = (with_value(11, 2), with_value(11, 0));
+    let fast = Fast::<G>::new(kernels(), &statement);
+    let forge =
+        |rules: Rules, early: &dyn Fn(&mut Forger<'_, '_, G>), late: Late<'_, Scalar<G>>| {
+            rules.accepts(&fast, |prover| {
+                let mut forger = Forger::start(&fast, prover, &s);
+                forger.choose(&s, &counted);
+                early(&mut forger);
+                let ones = forger.counter(2, 1);
+                forger.finish(false, |a, b, shift| late(&mut a[ones], &mut b[11], shift));
+            })
+        };
+    let gap = |shift: Scalar<G>, value| {
+        invert_vartime(shift) - invert_vartime(shift + scalar::<G::ScalarField>(value))
+    };
+
+    let corrects_a_counter = |ones: &mut Scalar<G>, _: &mut Scalar<G>, shift| {
+        *ones += gap(shift, 2) * invert_vartime(gap(shift, 1))
+    };
+    assert!(!forge(Rules::default(), &|_| (), &corrects_a_counter));
+    assert!(forge(Rules::fixing("commitments' scale"), &|_| (), &corrects_a_counter));
+
+    assert!(!forge(Rules::default(), &|_| (), &|_, reciprocal, shift| *reciprocal =
+        invert_vartime(shift)));
+
+    let counts_it_in_another_set = |forger: &mut Forger<'_, '_, G>| {
+        let twos = forger.counter(8, 2);
+        forger.a[twos] += Scalar::<G>::ONE;
+    };
+    assert!(!forge(Rules::default(), &counts_it_in_another_set, &|_, _, _| ()));
+    assert!(forge(Rules::fixing("constraints' weights"), &counts_it_in_another_set, &|_, _, _| ()));
+}
+
+fn an_error_of_half_an_even_modulus<G: Group>() {
+    let (s, mut statement) = honest(1 << 64);
+    statement.t.coefficients[0] ^= i64::MIN;
+    let passes = |fast: Fast<'_, G>| {
+        (0..32).any(|attempt| fast_accepts(Rules { attempt, ..Rules::default() }, &fast, &s))
+    };
+    assert!(
+        passes(Fast::with_projections(kernels(), &statement, 3))
+            && !passes(Fast::new(kernels(), &statement))
+    );
+}
+
+fn a_complement_that_is_not_one_minus_the_bit<G: Group>() {
+    // With s2 = 0 the product of the two vanishes, whatever s1 is.
+    let (s, statement) = with_value(11, 2);
+    let slot = 2 * DEGREE + 11;
+    assert!(!paper_accepts::<G>(Rules::default(), &statement, &s, |s1, s2| (s1[slot], s2[slot]) =
+        (scalar(2), scalar(0))));
+    // With ψ = 1, only s1·s2 + s1 + s2 = 1 is checked.
+    let balance = |s1: &mut [Scalar<G>], s2: &mut [Scalar<G>]| {
+        (s1[slot], s2[slot]) = (scalar(2), invert_vartime(scalar(-3)))
+    };
+    assert!(!paper_accepts::<G>(Rules::default(), &statement, &s, balance));
+    assert!(paper_accepts::<G>(Rules::fixing("bits' shift"), &statement, &s, balance));
+}
+
+macro_rules! on_both_curves {
+    ($($test:ident),*) => {
+        mod on_both_curves {
+            $(#[test]
+            fn $test() {
+                super::$test::<super::Ristretto>();
+                super::$test::<super::Secp256k1>();
+            })*
+        }
+    };
+}
+on_both_curves!(
+    values_at_and_past_a_bound,
+    a_wrong_coefficient_of_t,
+    a_secret_chosen_after_the_projections,
+    a_digit_outside_its_set,
+    an_error_of_half_an_even_modulus,
+    a_complement_that_is_not_one_minus_the_bit
+);
