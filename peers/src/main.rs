@@ -1,6 +1,7 @@
 //! Times other libraries: `tacit-peers RUNS THREADS CASE…` prints each figure's samples as JSON.
 
 mod arkworks;
+mod bls;
 mod faest;
 mod programs;
 mod ristretto;
@@ -48,6 +49,7 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
             ristretto::bulletproofs_plus(runs.parse()?, count.parse()?)
         }
         [runs, "1", "dalek-msm", count] => Ok(ristretto::msm(runs.parse()?, count.parse()?)),
+        [runs, "1", "blst-verify"] => Ok(bls::verify(runs.parse()?)),
         [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
         _ => Err("usage: tacit-peers RUNS THREADS CASE; start it through peers/run".into()),
     }

@@ -15,6 +15,7 @@ pub mod mimc;
 pub mod poseidon;
 pub mod poseidon2;
 pub mod scalars;
+pub mod unreduced;
 
 use std::ops::{Add, Mul, Sub};
 

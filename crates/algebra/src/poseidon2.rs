@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use ark_bn254::Fr;
-use ark_ff::{AdditiveGroup, Field};
+use ark_ff::{AdditiveGroup, Field, PrimeField};
 use tacit_kernels::{Kernels, WidePoseidon2};
 
 use crate::Arithmetic;
@@ -25,14 +25,19 @@ pub struct Permutation<const WIDTH: usize> {
     diagonal: [Fr; WIDTH],
 }
 
+/// The constants of each round over any field, and the register that they came from.
+pub fn round_constants<F: PrimeField>(width: usize, partial_rounds: usize) -> (Vec<Vec<F>>, Grain) {
+    let (mut grain, half) =
+        (Grain::new::<F>(width, FULL_ROUNDS, partial_rounds), [width; FULL_ROUNDS / 2]);
+    let counts = half.into_iter().chain(vec![1; partial_rounds]).chain(half);
+    (counts.map(|count| (0..count).map(|_| grain.element()).collect()).collect(), grain)
+}
+
 impl<const WIDTH: usize> Permutation<WIDTH> {
     /// The authors draw diagonals for the internal matrix until its first 2·`WIDTH` powers have
     /// irreducible minimal polynomials. `refused_diagonals` draws fail first.
     fn new(partial_rounds: usize, refused_diagonals: usize) -> Self {
-        let mut grain = Grain::new::<Fr>(WIDTH, FULL_ROUNDS, partial_rounds);
-        let half = [WIDTH; FULL_ROUNDS / 2];
-        let counts = half.into_iter().chain(vec![1; partial_rounds]).chain(half);
-        let rounds = counts.map(|count| (0..count).map(|_| grain.element()).collect()).collect();
+        let (rounds, mut grain) = round_constants(WIDTH, partial_rounds);
         let mut diagonals = std::iter::repeat_with(|| {
             [(); WIDTH].map(|()| grain.reduced_element::<Fr>() - Fr::ONE)
         });
@@ -45,25 +50,43 @@ impl<const WIDTH: usize> Permutation<WIDTH> {
         ops: &mut A,
         state: [A::Value; WIDTH],
     ) -> [A::Value; WIDTH] {
-        let mut state = external::<A, WIDTH>(state);
-        for constants in &self.rounds {
-            for (value, &constant) in state.iter_mut().zip(constants) {
-                *value = ops.fifth_power(&(value.clone() + constant));
-            }
-            state = if constants.len() == WIDTH {
-                external::<A, WIDTH>(state)
-            } else {
-                let (sum, mut diagonal) = (sum::<A>(state.iter()), self.diagonal.into_iter());
-                state.map(|value| value * diagonal.next().expect("the widths are equal") + &sum)
-            };
-        }
-        state
+        let first = self.mix::<A>(state, true);
+        self.rounds.iter().fold(first, |state, constants| self.round(ops, state, constants))
     }
-}
 
-impl Permutation<16> {
+    /// The constants of each round: `WIDTH` for a full one, and one for a partial one.
+    pub fn rounds(&self) -> &[Vec<Fr>] {
+        &self.rounds
+    }
+
+    /// The state after the round with these constants.
+    pub fn round<A: Arithmetic<Fr>>(
+        &self,
+        ops: &mut A,
+        mut state: [A::Value; WIDTH],
+        constants: &[Fr],
+    ) -> [A::Value; WIDTH] {
+        for (value, &constant) in state.iter_mut().zip(constants) {
+            *value = ops.fifth_power(&(value.clone() + constant));
+        }
+        self.mix::<A>(state, constants.len() == WIDTH)
+    }
+
+    /// The linear layer of a full round, which also comes before the first, or of a partial one.
+    pub fn mix<A: Arithmetic<Fr>>(
+        &self,
+        state: [A::Value; WIDTH],
+        is_full: bool,
+    ) -> [A::Value; WIDTH] {
+        if is_full {
+            return external::<A, WIDTH>(state);
+        }
+        let (sum, mut diagonal) = (sum::<A>(state.iter()), self.diagonal.into_iter());
+        state.map(|value| value * diagonal.next().expect("the widths are equal") + &sum)
+    }
+
     /// The same permutation, for many plain states at once.
-    pub fn packed(&self, kernels: Kernels) -> WidePoseidon2<Fr> {
+    pub fn packed(&self, kernels: Kernels) -> WidePoseidon2<Fr, WIDTH> {
         WidePoseidon2::new(kernels, &self.rounds, &self.diagonal)
     }
 }
@@ -92,15 +115,27 @@ fn sum<'a, A: Arithmetic<Fr, Value: 'a>>(values: impl Iterator<Item = &'a A::Val
     values.fold(Fr::ZERO.into(), |sum, value| sum + value)
 }
 
-/// The hash of one or more inputs. The capacity starts as their count times 2^64.
+/// The hash of one or more inputs.
 pub fn hash<A: Arithmetic<Fr>>(ops: &mut A, inputs: &[A::Value]) -> A::Value {
-    let mut state =
-        [Fr::ZERO, Fr::ZERO, Fr::ZERO, Fr::from((inputs.len() as u128) << 64)].map(A::Value::from);
+    sponge::<A>(inputs, |state| NARROW.permute(ops, state))
+}
+
+/// The same, for any way to compute the permutation.
+pub fn sponge<A: Arithmetic<Fr>>(
+    inputs: &[A::Value],
+    mut permute: impl FnMut([A::Value; 4]) -> [A::Value; 4],
+) -> A::Value {
+    let mut state = [Fr::ZERO, Fr::ZERO, Fr::ZERO, capacity(inputs.len())].map(A::Value::from);
     for block in inputs.chunks(RATE) {
         for (value, input) in state.iter_mut().zip(block) {
             *value = value.clone() + input;
         }
-        state = NARROW.permute(ops, state);
+        state = permute(state);
     }
     state[0].clone()
+}
+
+/// The last element of the sponge's first state, for so many inputs.
+pub fn capacity(inputs: usize) -> Fr {
+    Fr::from((inputs as u128) << 64)
 }

@@ -99,7 +99,7 @@ pub fn to_bytes<F: ScalarField>(scalars: &[ConstantTime<F>]) -> Zeroizing<Vec<u8
     bytes
 }
 
-/// A little-endian integer of up to twice a scalar's bytes, reduced.
+/// A little-endian integer of any length, reduced.
 pub fn reduce<F: ScalarField>(bytes: &[u8]) -> ConstantTime<F> {
     bytes.chunks(byte_length::<F>()).rfold(ConstantTime::ZERO, |high, bytes| {
         let mut low = F::BigInt::default();

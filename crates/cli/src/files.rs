@@ -25,18 +25,32 @@ pub fn check_inputs(inputs: &[&Path]) -> Result<()> {
     }
 }
 
-/// The bytes of a file, or of standard input for `-`, or `None` if there are more than `limit`.
+fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    Error::input(format!("cannot read: {}", describe_io(cause))).in_file(name(path))
+}
+
+/// A file, or standard input for `-`, with its size if that is known.
+pub fn open(path: &Path) -> Result<(Box<dyn Read>, u64)> {
+    if is_standard_input(path) {
+        return Ok((standard_input(), 0));
+    }
+    let opened = File::open(path).and_then(|file| Ok((file.metadata()?.len(), file)));
+    let (size, file) = opened.map_err(|cause| unreadable(path, &cause))?;
+    Ok((Box::new(file), size))
+}
+
+/// The standard library's own buffer would keep a copy of a secret.
+fn standard_input() -> Box<dyn Read> {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+        return Box::new(File::from(descriptor));
+    }
+    Box::new(io::stdin())
+}
+
+/// The bytes of such a file, or `None` if there are more than `limit`.
 pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<Zeroizing<Vec<u8>>>> {
-    let unreadable = |cause: io::Error| {
-        Error::input(format!("cannot read: {}", describe_io(&cause))).in_file(name(path))
-    };
-    let (source, size): (Box<dyn Read>, u64) = if is_standard_input(path) {
-        (Box::new(io::stdin()), 0)
-    } else {
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        (Box::new(file), size)
-    };
+    let (source, size) = open(path)?;
     if size > limit {
         return Ok(None);
     }
@@ -53,7 +67,7 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<Zeroizing<Vec<u8>>>>
         (&mut source)
             .take(capacity - bytes.len() as u64)
             .read_to_end(&mut bytes)
-            .map_err(unreadable)?;
+            .map_err(|cause| unreadable(path, &cause))?;
         if bytes.len() as u64 > limit {
             return Ok(None);
         } else if (bytes.len() as u64) < capacity {
@@ -110,23 +124,29 @@ pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Res
 pub struct Output<'a> {
     path: &'a Path,
     bytes: &'a [u8],
+    is_private: bool,
     is_secret: bool,
 }
 
 impl<'a> Output<'a> {
     pub fn public(path: &'a Path, bytes: &'a [u8]) -> Self {
-        Self { path, bytes, is_secret: false }
+        Self { path, bytes, is_private: false, is_secret: false }
+    }
+
+    /// Only its owner may read it. It can be made again, so it may replace a file.
+    pub fn private(path: &'a Path, bytes: &'a [u8]) -> Self {
+        Self { path, bytes, is_private: true, is_secret: false }
     }
 
     /// Only its owner may read it, and it replaces no file.
     pub fn secret(path: &'a Path, bytes: &'a [u8]) -> Self {
-        Self { path, bytes, is_secret: true }
+        Self { path, bytes, is_private: true, is_secret: true }
     }
 
     fn stage(&self, target: &Path) -> io::Result<NamedTempFile> {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if self.is_secret {
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if self.is_private {
             0o600
         } else {
             0o666

@@ -44,6 +44,11 @@ kinds! {
     LatticeSecretKey = 14: "lattice secret key",
     LatticePublicKey = 15: "lattice public key",
     LatticeCiphertext = 16: "lattice ciphertext",
+    Ring = 17: "ring",
+    HonkKzgProof = 18: "honk-kzg proof",
+    HonkIpaProof = 19: "honk-ipa proof",
+    HonkProvingKey = 20: "honk-kzg proving key",
+    HonkVerifyingKey = 21: "honk-kzg verifying key",
 }
 
 impl Kind {

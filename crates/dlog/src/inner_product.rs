@@ -89,19 +89,27 @@ impl<G: Group> Opening<'_, G> {
             let ((a_low, a_high), (b_low, b_high)) = (self.a.split_at(half), self.b.split_at(half));
             let masks = [(); 2]
                 .map(|()| if blinding.is_some() { prover.sample() } else { ConstantTime::ZERO });
-            let cross_terms = [(half, a_low, b_high, masks[0]), (0, a_high, b_low, masks[1])].map(
-                |(start, a, b, mask)| {
-                    self.commit((start, a), (half - start, b))
-                        .plus(Single::Product, alpha * dot(a, b))
-                        .plus(Single::Blinding, mask)
-                },
+            let cross_term = |start, a, b, mask| {
+                self.commit((start, a), (half - start, b))
+                    .plus(Single::Product, alpha * dot(a, b))
+                    .plus(Single::Blinding, mask)
+            };
+            let cross_terms = rayon::join(
+                || cross_term(half, a_low, b_high, masks[0]),
+                || cross_term(0, a_high, b_low, masks[1]),
             );
-            prover.send_points("cross terms", &cross_terms);
+            prover.send_points("cross terms", &<[_; 2]>::from(cross_terms));
 
             let xi = width.draw(prover);
             let [straight, swapped] = factors::<G>(xi);
-            rayon::join(|| self.g.fold(straight), || self.h.fold(swapped));
-            (self.a, self.b) = (fold_scalars(&self.a, swapped), fold_scalars(&self.b, straight));
+            let fold = |basis: &mut Basis<'_, G>, vector: &mut Secrets<_>, factors| {
+                basis.fold(factors);
+                *vector = fold_scalars(vector, factors);
+            };
+            rayon::join(
+                || fold(&mut self.g, &mut self.b, straight),
+                || fold(&mut self.h, &mut self.a, swapped),
+            );
             if let Some(rho) = &mut blinding {
                 **rho = (masks[0] * xi + **rho) * xi + masks[1];
             }
@@ -123,7 +131,8 @@ impl<G: Group> Opening<'_, G> {
         let (length, last) = (self.a.len(), self.a.len() - 1);
         let pairs = [0, length - 2].into_iter().chain((1..length.ilog2()).map(|bit| 1 << bit));
         let [mut r, mut s] = [(); 2].map(|()| scalars::zeros(length));
-        for place in pairs.flat_map(|first| [first, first + 1]).filter(|&place| place != last) {
+        let places = Vec::from_iter(pairs.flat_map(|first| [first, first + 1]));
+        for &place in places.iter().filter(|&&place| place != last) {
             r[place] = prover.sample();
             s[place] = if place == 0 { ConstantTime::ZERO } else { prover.sample() };
         }
@@ -133,7 +142,12 @@ impl<G: Group> Opening<'_, G> {
         let inverse = (self.a[0] * r[last] - self.a[last] * r[0]).inverse();
         s[0] = (self.a[last] * against_r - r[last] * against_a) * inverse;
         s[last] = (r[0] * against_a - self.a[0] * against_r) * inverse;
-        prover.send_points("masks", &[self.commit((0, &r), (0, &s))]);
+        let mut masks = Sum::default();
+        for place in places {
+            self.g.add_at(&mut masks, place, r[place]);
+            self.h.add_at(&mut masks, place, s[place]);
+        }
+        prover.send_points("masks", &[masks]);
 
         let gamma = prover.draw("masks' scale");
         scalars::update(&mut self.a, |place, value| value * gamma + r[place]);

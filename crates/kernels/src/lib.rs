@@ -19,6 +19,6 @@ pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, wipe};
 pub use prime::{
-    ConstantTime, Curve, Domain, FixedBase, Integer, KernelField, MsmTable, Point, WidePoseidon2,
-    from_affine, normalize, to_affine,
+    ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer, KernelField,
+    MsmTable, Point, WidePoseidon2, from_affine, normalize, to_affine,
 };

@@ -10,6 +10,7 @@ use tacit::{Options, ProvingKey, Secret, Statement};
 use tacit_core::Error;
 
 pub use crate::kernel_cases::Kernel;
+pub use crate::ring_cases::Step as RingStep;
 pub use crate::wrap_cases::Party;
 use crate::{dlog_cases, lattice_cases, timed, usage};
 
@@ -101,6 +102,17 @@ pub enum Work {
         /// Whether each finds the cache empty.
         is_cold: bool,
     },
+    /// A step of a ring signature.
+    Ring {
+        /// The step.
+        step: RingStep,
+        /// The system's name.
+        system: String,
+        /// The name of the keys' curve.
+        curve: String,
+        /// The ring's file.
+        path: PathBuf,
+    },
     /// A kernel on this many random elements.
     Kernel(Kernel, usize),
 }
@@ -179,6 +191,7 @@ impl Case {
             Work::LatticeCommands { curve, protocol, is_cold } => {
                 lattice_cases::commands(self, curve, protocol, *is_cold)
             }
+            Work::Ring { step, system, curve, path } => step.run(self, system, curve, path),
             &Work::Kernel(kernel, size) => kernel.run(self, size),
         })??;
         if let Some(peak) = usage::peak_rss_bytes() {

@@ -11,6 +11,7 @@ mod kernel_cases;
 mod lattice_cases;
 pub mod phases;
 mod report;
+mod ring_cases;
 mod runner;
 mod suites;
 pub mod usage;

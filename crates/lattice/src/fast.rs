@@ -14,6 +14,7 @@ use tacit_algebra::argument::{Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Single, Sum};
 use tacit_algebra::group::{Group, Scalar, ScalarField};
 use tacit_algebra::scalars;
+use tacit_algebra::unreduced::Unreduced;
 use tacit_dlog::lookup::{Lookup, Reciprocals, Weights};
 use tacit_kernels::{ConstantTime, Kernels};
 use tracing::info_span;
@@ -25,7 +26,7 @@ use crate::proof::Argument;
 use crate::spelling::{Spelling, scalar};
 use crate::statement::Statement;
 
-const RADIX_BITS: u32 = 4;
+pub const RADIX_BITS: u32 = 4;
 /// Trial division stops here, and takes this for q0.
 const LARGEST_DIVISOR: u64 = 1 << 16;
 
@@ -88,14 +89,11 @@ impl Projections {
                 [place / length * weights.len() * length + place % length..]
                 .iter()
                 .step_by(length);
-            let mut sum = [0; 6];
-            for (integer, &coefficient) in integers.iter().zip(forms) {
-                let (factor, mut carry) = (modulus.above_least(coefficient), 0);
-                for (limb, word) in sum.iter_mut().zip(integer.as_ref().iter().chain(&[0; 2])) {
-                    (*limb, carry) = word.carrying_mul_add(factor, *limb, carry);
-                }
-            }
-            scalars::reduce::<F>(bytemuck::cast_slice(&sum)) + least
+            let mut sum = Unreduced::default();
+            integers.iter().zip(forms).for_each(|(integer, &coefficient)| {
+                sum.add_product(integer.as_ref(), &[modulus.above_least(coefficient)])
+            });
+            sum.reduce::<F>() + least
         })
     }
 }

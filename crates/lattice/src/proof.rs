@@ -1,16 +1,18 @@
 //! Proofs as files: the header, a byte for the curve, one for the protocol, and the messages.
 
-use tacit_algebra::argument::{Prover, Rejection, Verifier, check_all};
+use tacit_algebra::argument::{Batch, Prover, Rejection, Verifier};
 use tacit_algebra::generators::Generators;
 use tacit_algebra::group::{Group, Ristretto, Secp256k1};
+use tacit_algebra::scalars::byte_length;
 use tacit_core::header::{self, Kind};
 use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
-use tacit_core::{Error, Result, memory};
+use tacit_core::{Error, ErrorKind, Result, memory};
+use tacit_dlog::inner_product::blinded_size;
 use tacit_kernels::Kernels;
 use tracing::info_span;
 
-use crate::fast::{Fast, projections_for};
+use crate::fast::{self, Fast};
 use crate::matrix::Matrix;
 use crate::paper::Paper;
 use crate::statement::Statement;
@@ -77,28 +79,45 @@ impl Protocol {
         statement: &'a Statement,
         context: &[u8],
     ) -> Result<(Box<dyn Argument<G> + 'a>, Transcript)> {
-        let (argument, name, copies): (Box<dyn Argument<G>>, _, _) = match self {
-            Self::Fast => (
-                Box::new(Fast::new(kernels, statement)),
-                "tacit lattice fast 1",
-                projections_for(statement.ring().modulus()),
-            ),
-            Self::Paper => (Box::new(Paper::new(kernels, statement)), "tacit lattice paper 1", 1),
+        // Laying out the slots takes memory of its own, so their least number is checked first.
+        let radix_bits = if self == Self::Fast { fast::RADIX_BITS } else { 1 };
+        let digits = |[least, greatest]: &[i64; 2]| {
+            (u64::BITS - greatest.abs_diff(*least).leading_zeros()).div_ceil(radix_bits) as usize
         };
-        let slots = argument.length();
-        if slots > MAX_SLOTS {
-            return Err(Error::input(format!(
-                "the proof would have {slots} slots, and the limit is {MAX_SLOTS}"
-            )));
-        }
-        // A transform has up to four elements of 32 bytes for each coefficient.
-        let coefficients = statement.a.coefficients.len() as u64
-            + copies as u64
-                * (statement.t.coefficients.len()
-                    + statement.bounds.len() * statement.ring().degree) as u64;
-        memory::require(BYTES_PER_SLOT * slots as u64 + 136 * coefficients, "this proof")?;
+        let slots = statement.bounds.iter().map(digits).sum::<usize>() * statement.ring().degree;
+        check_slots(slots)?;
+        memory::require(BYTES_PER_SLOT / 32 * slots as u64, "this proof")?;
+        let (argument, name): (Box<dyn Argument<G>>, _) = match self {
+            Self::Fast => (Box::new(Fast::new(kernels, statement)), "tacit lattice fast 1"),
+            Self::Paper => (Box::new(Paper::new(kernels, statement)), "tacit lattice paper 1"),
+        };
+        check_slots(argument.length())?;
         Ok((argument, statement.transcript::<G>(name, context)))
     }
+
+    fn require_memory(self, statement: &Statement, slots: usize) -> Result<()> {
+        let copies =
+            if self == Self::Fast { fast::projections_for(statement.ring().modulus()) } else { 1 };
+        let columns =
+            statement.t.coefficients.len() + statement.bounds.len() * statement.ring().degree;
+        // A transform has up to four elements of 32 bytes for each coefficient.
+        let coefficients = statement.a.coefficients.len() as u64 + copies as u64 * columns as u64;
+        memory::require(BYTES_PER_SLOT * slots as u64 + 136 * coefficients, "this proof")
+    }
+
+    fn message_bytes<G: Group>(self, slots: usize) -> usize {
+        let ([points, scalars], commitments) =
+            (blinded_size(slots), if self == Self::Fast { 3 } else { 1 });
+        (commitments + points) * G::POINT_BYTES + scalars * byte_length::<G::ScalarField>()
+    }
+}
+
+fn check_slots(slots: usize) -> Result<()> {
+    (slots <= MAX_SLOTS).then_some(()).ok_or_else(|| {
+        Error::input(format!(
+            "the proof would have {slots} slots or more, and the limit is {MAX_SLOTS}"
+        ))
+    })
 }
 
 /// The proof that `secret`, the coefficients of S, solves the statement.
@@ -117,6 +136,7 @@ pub fn prove(
         context: &[u8],
     ) -> Result<Vec<u8>> {
         let (argument, transcript) = method.1.start::<G>(kernels, statement, context)?;
+        method.1.require_memory(statement, argument.length())?;
         let s = info_span!("witness").in_scope(|| statement.solution(kernels, secret))?;
         let random = Hedged::new(&transcript, bytemuck::cast_slice(secret))?;
         let generators = Generators::for_prover(kernels, argument.length());
@@ -138,17 +158,30 @@ pub fn verify_all(kernels: Kernels, batch: &[(&Statement, &[u8])], context: &[u8
         batch: &[(&Statement, &[u8])],
         context: &[u8],
     ) -> Result<()> {
-        let mut checks = Vec::new();
+        let mut checks = Batch::new(kernels);
         for &(statement, proof) in batch {
             let (Method(named, protocol), messages) = Method::split(proof)?;
             if named == curve {
-                let (argument, transcript) = protocol.start::<G>(kernels, statement, context)?;
+                let (argument, transcript) = protocol
+                    .start::<G>(kernels, statement, context)
+                    .map_err(|error| match error.kind() {
+                        ErrorKind::Input => error.into_rejection(),
+                        _ => error,
+                    })?;
+                let (found, expected) =
+                    (messages.len(), protocol.message_bytes::<G>(argument.length()));
+                if found != expected {
+                    return Err(Error::rejected(format!(
+                        "the proof has {found} bytes after its header, and one for this statement has {expected}"
+                    )));
+                }
+                protocol.require_memory(statement, argument.length())?;
                 let mut verifier = Verifier::new(transcript, messages);
                 argument.verify(&mut verifier)?;
-                checks.push(verifier.finish()?);
+                checks.push(verifier.finish()?)?;
             }
         }
-        Ok(check_all(kernels, checks)?)
+        Ok(checks.finish()?)
     }
     on::<Ristretto>(kernels, Curve::Ristretto, batch, context)?;
     on::<Secp256k1>(kernels, Curve::Secp256k1, batch, context)

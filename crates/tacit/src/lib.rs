@@ -21,8 +21,8 @@
 //! with no key can leave that work to a relayer: see [`ProvingKey::wrap`].
 //!
 //! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. [`range`],
-//! [`quadratic`], [`shuffle`] and [`lattice`] prove things about commitments and ciphertexts. Nothing
-//! here has been audited.
+//! [`quadratic`], [`shuffle`] and [`lattice`] prove things about commitments and ciphertexts, and
+//! [`ring`] signs for one of Ethereum's validators. Nothing here has been audited.
 
 pub mod boolean;
 mod cost;
@@ -40,6 +40,7 @@ mod qesa;
 pub mod quadratic;
 pub mod r1cs;
 pub mod range;
+pub mod ring;
 mod secret;
 pub mod shuffle;
 mod statement;

@@ -41,7 +41,7 @@ pub fn verify(statement: &Statement, batch: &[(&Public, &Proof)], options: &Opti
         };
         batch.iter().map(check).collect::<Result<Vec<_>>>()
     })?;
-    Ok(rows::check_all(chosen_kernels()?, checks).map_err(Error::from)?)
+    Ok(tacit_algebra::argument::check_all(chosen_kernels()?, checks).map_err(Error::from)?)
 }
 
 pub fn cost(statement: &Statement, options: &Options) -> Result<Cost> {

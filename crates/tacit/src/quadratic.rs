@@ -157,7 +157,8 @@ impl Equations {
             .claim(&Commitment::concat(commitments), context)
             .check(proof)
             .map_err(Error::from)?;
-        Ok(tacit_dlog::range::check_all(chosen_kernels()?, vec![check]).map_err(Error::from)?)
+        Ok(tacit_algebra::argument::check_all(chosen_kernels()?, vec![check])
+            .map_err(Error::from)?)
     }
 
     fn variable(&mut self) -> Linear {

@@ -85,3 +85,111 @@ fn the_rows_of_built_in_statements_never_change() {
         "327b2e17e7dbff6689d24d7189da4432bfc699b48745b9486b1189fe76155411"
     );
 }
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn qesa_proofs_of_format_1() {
+    let adder = Statement::from_bristol(&sample("full-adder.txt"), &[1]).unwrap();
+    for (statement, public, proof) in [
+        (adder, "vole-1-adder.json", "qesa-1-adder.proof"),
+        (Statement::built_in("poseidon").unwrap(), "qesa-1-poseidon.json", "qesa-1-poseidon.proof"),
+    ] {
+        let (public, proof) = (
+            Public::read(&statement, &sample(public)).unwrap(),
+            Proof::from_bytes(sample(proof)).unwrap(),
+        );
+        tacit::verify(&statement, &public, &proof, &Options::new().context(b"\x01")).unwrap();
+    }
+}
+
+#[test]
+fn range_and_quadratic_proofs_of_format_1() {
+    use tacit::range::{self, Commitment, Interval, Opening};
+    let (commitments, interval) = (
+        Commitment::read_all(&sample("range-1-commitments.json")).unwrap(),
+        Interval::new(-5, 1000).unwrap(),
+    );
+    let openings = Opening::read_all(&sample("range-1-openings.json")).unwrap();
+    assert!(openings.iter().map(Opening::commitment).eq(commitments.iter().copied()));
+    for system in ["digits", "qesa", "qesa-short", "bulletproofs"] {
+        range::verify(
+            &commitments,
+            &interval,
+            &sample(&format!("range-1-{system}.proof")),
+            &range::Options::new().context(b"\x01"),
+        )
+        .unwrap();
+    }
+
+    let mut equations = tacit::quadratic::Equations::new();
+    let [x, y, product] = [(); 3].map(|()| equations.committed());
+    equations.require_in(&x, &interval);
+    equations.require_products(&[(&x, &y)], &product);
+    equations.verify(&commitments, &sample("quadratic-1.proof"), b"\x01").unwrap();
+}
+
+#[test]
+fn shuffle_keys_lists_and_proofs_of_format_1() {
+    use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
+    let [input, output] = ["shuffle-1-input.list", "shuffle-1-output.list"]
+        .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
+    PublicKey::from_bytes(&sample("shuffle-1-public.key"))
+        .unwrap()
+        .verify(&input, &output, &sample("shuffle-1.proof"), b"\x01")
+        .unwrap();
+    let ballots =
+        SecretKey::from_bytes(&sample("shuffle-1-secret.key")).unwrap().decrypt(&input).unwrap();
+    assert!(ballots.iter().flatten().eq(["yes", "", "a ballot that is longer than one point"]));
+}
+
+#[test]
+fn lattice_keys_ciphertexts_and_proofs_of_format_1() {
+    use tacit::lattice::{self, Ciphertext, PublicKey, SecretKey};
+    let (secret, public) = (
+        SecretKey::from_bytes(&sample("lattice-1-secret.key")).unwrap(),
+        PublicKey::from_bytes(&sample("lattice-1-public.key")).unwrap(),
+    );
+    for method in ["fast-ristretto", "fast-secp256k1", "paper-ristretto", "paper-secp256k1"] {
+        let ciphertext =
+            Ciphertext::from_bytes(&sample(&format!("lattice-1-{method}.ciphertext")), &public)
+                .unwrap();
+        assert_eq!(secret.decrypt(&ciphertext).unwrap(), b"abc");
+        public
+            .verify(
+                &[ciphertext],
+                &sample(&format!("lattice-1-{method}.proof")),
+                &lattice::Options::new().context(b"\x01"),
+            )
+            .unwrap();
+    }
+}
+
+/// These are also the test vectors of the specification.
+#[test]
+fn rings_and_signatures_of_format_1() {
+    use tacit::ring::{self, Ring, SecretKey, Slot, Validators};
+    for curve in ["bls12-381", "bn254"] {
+        let (stored, slot) = (
+            Ring::from_bytes(sample(&format!("ring-1-{curve}.ring"))).unwrap(),
+            Slot::new(7, [0x11; 32]),
+        );
+        let keys = [1, 2, 3]
+            .map(|secret| SecretKey::from_bytes(&[&[0; 31][..], &[secret]].concat()).unwrap());
+        let mut validators = Validators::new(stored.curve());
+        keys.iter()
+            .for_each(|key| validators.push(&key.public_key(stored.curve()).unwrap()).unwrap());
+        assert_eq!(
+            Ring::build(&validators, &ring::Options::new()).unwrap().digest(),
+            stored.digest()
+        );
+        let verified =
+            stored.verify(&slot, b"abc", &sample(&format!("ring-1-{curve}.signature"))).unwrap();
+        assert_eq!(
+            verified.key_image(),
+            stored.member(&keys[1]).unwrap().ticket(&slot).unwrap().key_image()
+        );
+    }
+}

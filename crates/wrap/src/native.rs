@@ -39,7 +39,7 @@ pub fn accepted_message(
 /// Computes on the kernels. The client uses it too, so all but its checks take constant time.
 pub struct Plain {
     pub kernels: Kernels,
-    permutation: WidePoseidon2<Fr>,
+    permutation: WidePoseidon2<Fr, 16>,
 }
 
 impl Plain {

@@ -12,6 +12,8 @@ use crate::scalars::{self, Secrets};
 
 /// Points are worked out once this many stand for each.
 const DELAY: usize = 16;
+/// A sum in constant time has no buckets, so each of its terms costs more than folding it does.
+const DELAY_FOR_SECRETS: usize = 2;
 /// That does not pay for a vector shorter than this, or than the second if it has a table.
 const SHORTEST_FOLDED: usize = 8;
 const SHORTEST_FOLDED_WITH_TABLE: usize = 32;
@@ -36,7 +38,13 @@ enum Stored<G: Group> {
 impl<'a, G: Group> Basis<'a, G> {
     /// The start of a vector of generators, each times its weight, which is not zero.
     pub fn scaled(generators: &'a Generators<G>, side: Side, weights: Vec<Scalar<G>>) -> Self {
-        Self { generators, stored: Stored::Generators(side), length: weights.len(), weights }
+        // Only among points can a sum leave out half of them without looking at its scalars.
+        let stored = if generators.is_for_secrets() {
+            Stored::Points((0..weights.len()).map(|index| *generators.point(side, index)).collect())
+        } else {
+            Stored::Generators(side)
+        };
+        Self { generators, stored, length: weights.len(), weights }
     }
 
     /// Any points.
@@ -69,22 +77,41 @@ impl<'a, G: Group> Basis<'a, G> {
         }
     }
 
+    /// Adds to `sum` a multiple of one point.
+    pub fn add_at(&self, sum: &mut Sum<G>, index: usize, scalar: Scalar<G>) {
+        for place in (index..self.weights.len()).step_by(self.length) {
+            match &self.stored {
+                &Stored::Generators(side) => sum.add_at(side, place, scalar * self.weights[place]),
+                Stored::Points(points) => {
+                    sum.add_points(&points[place..=place], |_| scalar * self.weights[place])
+                }
+            }
+        }
+    }
+
     /// One round, with factors that are not zero.
     pub fn fold(&mut self, factors: Fold<G::ScalarField>) {
         let half = self.length / 2;
         scalars::update(&mut self.weights, |place, weight| weight * factors[place / half % 2]);
         self.length = half;
         let has_table = matches!(self.stored, Stored::Generators(_)) && self.generators.has_table();
-        if self.weights.len() >= DELAY * half
+        let delay = if self.generators.is_for_secrets() { DELAY_FOR_SECRETS } else { DELAY };
+        if self.weights.len() >= delay * half
             && half >= if has_table { SHORTEST_FOLDED_WITH_TABLE } else { SHORTEST_FOLDED }
         {
-            self.work_out();
+            self.work_out(if factors[0] == ConstantTime::ONE {
+                0
+            } else {
+                self.weights.len() - half
+            });
         }
     }
 
-    /// Each sum is taken relative to its first weight, which stays a weight and saves a term.
-    fn work_out(&mut self) {
-        let mut inverses = self.weights[..self.length].to_vec();
+    /// Each sum is taken relative to its weight from `pivot` on, which stays a weight. That saves a
+    /// term, and keeps a short challenge short.
+    fn work_out(&mut self, pivot: usize) {
+        let kept = self.weights[pivot..][..self.length].to_vec();
+        let mut inverses = kept.clone();
         scalars::invert_each_vartime(&mut inverses);
         let term = |index: usize, block: usize| {
             let place = block * self.length + index;
@@ -94,12 +121,13 @@ impl<'a, G: Group> Basis<'a, G> {
             };
             (point, (self.weights[place] * inverses[index]).to_integer())
         };
-        self.stored = Stored::Points(self.generators.kernels.short_sums_vartime::<G>(
+        self.stored = Stored::Points(G::short_sums_vartime(
+            self.generators.kernels,
             self.length,
             self.weights.len() / self.length,
             &term,
         ));
-        self.weights.truncate(self.length);
+        self.weights = kept;
     }
 }
 

@@ -4,4 +4,4 @@ mod folding;
 mod parties;
 
 pub use folding::{Basis, Fold, fold_scalars, folded_coefficients};
-pub use parties::{Check, Coins, Prover, Received, Rejection, Rig, Verifier, check_all};
+pub use parties::{Batch, Check, Coins, Prover, Received, Rejection, Rig, Verifier, check_all};

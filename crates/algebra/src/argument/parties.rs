@@ -5,7 +5,7 @@ use ark_ff::Zero;
 use tacit_core::header::HeaderError;
 use tacit_core::random::Hedged;
 use tacit_core::transcript::{FramingError, ProofReader, ProofWriter, Transcript};
-use tacit_kernels::{ConstantTime, Kernels, normalize};
+use tacit_kernels::{ConstantTime, Kernels, Point};
 use tracing::info_span;
 
 use crate::generators::{Generators, Sum};
@@ -13,6 +13,7 @@ use crate::group::{Group, Scalar};
 use crate::{element, scalars};
 
 const SHORT_BYTES: usize = 16;
+const TERMS_AT_ONCE: usize = 1 << 21;
 
 /// Why a proof is not accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -117,20 +118,33 @@ impl<'a, G: Group> Prover<'a, G> {
         element::sample::<G::ScalarField>(|bytes| self.random.fill(bytes)).into()
     }
 
-    /// So many of them.
+    /// Secret uniform bytes.
+    pub fn fill(&mut self, bytes: &mut [u8]) {
+        self.random.fill(bytes);
+    }
+
+    /// So many uniform scalars.
     pub fn sample_many(&mut self, count: usize) -> scalars::Secrets<G::ScalarField> {
         Vec::from_iter((0..count).map(|_| self.sample())).into()
     }
 
     /// Sends the value of each sum.
     pub fn send_points(&mut self, label: &'static str, sums: &[Sum<G>]) {
-        let points = normalize(&self.generators.evaluate_vartime(sums));
-        self.writer.send(label, &G::encode(self.generators.kernels, &points));
+        self.send_values(label, &self.generators.evaluate(sums));
+    }
+
+    /// Sends points that are worked out already.
+    pub fn send_values(&mut self, label: &'static str, points: &[Point<G>]) {
+        self.writer.send(label, &G::encode(self.generators.kernels, points));
     }
 
     /// Sends scalars.
     pub fn send_scalars(&mut self, label: &'static str, scalars: &[Scalar<G>]) {
-        self.writer.send(label, &scalars::to_bytes(scalars));
+        let mut bytes = scalars::to_bytes(scalars);
+        if G::HAS_BIG_ENDIAN_SCALARS {
+            bytes.chunks_mut(scalars::byte_length::<G::ScalarField>()).for_each(<[u8]>::reverse);
+        }
+        self.writer.send(label, &bytes);
     }
 
     /// The proof.
@@ -178,10 +192,25 @@ impl<'a, G: Group> Verifier<'a, G> {
         &mut self,
         label: &'static str,
     ) -> Result<[Received; N], Rejection> {
+        let points = self.receive_list(label, N)?;
+        Ok(std::array::from_fn(|index| points[index]))
+    }
+
+    /// The next `count` points.
+    pub fn receive_list(
+        &mut self,
+        label: &'static str,
+        count: usize,
+    ) -> Result<Vec<Received>, Rejection> {
         let (first, encodings) =
-            (self.check.terms.len(), self.reader.receive(label, N * G::POINT_BYTES)?);
+            (self.check.terms.len(), self.reader.receive(label, count * G::POINT_BYTES)?);
         self.add_encoded("the proof", encodings, |_| ConstantTime::ZERO);
-        Ok(std::array::from_fn(|index| Received(first + index)))
+        Ok((first..first + count).map(Received).collect())
+    }
+
+    /// The bytes of a received point.
+    pub fn encoding(&self, point: Received) -> &[u8] {
+        &self.check.encodings[point.0 * G::POINT_BYTES..][..G::POINT_BYTES]
     }
 
     /// The next `count` scalars.
@@ -192,9 +221,12 @@ impl<'a, G: Group> Verifier<'a, G> {
     ) -> Result<Vec<Scalar<G>>, Rejection> {
         let size = scalars::byte_length::<G::ScalarField>();
         let read = |bytes| {
-            element::from_le_bytes::<G::ScalarField>(bytes)
-                .map(ConstantTime)
-                .ok_or(Rejection::Scalar(label))
+            let read = if G::HAS_BIG_ENDIAN_SCALARS {
+                element::from_be_bytes
+            } else {
+                element::from_le_bytes::<G::ScalarField>
+            };
+            read(bytes).map(ConstantTime).ok_or(Rejection::Scalar(label))
         };
         self.reader.receive(label, count * size)?.chunks(size).map(read).collect()
     }
@@ -247,19 +279,54 @@ macro_rules! draws_from {
 draws_from!(Prover.writer, Verifier.reader);
 
 impl<G: Group> Check<G> {
-    /// Works the check out over `generators`.
-    pub fn holds_over(mut self, generators: &Generators<G>) -> Result<(), Rejection> {
-        let points =
-            info_span!("decoding").in_scope(|| G::decode(generators.kernels, &self.encodings));
-        let points = points.map_err(|place| Rejection::Point(self.terms[place].0))?;
+    /// The sum, with its encoded points.
+    pub fn decoded(mut self, kernels: Kernels) -> Result<Sum<G>, Rejection> {
+        let points = G::decode(kernels, &self.encodings)
+            .map_err(|place| Rejection::Point(self.terms[place].0))?;
         self.sum.add_points(&points, |place| self.terms[place].1);
-        let total = info_span!("msm").in_scope(|| generators.evaluate_vartime(&[self.sum]));
+        Ok(self.sum)
+    }
+
+    /// Works the check out over `generators`.
+    pub fn holds_over(self, generators: &Generators<G>) -> Result<(), Rejection> {
+        let sum = info_span!("decoding").in_scope(|| self.decoded(generators.kernels))?;
+        let total = info_span!("msm").in_scope(|| generators.evaluate_vartime(&[sum]));
         G::is_identity(&total[0]).then_some(()).ok_or(Rejection::Equation)
     }
 }
 
-/// Works out any number of checks as one sum. Its weights follow from all the proofs, so that no
-/// two errors can be made to cancel.
+/// Any number of checks, worked out as one sum whenever they would take too much memory to keep.
+pub struct Batch<G: Group> {
+    kernels: Kernels,
+    checks: Vec<Check<G>>,
+    terms: usize,
+}
+
+impl<G: Group> Batch<G> {
+    /// No checks.
+    pub fn new(kernels: Kernels) -> Self {
+        Self { kernels, checks: Vec::new(), terms: 0 }
+    }
+
+    /// Adds a check. A rejection may be that of an earlier one.
+    pub fn push(&mut self, check: Check<G>) -> Result<(), Rejection> {
+        self.terms += 2 * check.sum.length() + check.terms.len();
+        self.checks.push(check);
+        if self.terms < TERMS_AT_ONCE {
+            Ok(())
+        } else {
+            std::mem::replace(self, Self::new(self.kernels)).finish()
+        }
+    }
+
+    /// Works out the checks that are left.
+    pub fn finish(self) -> Result<(), Rejection> {
+        check_all(self.kernels, self.checks)
+    }
+}
+
+/// Works out checks as one sum. Its weights follow from all the proofs, so that no two errors can be
+/// made to cancel.
 pub fn check_all<G: Group>(kernels: Kernels, checks: Vec<Check<G>>) -> Result<(), Rejection> {
     let mut transcript = Transcript::new("tacit batch 1");
     checks.iter().for_each(|check| transcript.absorb("proof", &check.digest));

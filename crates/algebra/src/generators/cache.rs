@@ -14,13 +14,28 @@ use crate::group::Group;
 
 /// The first file holds this many of each vector, and each later file doubles that.
 const FIRST_FILE: usize = 512;
-const FILES: usize = 10;
 
 /// The first half of each file's BLAKE3 hash, which is enough against a second preimage.
-const DIGESTS: [(&str, [u128; FILES]); 3] = [
+const DIGESTS: [(&str, &[u128]); 5] = [
+    (
+        "curve381",
+        &[
+            0x39f7243a302e8eaa7274c79787c9a9b4,
+            0xa500dfc7d1538242efa6dd38bb0f1651,
+            0xf7d02a935bb81d1fa90d0b3490982bf7,
+        ],
+    ),
+    (
+        "grumpkin",
+        &[
+            0x990b86bdd84462c12e5878708bd1ec15,
+            0xc921a328f7435a72b9f76ead1685e9ec,
+            0x8457419fbccc3482aa72fd71413bd828,
+        ],
+    ),
     (
         "ristretto255",
-        [
+        &[
             0xff688fccd75d330b82031cfd740c9f87,
             0xe8e06c7f3ffbd1da810edd34aa63a11c,
             0x78ce3efc48e6a0e47876fa98ac650937,
@@ -35,7 +50,7 @@ const DIGESTS: [(&str, [u128; FILES]); 3] = [
     ),
     (
         "secp256k1",
-        [
+        &[
             0xc9a8c7f101fb4c9c69d5992e1c7343e5,
             0x322281fe4cccff81fd4f986dfe9eacbd,
             0x6814850c9e4d9652598ad1a6ed7f3673,
@@ -50,7 +65,7 @@ const DIGESTS: [(&str, [u128; FILES]); 3] = [
     ),
     (
         "bn254",
-        [
+        &[
             0xa3757b600d49b9290612960e0ff23e8e,
             0x1264174dbcf6816d42098a7bb8edce4c,
             0x88ad3b3ec34c8218ea6b3b1ee260cc4b,
@@ -65,38 +80,48 @@ const DIGESTS: [(&str, [u128; FILES]); 3] = [
     ),
 ];
 
-/// G_0, H_0, G_1, … for vectors of `length`.
-pub fn vectors<G: Group>(kernels: Kernels, length: usize) -> Vec<Point<G>> {
+/// `points`, and then G_0, H_0, G_1, … for vectors of `length`.
+pub fn with_vectors<G: Group>(
+    points: Vec<Point<G>>,
+    kernels: Kernels,
+    length: usize,
+) -> Vec<Point<G>> {
     let chosen =
         std::env::var_os("TACIT_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    vectors_in::<G>(
-        chosen.or_else(|| Some(dirs::cache_dir()?.join("tacit"))).as_deref(),
-        kernels,
-        length,
-    )
+    let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("tacit")));
+    with_vectors_from::<G>(folder.as_deref(), points, kernels, length)
 }
 
-fn vectors_in<G: Group>(folder: Option<&Path>, kernels: Kernels, length: usize) -> Vec<Point<G>> {
-    let mut points = Vec::new();
-    let digests =
-        DIGESTS.iter().find(|(name, _)| *name == G::NAME).filter(|_| length > FIRST_FILE / 4);
+fn with_vectors_from<G: Group>(
+    folder: Option<&Path>,
+    mut points: Vec<Point<G>>,
+    kernels: Kernels,
+    length: usize,
+) -> Vec<Point<G>> {
+    let (start, digests) = (
+        points.len(),
+        DIGESTS.iter().find(|(name, _)| *name == G::NAME).filter(|_| length > FIRST_FILE / 4),
+    );
     if let Some((folder, (_, digests))) = folder.zip(digests) {
-        for (indices, &digest) in (0..FILES)
-            .map(indices_of)
-            .zip(digests)
-            .take_while(|(indices, _)| indices.start < length)
-        {
+        let files = Vec::from_iter(
+            (0..).map(indices_of).zip(*digests).take_while(|(indices, _)| indices.start < length),
+        );
+        points.resize(
+            start + files.last().map_or(0, |(indices, _)| 2 * indices.end),
+            Point::<G>::zeroed(),
+        );
+        for (indices, &digest) in files {
             let path = folder.join(format!("generators-1-{}-{}", G::NAME, indices.end));
-            points.extend(read::<G>(&path, 2 * indices.len(), digest).unwrap_or_else(|| {
-                let made = derivation::vectors::<G>(kernels, indices);
+            let part = &mut points[start + 2 * indices.start..start + 2 * indices.end];
+            if read(&path, bytemuck::cast_slice_mut(part), digest).is_none() {
+                part.copy_from_slice(&derivation::vectors::<G>(kernels, indices));
                 // Without a cache, the next run only takes longer.
-                write(folder, &path, bytemuck::cast_slice(&made)).ok();
-                made
-            }));
+                write(folder, &path, bytemuck::cast_slice(part)).ok();
+            }
         }
     }
-    points.truncate(2 * length);
-    points.extend(derivation::vectors::<G>(kernels, points.len() / 2..length));
+    points.truncate(start + 2 * length);
+    points.extend(derivation::vectors::<G>(kernels, (points.len() - start) / 2..length));
     points
 }
 
@@ -109,12 +134,10 @@ fn digest_of(bytes: &[u8]) -> u128 {
     u128::from_be_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
 }
 
-fn read<G: Group>(path: &Path, count: usize, digest: u128) -> Option<Vec<Point<G>>> {
+fn read(path: &Path, bytes: &mut [u8], digest: u128) -> Option<()> {
     // Opening a pipe would wait for ever.
-    let (mut file, mut points) =
-        (path.is_file().then(|| File::open(path))?.ok()?, vec![Point::<G>::zeroed(); count]);
-    file.read_exact(bytemuck::cast_slice_mut(&mut points)).ok()?;
-    (digest_of(bytemuck::cast_slice(&points)) == digest).then_some(points)
+    path.is_file().then(|| File::open(path))?.ok()?.read_exact(bytes).ok()?;
+    (digest_of(bytes) == digest).then_some(())
 }
 
 fn write(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
@@ -127,24 +150,27 @@ fn write(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::group::{Bn254, Ristretto, Secp256k1};
+    use crate::group::{Bn254, Curve381, Grumpkin, Ristretto, Secp256k1};
 
-    fn check_digests(files: usize) {
-        fn digests<G: Group>(files: usize) -> (&'static str, Vec<u128>) {
-            let digest = |file| {
-                digest_of(bytemuck::cast_slice(&derivation::vectors::<G>(
+    fn check_digests(most_files: usize) {
+        fn check<G: Group>(most_files: usize) {
+            let (_, digests) = DIGESTS.iter().find(|(name, _)| *name == G::NAME).unwrap();
+            for (file, &digest) in digests.iter().enumerate().take(most_files) {
+                let found = digest_of(bytemuck::cast_slice(&derivation::vectors::<G>(
                     Kernels::fastest(),
                     indices_of(file),
-                )))
-            };
-            (G::NAME, (0..files).map(digest).collect())
+                )));
+                assert_eq!(found, digest, "file {file} of {}", G::NAME);
+            }
         }
-        let found =
-            [digests::<Ristretto>(files), digests::<Secp256k1>(files), digests::<Bn254>(files)];
-        assert!(
-            found == DIGESTS.map(|(name, digests)| (name, digests[..files].to_vec())),
-            "{found:#034x?}"
-        );
+        let checks = [
+            check::<Ristretto>,
+            check::<Secp256k1>,
+            check::<Bn254>,
+            check::<Grumpkin>,
+            check::<Curve381>,
+        ];
+        checks.into_iter().for_each(|check| check(most_files));
     }
 
     #[test]
@@ -155,14 +181,15 @@ mod tests {
     #[test]
     #[ignore = "conformance: slow"]
     fn every_digest_is_that_of_the_generators() {
-        check_digests(FILES);
+        check_digests(usize::MAX);
     }
 
     #[test]
     fn no_file_changes_the_generators() {
         let (folder, kernels) = (tempfile::tempdir().unwrap(), Kernels::fastest());
-        let load = |folder: &Path| vectors_in::<Ristretto>(Some(folder), kernels, 600);
-        let expected = vectors_in::<Ristretto>(None, kernels, 600);
+        let load =
+            |folder: &Path| with_vectors_from::<Ristretto>(Some(folder), Vec::new(), kernels, 600);
+        let expected = with_vectors_from::<Ristretto>(None, Vec::new(), kernels, 600);
         assert!(load(folder.path()) == expected);
 
         let path = folder.path().join("generators-1-ristretto255-512");

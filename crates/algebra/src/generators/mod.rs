@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub use sum::Sum;
-use tacit_kernels::{Kernels, MsmTable, Point};
+use tacit_kernels::{Integer, Kernels, MsmTable, Point};
 use tracing::info_span;
 
 use crate::group::Group;
@@ -17,7 +17,7 @@ use crate::group::Group;
 /// A table of more points falls out of cache, and buckets alone are nearly as good.
 const MOST_TABLE_POINTS: usize = 8192 + SINGLES;
 /// One proof over this few points makes enough sums to pay for their table.
-const FEW_POINTS: usize = 256 + SINGLES;
+const FEW_POINTS: usize = 1024 + SINGLES;
 /// A process keeps this many sets, of up to this length.
 const SETS_KEPT: usize = 4;
 const LONGEST_KEPT: usize = 1 << 18;
@@ -52,7 +52,11 @@ pub struct Generators<G: Group> {
     points: Vec<Point<G>>,
     table: OnceLock<MsmTable<G>>,
     was_used: AtomicBool,
+    /// A pointer, so that only the groups that need it are compiled with it.
+    secret_sum: Option<SecretSum<G>>,
 }
+
+type SecretSum<G> = fn(Kernels, &[Point<G>], &[Integer<G>]) -> Point<G>;
 
 static KEPT: Mutex<Vec<Arc<dyn Any + Send + Sync>>> = Mutex::new(Vec::new());
 
@@ -68,7 +72,7 @@ impl<G: Group> Generators<G> {
         let set = found.unwrap_or_else(|| {
             let set = Arc::new(Self::from_points(
                 kernels,
-                [derivation::singles::<G>(kernels), cache::vectors::<G>(kernels, length)].concat(),
+                cache::with_vectors::<G>(derivation::singles::<G>(kernels), kernels, length),
             ));
             if length <= LONGEST_KEPT {
                 let mut kept = kept();
@@ -88,6 +92,20 @@ impl<G: Group> Generators<G> {
         let set = Self::get(kernels, length);
         info_span!("generators").in_scope(|| set.make_table(FEW_POINTS));
         set
+    }
+
+    /// The same set, with its table made now.
+    pub fn with_table(self: Arc<Self>) -> Arc<Self> {
+        info_span!("table").in_scope(|| self.make_table(MOST_TABLE_POINTS));
+        self
+    }
+
+    /// A copy over which a prover takes constant time. The group must have prime order.
+    pub fn for_secrets(&self) -> Self {
+        Self {
+            secret_sum: Some(Kernels::sum_in_constant_time::<G>),
+            ..Self::from_points(self.kernels, self.points.clone())
+        }
     }
 
     /// For tests of what bad generators allow: a copy with place `index` of both vectors at infinity.
@@ -112,18 +130,22 @@ impl<G: Group> Generators<G> {
         &self.points[single as usize]
     }
 
+    pub(crate) fn is_for_secrets(&self) -> bool {
+        self.secret_sum.is_some()
+    }
+
     pub(crate) fn has_table(&self) -> bool {
         self.table.get().is_some()
     }
 
     fn from_points(kernels: Kernels, points: Vec<Point<G>>) -> Self {
-        Self { kernels, points, table: OnceLock::new(), was_used: false.into() }
+        Self { kernels, points, table: OnceLock::new(), was_used: false.into(), secret_sum: None }
     }
 
     /// It is made outside the lock, since a thread that waits for its helpers may take up another proof.
     fn make_table(&self, most_points: usize) {
         if self.points.len() <= most_points && !self.has_table() {
-            self.table.set(MsmTable::new(self.kernels, &self.points)).ok();
+            self.table.set(G::table(self.kernels, &self.points)).ok();
         }
     }
 }

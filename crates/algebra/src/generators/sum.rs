@@ -3,24 +3,33 @@
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::BigInteger;
 use rayon::prelude::*;
-use tacit_kernels::{ConstantTime, Integer, Point};
+use tacit_kernels::{ConstantTime, Integer, Point, normalize};
 use zeroize::Zeroizing;
 
 use super::{Generators, Side, Single, place};
 use crate::group::{Group, Scalar};
 use crate::scalars::{self, SCALARS_PER_TASK, Secrets};
 
+const MANY_GENERATORS: usize = 2048;
+
 /// Multiples of the generators and of other points.
 pub struct Sum<G: Group> {
     /// A scalar for each generator, up to the last that has one.
     shared: Secrets<G::ScalarField>,
+    /// How far into each vector that goes, whatever the scalars are.
+    reach: [usize; 2],
     points: Vec<Point<G>>,
     scalars: Secrets<G::ScalarField>,
 }
 
 impl<G: Group> Default for Sum<G> {
     fn default() -> Self {
-        Self { shared: Secrets::default(), points: Vec::new(), scalars: Secrets::default() }
+        Self {
+            shared: Secrets::default(),
+            reach: [0; 2],
+            points: Vec::new(),
+            scalars: Secrets::default(),
+        }
     }
 }
 
@@ -62,7 +71,7 @@ impl<G: Group> Sum<G> {
 
     /// Adds a multiple of one generator of a vector.
     pub fn add_at(&mut self, side: Side, index: usize, scalar: Scalar<G>) {
-        grow::<G>(&mut self.shared, place(Side::G, index + 1));
+        self.extend_to(side, index + 1);
         self.shared[place(side, index)] += scalar;
     }
 
@@ -74,7 +83,7 @@ impl<G: Group> Sum<G> {
         scalar: impl Fn(usize) -> Scalar<G> + Sync,
     ) {
         let (start, end) = (place(Side::G, 0), place(Side::G, count));
-        grow::<G>(&mut self.shared, end);
+        self.extend_to(side, count);
         scalars::update(&mut self.shared[start..end], |at, sum| {
             if at % 2 == side as usize { sum + scalar(at / 2) } else { sum }
         });
@@ -90,6 +99,7 @@ impl<G: Group> Sum<G> {
 
     /// Adds `weight` times another sum.
     pub fn add_sum(&mut self, other: &Self, weight: Scalar<G>) {
+        self.reach = [0, 1].map(|side| self.reach[side].max(other.reach[side]));
         grow::<G>(&mut self.shared, other.shared.len());
         scalars::update(&mut self.shared[..other.shared.len()], |at, sum| {
             sum + other.shared[at] * weight
@@ -100,6 +110,11 @@ impl<G: Group> Sum<G> {
     /// The length that the vectors of generators must have.
     pub fn length(&self) -> usize {
         self.shared.len().saturating_sub(place(Side::G, 0)) / 2
+    }
+
+    fn extend_to(&mut self, side: Side, count: usize) {
+        self.reach[side as usize] = self.reach[side as usize].max(count);
+        grow::<G>(&mut self.shared, place(Side::G, count));
     }
 }
 
@@ -114,6 +129,31 @@ fn integers<G: Group>(scalars: &[Scalar<G>]) -> Zeroizing<Vec<Integer<G>>> {
 }
 
 impl<G: Group> Generators<G> {
+    /// The value of each sum, in constant time if these generators are [for secrets](Self::for_secrets).
+    pub fn evaluate(&self, sums: &[Sum<G>]) -> Vec<Point<G>> {
+        let Some(secret_sum) = self.secret_sum else {
+            return normalize(&self.evaluate_vartime(sums));
+        };
+        let values = sums.par_iter().map(|sum| {
+            let runs = [Side::G, Side::H].into_iter().flat_map(|side| {
+                (0..sum.reach[side as usize]).map(move |index| place(side, index))
+            });
+            let places = Vec::from_iter((0..sum.shared.len().min(place(Side::G, 0))).chain(runs));
+            let points = Vec::from_iter(
+                places.iter().map(|&place| self.points[place]).chain(sum.points.iter().copied()),
+            );
+            let scalars = Secrets::new(
+                places
+                    .iter()
+                    .map(|&place| sum.shared[place])
+                    .chain(sum.scalars.iter().copied())
+                    .collect(),
+            );
+            secret_sum(self.kernels, &points, &integers::<G>(&scalars))
+        });
+        values.collect()
+    }
+
     /// The value of each sum. Which scalars are zero or small, and their digits, steer its addresses.
     pub fn evaluate_vartime(&self, sums: &[Sum<G>]) -> Vec<Projective<G>> {
         let shared = Vec::from_iter(sums.iter().map(|sum| integers::<G>(&sum.shared)));
@@ -126,6 +166,14 @@ impl<G: Group> Generators<G> {
 
         let others = |(sum, shared): (&Sum<G>, &Zeroizing<Vec<Integer<G>>>)| {
             let shared = if table.is_some() { &[] } else { &shared[..] };
+            // Copying many generators would cost more than a second sum does.
+            if used(shared) > MANY_GENERATORS + 8 * sum.points.len() {
+                let (shared, own) = rayon::join(
+                    || G::sum_vartime(self.kernels, &self.points[..shared.len()], shared),
+                    || G::sum_vartime(self.kernels, &sum.points, &integers::<G>(&sum.scalars)),
+                );
+                return shared + own;
+            }
             let count = used(shared) + sum.points.len();
             let (mut points, mut scalars) =
                 (Vec::with_capacity(count), Zeroizing::new(Vec::with_capacity(count)));
@@ -139,14 +187,23 @@ impl<G: Group> Generators<G> {
             }
             points.extend_from_slice(&sum.points);
             scalars.extend_from_slice(&integers::<G>(&sum.scalars));
-            self.kernels.sum_vartime::<G>(&points, &scalars)
+            G::sum_vartime(self.kernels, &points, &scalars)
         };
-        let mut values: Vec<_> = sums.par_iter().zip(&shared).map(others).collect();
-        if let Some(table) = table {
-            let by_table =
-                table.sums_vartime(&Vec::from_iter(shared.iter().map(|shared| &shared[..])));
-            values.iter_mut().zip(by_table).for_each(|(value, shared)| *value += shared);
-        }
+        let (mut values, by_table): (Vec<_>, _) = rayon::join(
+            || sums.par_iter().zip(&shared).map(others).collect(),
+            || {
+                table.map(|table| {
+                    G::table_sums_vartime(
+                        table,
+                        &Vec::from_iter(shared.iter().map(|shared| &shared[..])),
+                    )
+                })
+            },
+        );
+        values
+            .iter_mut()
+            .zip(by_table.into_iter().flatten())
+            .for_each(|(value, shared)| *value += shared);
         values
     }
 }

@@ -1,12 +1,16 @@
 //! Groups of prime order, each on a short Weierstrass curve that the kernels can add on.
 
+mod curve381;
 mod ristretto;
+mod sums;
 mod weierstrass;
 
 use ark_ec::CurveConfig;
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{PrimeField, Zero};
+pub use curve381::Curve381;
 pub use ristretto::Ristretto;
+pub use sums::Sums;
 use tacit_kernels::{ConstantTime, Curve, KernelField, Kernels, Point};
 
 /// secp256k1.
@@ -25,11 +29,13 @@ impl<F: KernelField + PrimeField> ScalarField for F {}
 pub type Scalar<G> = ConstantTime<<G as CurveConfig>::ScalarField>;
 
 /// A group with one encoding for each element.
-pub trait Group: Curve<ScalarField: ScalarField> {
+pub trait Group: Curve<ScalarField: ScalarField, BaseField: PrimeField> + Sums {
     /// Its name in transcripts and in the cache.
     const NAME: &'static str;
     /// The length of an encoding.
     const POINT_BYTES: usize;
+    /// The order of a scalar's bytes in a proof.
+    const HAS_BIG_ENDIAN_SCALARS: bool = false;
 
     /// The encodings, end to end.
     fn encode(kernels: Kernels, points: &[Point<Self>]) -> Vec<u8>;

@@ -35,7 +35,7 @@ macro_rules! groups {
 }
 groups!(Secp256k1: "secp256k1" in 33, Bn254: "bn254" in 32, Grumpkin: "grumpkin" in 32);
 
-fn encode<G: Group<BaseField: PrimeField>>(point: &Point<G>) -> Vec<u8> {
+fn encode<G: Group>(point: &Point<G>) -> Vec<u8> {
     if *point == Point::<G>::zeroed() {
         return vec![0; G::POINT_BYTES];
     }
@@ -49,10 +49,7 @@ fn encode<G: Group<BaseField: PrimeField>>(point: &Point<G>) -> Vec<u8> {
     bytes
 }
 
-fn decode<G: Group<BaseField: PrimeField>>(
-    kernels: Kernels,
-    bytes: &[u8],
-) -> Vec<Option<Point<G>>> {
+fn decode<G: Group>(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<G>>> {
     let parse = |bytes: &[u8]| {
         let mut x = *bytes.last_chunk::<X_BYTES>()?;
         let is_odd = if G::POINT_BYTES > X_BYTES {
@@ -75,7 +72,7 @@ fn decode<G: Group<BaseField: PrimeField>>(
 }
 
 /// A y for each x that is on the curve.
-fn solve<C: Curve<BaseField: PrimeField>>(
+pub fn solve<C: Curve<BaseField: PrimeField>>(
     kernels: Kernels,
     xs: impl Iterator<Item = C::BaseField>,
 ) -> Vec<Option<C::BaseField>> {

@@ -1,5 +1,6 @@
 mod commitments;
 pub mod lattice;
+pub mod ring;
 
 use std::path::PathBuf;
 
@@ -56,6 +57,9 @@ pub enum Command {
     /// Encrypt with Ring-LWE, and prove that the ciphertext is well formed
     #[command(subcommand)]
     Lattice(lattice::Lattice),
+    /// Sign as one of Ethereum's validators, without saying which
+    #[command(subcommand)]
+    Ring(ring::Ring),
     /// Measure this machine against the project's targets
     Bench(Bench),
     /// Run one case of a benchmark

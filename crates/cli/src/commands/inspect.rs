@@ -1,9 +1,10 @@
-use serde_json::json;
-use tacit::{Cost, Proof, Statement};
+use serde_json::{Value, json};
+use tacit::{Cost, Proof, Scope, Statement};
+use tacit_core::header::{self, Kind};
 use tacit_lab::format::{count, table};
 use tacit_lab::timed;
 
-use super::{method, read_secret, rounded};
+use super::{method, read_secret, ring, rounded};
 use crate::args::Inspect;
 use crate::files;
 use crate::outcome::Outcome;
@@ -13,6 +14,20 @@ use crate::statement::Subject;
 const WIRES_SHOWN: usize = 20;
 
 pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
+    let path = &args.statement.statement;
+    if args.secret.is_none() && header::body(&files::peek(path), Kind::Ring).is_ok() {
+        let ring = ring::open(path)?;
+        let text = format!(
+            "{}: {}, with digest {}\n\n{}",
+            files::name(path),
+            ring::summary(&ring),
+            hex::encode(ring.digest()),
+            scopes(&ring.scopes())
+        );
+        let mut outcome = ring::described(&ring, text);
+        outcome.add(json!({ "kind": "ring", "scopes": scope_fields(&ring.scopes()) }));
+        return Ok(outcome);
+    }
     let (subject, load_ms) = timed(|| args.statement.load());
     let (subject, file) = (subject?, files::name(&args.statement.statement));
     if args.secret.is_some() && !matches!(subject, Subject::Statement(_)) {
@@ -83,18 +98,15 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
 
 fn priced(kind: &str, name: &str, statement: &Statement, cost: &Cost) -> Outcome {
     let mut outcome =
-        Outcome::text(format!("{name}\n{}\n{}", facts(statement, cost), scopes(cost)));
+        Outcome::text(format!("{name}\n{}\n{}", facts(statement, cost), scopes(&cost.scopes)));
     outcome.add(json!({ "kind": kind, "statement": name }));
     outcome.add_cost(cost);
-    let scopes = cost.scopes.iter().map(|scope| {
-        json!({ "name": scope.name, "constraints": scope.constraints, "witness_values": scope.witness_values })
-    });
     outcome.add(json!({
         "input_bits": statement.input_bits(),
         "output_bits": statement.output_bits(),
         "degree": cost.degree,
         "witness_values": cost.witness_values,
-        "scopes": Vec::from_iter(scopes),
+        "scopes": scope_fields(&cost.scopes),
     }));
     outcome
 }
@@ -154,9 +166,14 @@ fn facts(statement: &Statement, cost: &Cost) -> String {
         .collect()
 }
 
-fn scopes(cost: &Cost) -> String {
+fn scope_fields(scopes: &[Scope]) -> Vec<Value> {
+    let fields = |scope: &Scope| json!({ "name": scope.name, "constraints": scope.constraints, "witness_values": scope.witness_values });
+    scopes.iter().map(fields).collect()
+}
+
+fn scopes(scopes: &[Scope]) -> String {
     let mut rows = vec![["scope", "constraints", "witness values"].map(String::from).to_vec()];
-    rows.extend(cost.scopes.iter().map(|scope| {
+    rows.extend(scopes.iter().map(|scope| {
         vec![
             scope.name.replace(char::is_control, " "),
             count(scope.constraints),

@@ -141,7 +141,7 @@ fn decrypt(key_path: &Path, input: &Path, out: &Path) -> tacit::Result<Outcome> 
     );
     let message = ciphertext.and_then(|ciphertext| key.decrypt(&ciphertext));
     let message = Zeroizing::new(message.map_err(|error| error.in_file(files::name(input)))?);
-    files::write_all(&[Output::public(out, &message)])?;
+    files::write_all(&[Output::private(out, &message)])?;
     Ok(Outcome::text(format!("decrypted {} bytes\nwrote {}\n", message.len(), out.display())))
 }
 

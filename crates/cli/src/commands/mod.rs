@@ -7,6 +7,7 @@ mod inspect;
 mod lattice;
 mod prove;
 mod range;
+mod ring;
 mod setup;
 mod shuffle;
 mod verify;
@@ -49,6 +50,7 @@ impl Session {
             Command::Range(command) => range::run(self, command),
             Command::Shuffle(command) => shuffle::run(self, command),
             Command::Lattice(command) => lattice::run(self, command),
+            Command::Ring(command) => ring::run(self, command),
             Command::Bench(args) => bench::run(self, args),
             Command::BenchCase { case } => bench::run_case(case),
         };

@@ -27,6 +27,15 @@ pub struct Product<'a, F: ScalarField> {
     is_transposed: bool,
 }
 
+/// The same, for equations that work out their part themselves.
+#[allow(missing_docs, reason = "the product's own")]
+pub struct Operands<'a, F> {
+    pub weights: &'a [ConstantTime<F>],
+    pub vector: &'a [ConstantTime<F>],
+    pub result: &'a mut [ConstantTime<F>],
+    pub is_transposed: bool,
+}
+
 impl<'a, F: ScalarField> Product<'a, F> {
     pub(super) fn new(
         weights: &'a [ConstantTime<F>],
@@ -39,6 +48,17 @@ impl<'a, F: ScalarField> Product<'a, F> {
             vector,
             result: scalars::zeros(vector.len()),
             is_transposed,
+        }
+    }
+
+    /// Hands over the next `count` equations whole.
+    pub fn equations(&mut self, count: usize) -> Operands<'_, F> {
+        let weights = self.weights.split_off(..count).expect("`count` gave their number");
+        Operands {
+            weights,
+            vector: self.vector,
+            result: &mut self.result,
+            is_transposed: self.is_transposed,
         }
     }
 

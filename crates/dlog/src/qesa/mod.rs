@@ -14,7 +14,7 @@ mod equations;
 mod layout;
 pub mod rows;
 
-pub use equations::{Equations, Form, Product, Quadratic};
+pub use equations::{Equations, Form, Operands, Product, Quadratic};
 pub use layout::{Layout, Mode};
 use tacit_algebra::argument::{Basis, Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Sum};
@@ -52,10 +52,21 @@ impl<'a, G: Group> System<'a, G> {
 
     /// Verifies [`Self::prove`].
     pub fn verify(&self, verifier: &mut Verifier<'_, G>) -> Result<(), Rejection> {
+        self.verify_without(verifier, |_, _| ConstantTime::ZERO).map(drop)
+    }
+
+    /// The same for equations that lack some terms, whose weighted matrix is Γ′. `omitted` gets the
+    /// equations' weights and s, and gives ⟨s, Γ′ᵀs⟩. The caller must add the returned multiple of
+    /// ⟨Γ′ᵀs, H⟩ to the check.
+    pub fn verify_without(
+        &self,
+        verifier: &mut Verifier<'_, G>,
+        omitted: impl FnOnce(&[Scalar<G>], &[Scalar<G>]) -> Scalar<G>,
+    ) -> Result<Scalar<G>, Rejection> {
         let [commitment] = verifier.receive_points("witness")?;
-        let scalar = self.verify_committed(verifier)?;
-        verifier.add(commitment, scalar);
-        Ok(())
+        let [on_commitment, on_omitted] = self.verify_rest(verifier, omitted)?;
+        verifier.add(commitment, on_commitment);
+        Ok(on_omitted)
     }
 
     /// The steps after C1, which the transcript must fix as the commitment to `slots`.
@@ -70,6 +81,15 @@ impl<'a, G: Group> System<'a, G> {
 
     /// Verifies [`Self::prove_committed`]. Returns the scalar of C1, which the caller must add.
     pub fn verify_committed(&self, verifier: &mut Verifier<'_, G>) -> Result<Scalar<G>, Rejection> {
+        Ok(self.verify_rest(verifier, |_, _| ConstantTime::ZERO)?[0])
+    }
+
+    /// Returns the scalars of C1 and of C2.
+    fn verify_rest(
+        &self,
+        verifier: &mut Verifier<'_, G>,
+        omitted: impl FnOnce(&[Scalar<G>], &[Scalar<G>]) -> Scalar<G>,
+    ) -> Result<[Scalar<G>; 2], Rejection> {
         let (batched, length) = (self.batch(verifier), self.layout.length);
         let [image] = verifier.receive_points("image")?;
         let (s, d, mu) = batched.draw_test(verifier);
@@ -78,8 +98,12 @@ impl<'a, G: Group> System<'a, G> {
             Mode::Compact => inner_product::verify_plain,
             Mode::Blinded => inner_product::verify_blinded,
         };
-        let Remainder { g, h, p } =
-            verify_product(verifier, length, -mu * dot(&s, &d), self.layout.width)?;
+        let Remainder { g, h, p } = verify_product(
+            verifier,
+            length,
+            -mu * (dot(&s, &d) + omitted(&batched.weights, &s)),
+            self.layout.width,
+        )?;
 
         // P = C1 + (β − 1)·G_0 + μ·C2 − ⟨s, G*⟩ + μ·⟨d, H⟩, where G* has β·G_0.
         let (sum, p_mu) = (verifier.sum(), p * mu);
@@ -87,7 +111,7 @@ impl<'a, G: Group> System<'a, G> {
         sum.add_at(Side::G, 0, (batched.beta - Scalar::<G>::ONE) * (g[0] + p * s[0] - p));
         sum.add_run(Side::H, length, |place| h[place] - p_mu * d[place]);
         verifier.add(image, -p_mu);
-        Ok(-p)
+        Ok([-p, -p_mu])
     }
 
     /// Draws x and β. β is a draw of its own: were it x, a prover could solve for it.

@@ -118,8 +118,3 @@ impl Equations<Fr> for Claim<'_> {
         }
     }
 }
-
-/// Works out any number of checks as one.
-pub fn check_all(kernels: Kernels, checks: Vec<Check<Bn254>>) -> Result<(), Rejection> {
-    tacit_algebra::argument::check_all(kernels, checks)
-}

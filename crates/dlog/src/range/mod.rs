@@ -153,13 +153,3 @@ impl<'a> Claim<'a> {
 fn coefficients(digits: &Digits<Fr>, weights: &[Scalar]) -> impl Iterator<Item = Scalar> {
     weights.iter().flat_map(|&weight| digits.places.iter().map(move |place| weight * place.weight))
 }
-
-/// Works out any number of checks on Ristretto as one.
-pub fn check_all(kernels: Kernels, checks: Vec<Check<Ristretto>>) -> Result<(), Rejection> {
-    tacit_algebra::argument::check_all(kernels, checks)
-}
-
-/// The place of the first commitment that is not in the group.
-pub fn first_invalid(kernels: Kernels, commitments: &[u8]) -> Option<usize> {
-    Ristretto::decode(kernels, commitments).err()
-}

@@ -3,7 +3,7 @@
 
 use ark_ec::AffineRepr;
 use ark_ff::BigInt;
-use tacit_algebra::group::{Group, Ristretto};
+use tacit_algebra::group::{Group, Ristretto, Sums};
 use tacit_core::bytes::{Reader, Writer};
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, Result, memory};
@@ -119,7 +119,7 @@ impl List {
         let term = |sum: usize, term: usize| {
             (if term == 0 { point(sum) } else { &masks[sum % 2][sum / 2] }, BigInt::one())
         };
-        let points = kernels.short_sums_vartime::<Ristretto>(2 * randomness.len(), 2, &term);
+        let points = Ristretto::short_sums_vartime(kernels, 2 * randomness.len(), 2, &term);
 
         let mut file = [&Kind::Ciphertexts.header()[..], &key.0].concat();
         [randomness.len() / width, width].into_iter().for_each(|count| file.put_count(count));

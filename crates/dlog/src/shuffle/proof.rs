@@ -12,7 +12,7 @@
 use ark_curve25519::Fr;
 use tacit_algebra::argument::{Basis, Check, Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Generators, Side, Sum};
-use tacit_algebra::group::Ristretto;
+use tacit_algebra::group::{Ristretto, Sums};
 use tacit_algebra::scalars::{self, Secrets};
 use tacit_core::header::{self, Kind};
 use tacit_core::random::Hedged;
@@ -95,7 +95,7 @@ pub fn verify(
         Verifier::new(statement(input, output, context), messages),
         [input, output],
     )?;
-    Ok(crate::range::check_all(kernels, vec![check])?)
+    Ok(tacit_algebra::argument::check_all(kernels, vec![check])?)
 }
 
 fn check_key(key: &PublicKey, input: &List) -> Result<()> {
@@ -249,12 +249,12 @@ impl Shape {
         let term =
             |row: usize, place: usize| (&output.points[2 * self.width * row + place], kappa[place]);
         let mut folded =
-            generators.kernels.short_sums_vartime::<Ristretto>(self.rows, 2 * self.width, &term);
+            Ristretto::short_sums_vartime(generators.kernels, self.rows, 2 * self.width, &term);
         let bases = List::bases(generators.kernels, &output.key);
         let term = |column: usize, half: usize| {
             (&bases[half], (-Scalar::from_integer(&kappa[2 * column + half])).to_integer())
         };
-        folded.extend(generators.kernels.short_sums_vartime::<Ristretto>(self.width, 2, &term));
+        folded.extend(Ristretto::short_sums_vartime(generators.kernels, self.width, 2, &term));
         folded.resize(columns.len(), Point::<Ristretto>::default());
         drop(phase);
 

@@ -350,7 +350,7 @@ fn two_false_proofs_do_not_cancel_in_a_batch() {
             let mut verifier = Verifier::new(table.statement.clone(), &shifted);
             system.verify(&mut verifier).and_then(|()| verifier.finish()).unwrap()
         });
-        crate::range::check_all(Kernels::fastest(), checks.into())
+        tacit_algebra::argument::check_all(Kernels::fastest(), checks.into())
     };
     assert_eq!(
         [[0, 0], [1, -1], [0, 1], [1, 0]].map(batch),

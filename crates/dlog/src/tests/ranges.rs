@@ -87,9 +87,9 @@ fn the_ends_prove_and_one_past_them_is_rejected() {
 #[test]
 fn a_proof_is_for_one_claim() {
     let verify = |claim: &Claim<'_>, proof: &[u8]| {
-        claim
-            .check(proof)
-            .is_ok_and(|check| range::check_all(Kernels::fastest(), vec![check]).is_ok())
+        claim.check(proof).is_ok_and(|check| {
+            tacit_algebra::argument::check_all(Kernels::fastest(), vec![check]).is_ok()
+        })
     };
     let openings = [30, 40, 50].map(|value| opening(value)[0]);
     let (commitments, reordered) =
@@ -189,6 +189,9 @@ fn a_commitment_to_another_value() {
         let commitments = range::commit(&opening(1000));
         let claim = claim(method, &commitments);
         let check = claim.check(&claim.prove(Kernels::fastest(), &opening(30)).unwrap()).unwrap();
-        assert_eq!(range::check_all(Kernels::fastest(), vec![check]), Err(Rejection::Equation));
+        assert_eq!(
+            tacit_algebra::argument::check_all(Kernels::fastest(), vec![check]),
+            Err(Rejection::Equation)
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Kernels on prime fields and their curves, generic over the modulus.
 //!
-//! **Those on curves take variable time**: their branches and addresses depend on scalars and
-//! points. Transforms, Poseidon2 and [`ConstantTime`] have none that depend on the data.
+//! **Those on curves take variable time**, unless their name says otherwise: their branches and
+//! addresses depend on scalars and points. Transforms, Poseidon2 and [`ConstantTime`] have none that depend on the data.
 
 /// Evaluates `$work` with `$lanes` bound to the widest [`field::Lanes`] of `$field` that
 /// `$kernels` has.
@@ -27,6 +27,7 @@ macro_rules! with_lanes {
 mod constant_time;
 mod curve;
 pub mod field;
+mod formula;
 mod ntt;
 mod poseidon2;
 mod power;
@@ -34,5 +35,6 @@ mod power;
 pub use constant_time::ConstantTime;
 pub use curve::{Curve, FixedBase, Integer, MsmTable, Point, from_affine, normalize, to_affine};
 pub use field::KernelField;
+pub use formula::{Expression, Expressions, Formula};
 pub use ntt::Domain;
 pub use poseidon2::WidePoseidon2;

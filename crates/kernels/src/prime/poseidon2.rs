@@ -1,24 +1,23 @@
-//! Poseidon2 of width 16, with one state in each lane. Its time does not depend on the states.
+//! Poseidon2 of width 4 or 16, with one state in each lane. Its time does not depend on the states.
 
 use rayon::prelude::*;
 
 use super::field::{KernelField, Lanes, MAX_LANES, Packed};
 use crate::Kernels;
 
-const WIDTH: usize = 16;
 /// A task permutes this many vectors of states.
 const VECTORS_PER_TASK: usize = 4;
 
 /// The permutation with the S-box x^5, for one set of constants.
-pub struct WidePoseidon2<F: KernelField> {
+pub struct WidePoseidon2<F: KernelField, const WIDTH: usize> {
     kernels: Kernels,
     /// These are in the form of the kernels' packing.
     rounds: Vec<Vec<F::Raw>>,
     diagonal: [F::Raw; WIDTH],
 }
 
-impl<F: KernelField> WidePoseidon2<F> {
-    /// A full round has 16 constants and a partial round one. The internal matrix is all ones,
+impl<F: KernelField, const WIDTH: usize> WidePoseidon2<F, WIDTH> {
+    /// A full round has `WIDTH` constants and a partial round one. The internal matrix is all ones,
     /// plus `diagonal`.
     pub fn new(kernels: Kernels, rounds: &[Vec<F>], diagonal: &[F; WIDTH]) -> Self {
         let ratio = with_lanes!(kernels, F, |lanes| lanes.radix_ratio());
@@ -88,8 +87,8 @@ impl<F: KernelField> WidePoseidon2<F> {
     }
 }
 
-/// The external matrix: M4 on each group of four, and then each group plus the sum of all.
-fn mix<P: Packed>(lanes: &Lanes<P>, state: &mut [P; WIDTH]) {
+/// The external matrix: M4 on each group of four, and then, if there are more, each plus the sum of all.
+fn mix<P: Packed, const WIDTH: usize>(lanes: &Lanes<P>, state: &mut [P; WIDTH]) {
     lanes.enter(
         #[inline(always)]
         || {
@@ -102,9 +101,11 @@ fn mix<P: Packed>(lanes: &Lanes<P>, state: &mut [P; WIDTH]) {
                     (twice_ab.add(twice_ab).add(bbcd), twice_cd.add(twice_cd).add(abdd));
                 *group = [second.add(abdd), second, fourth.add(bbcd), fourth];
             }
-            for place in 0..4 {
-                let sum =
-                    state[place].add(state[place + 4]).add(state[place + 8].add(state[place + 12]));
+            for place in 0..if WIDTH > 4 { 4 } else { 0 } {
+                let mut sum = state[place];
+                for &value in state[place..].iter().step_by(4).skip(1) {
+                    sum = sum.add(value);
+                }
                 for value in state[place..].iter_mut().step_by(4) {
                     *value = value.add(sum);
                 }

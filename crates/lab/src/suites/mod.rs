@@ -4,6 +4,7 @@ mod groth16;
 mod kernels;
 mod lattice;
 mod range;
+mod ring;
 mod shuffle;
 mod vole;
 mod wrap;
@@ -28,19 +29,22 @@ pub enum Suite {
     Shuffle,
     /// Ring-LWE ciphertexts.
     Lattice,
+    /// The anonymous includer's signature.
+    Ring,
     /// MSM and NTT, beside gnark-crypto.
     Kernels,
 }
 
 impl Suite {
     /// Every suite.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Vole,
         Self::Groth16,
         Self::Wrap,
         Self::Range,
         Self::Shuffle,
         Self::Lattice,
+        Self::Ring,
         Self::Kernels,
     ];
 
@@ -52,6 +56,7 @@ impl Suite {
             Self::Range => "range",
             Self::Shuffle => "shuffle",
             Self::Lattice => "lattice",
+            Self::Ring => "ring",
             Self::Kernels => "kernels",
         }
     }
@@ -72,6 +77,7 @@ impl Suite {
             Self::Range => range::run(&mut runner),
             Self::Shuffle => shuffle::run(&mut runner),
             Self::Lattice => lattice::run(&mut runner),
+            Self::Ring => ring::run(&mut runner),
             Self::Kernels => kernels::run(&mut runner),
         };
         notes.extend(

@@ -130,3 +130,52 @@ fn messages_of_every_length_survive_their_files() {
 fn the_studys_parameters_fail_once_in_2_to_the_42() {
     assert_eq!(Parameters::new(1024, 8191, 4).unwrap().failure_rate().log2().round(), -42.0);
 }
+
+#[test]
+fn a_proven_ciphertext_can_fail_to_decrypt_unless_the_modulus_is_large() {
+    for (modulus, decrypts) in [(8191, false), (131_091, true)] {
+        let key =
+            SecretKey::generate(kernels(), Parameters::new(1024, modulus, 4).unwrap()).unwrap();
+        let (honest, _) = key.public_key().encrypt(kernels(), &[&[0; 128]]).unwrap();
+        let secret = [-4, 3, 0, 0].map(|value| [value; 1024]).concat();
+        let t = key
+            .public_key()
+            .statement(&honest)
+            .unwrap()
+            .a
+            .times_integers(kernels(), &secret)
+            .unwrap();
+        let size = if decrypts { 3 } else { 2 };
+        let coefficients = t
+            .residues()
+            .into_iter()
+            .flat_map(|residue| residue.to_le_bytes().into_iter().take(size));
+        let extreme = [Ciphertext::from_bytes(&Vec::from_iter(
+            honest[0].to_bytes().into_iter().take(31).chain(coefficients),
+        ))
+        .unwrap()];
+        let statement = key.public_key().statement(&extreme).unwrap();
+        assert_eq!(
+            verdict(
+                &statement,
+                &prove(kernels(), METHODS[0], &statement, &secret, b"use").unwrap()
+            ),
+            Ok(())
+        );
+        assert_eq!(*key.decrypt(kernels(), &extreme[0]).unwrap() == [0; 128], decrypts);
+    }
+}
+
+#[test]
+fn a_huge_statement_is_refused_before_it_is_laid_out() {
+    let row = Matrix::build(Ring::new(4, 3).unwrap(), [1, 1024], |_, _, _| ());
+    let statement = Statement::new(row.clone(), row, vec![[i64::MIN, i64::MAX]; 1 << 20]).unwrap();
+    for method in METHODS {
+        assert!(
+            prove(kernels(), method, &statement, &[], b"")
+                .unwrap_err()
+                .to_string()
+                .contains("the limit is")
+        );
+    }
+}

@@ -7,6 +7,8 @@ use super::Options;
 use crate::Result;
 use crate::machine::chosen_kernels;
 
+const STATEMENTS_AT_ONCE: usize = 128;
+
 /// The ring and the noise of a key. The default has degree 1,024, modulus 8,191 and bound 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameters(encryption::Parameters);
@@ -127,6 +129,12 @@ impl PublicKey {
 
     /// Checks many proofs as one sum. A rejection does not say which is false; [`Self::verify`] can.
     pub fn verify_batch(&self, batch: &[(&[Ciphertext], &[u8])], options: &Options) -> Result<()> {
+        // Each statement has its own copy of the key.
+        if batch.len() > STATEMENTS_AT_ONCE {
+            return batch
+                .chunks(STATEMENTS_AT_ONCE)
+                .try_for_each(|part| self.verify_batch(part, options));
+        }
         let statements = batch.iter().map(|(ciphertexts, _)| {
             let ciphertexts =
                 Vec::from_iter(ciphertexts.iter().map(|ciphertext| ciphertext.0.clone()));

@@ -16,6 +16,8 @@ mod integer;
 use ark_ff::BigInteger;
 pub use commitment::{Commitment, Opening};
 pub use integer::{Integer, Interval};
+use tacit_algebra::argument::{Batch, Rejection};
+use tacit_algebra::group::{Group, Ristretto};
 use tacit_core::Error;
 use tacit_dlog::range::{Claim, Method};
 
@@ -149,10 +151,19 @@ pub fn verify_batch(
     interval: &Interval,
     options: &Options,
 ) -> Result<()> {
-    let (kernels, mut checks) = (chosen_kernels()?, Vec::new());
+    let kernels = chosen_kernels()?;
     if batch.is_empty() {
         return Err(Error::input("the batch has no proofs").into());
     }
+    let explain = |rejection: Rejection| {
+        let invalid = batch.iter().find_map(|(commitments, _)| {
+            Ristretto::decode(kernels, &Commitment::concat(commitments)).err()
+        });
+        invalid.map_or(rejection.into(), |index| {
+            Error::rejected(format!("commitment {index} is not in the group"))
+        })
+    };
+    let mut checks = Batch::new(kernels);
     for &(commitments, proof) in batch {
         let system = System::of(proof)?;
         if let Some(wanted) = options.system.filter(|&wanted| wanted != system) {
@@ -163,18 +174,10 @@ pub fn verify_batch(
         }
         check_count(commitments.len(), interval).map_err(Error::into_rejection)?;
         checks
-            .push(options.claim(system, interval, &Commitment::concat(commitments)).check(proof)?);
+            .push(options.claim(system, interval, &Commitment::concat(commitments)).check(proof)?)
+            .map_err(explain)?;
     }
-    tacit_dlog::range::check_all(kernels, checks).map_err(|rejection| {
-        let invalid = batch.iter().find_map(|(commitments, _)| {
-            tacit_dlog::range::first_invalid(kernels, &Commitment::concat(commitments))
-        });
-        invalid
-            .map_or(rejection.into(), |index| {
-                Error::rejected(format!("commitment {index} is not in the group"))
-            })
-            .into()
-    })
+    Ok(checks.finish().map_err(explain)?)
 }
 
 fn check_count(count: usize, interval: &Interval) -> tacit_core::Result<()> {

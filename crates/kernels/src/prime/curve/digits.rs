@@ -10,8 +10,12 @@ pub const MAX_WIDTH: usize = 16;
 pub fn magnitude<F: PrimeField>(scalar: &F::BigInt) -> (F::BigInt, bool) {
     let mut negation = F::MODULUS;
     negation.sub_with_borrow(scalar);
-    let is_negative = *scalar > F::MODULUS_MINUS_ONE_DIV_TWO;
-    (std::hint::select_unpredictable(is_negative, negation, *scalar), is_negative)
+    // A comparison would stop at the first limb that differs.
+    let is_negative = { negation }.sub_with_borrow(scalar);
+    for (limb, &other) in negation.as_mut().iter_mut().zip(scalar.as_ref()) {
+        *limb = std::hint::select_unpredictable(is_negative, *limb, other);
+    }
+    (negation, is_negative)
 }
 
 /// The windows of `width` bits that cover a magnitude of `bits` bits and its last carry.

@@ -6,6 +6,7 @@ mod fixed_base;
 mod jacobian;
 mod msm;
 mod runs;
+mod secret;
 mod straus;
 mod table;
 

@@ -20,7 +20,7 @@ use crate::{Kernels, SecretBuffer};
 /// Points are copied into the kernel's form this many at a time, which bounds the memory.
 const POINTS_AT_ONCE: usize = 1 << 21;
 /// The scalars that one task classifies or cuts into digits.
-const BLOCK: usize = 4096;
+const BLOCK: usize = 1024;
 /// A task takes several windows if that is what gives it this many additions.
 const ADDITIONS_PER_TASK: usize = 1 << 15;
 const SMALL_BITS: u32 = 64;

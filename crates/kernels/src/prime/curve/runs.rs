@@ -96,7 +96,7 @@ impl Runs {
         target_of: &dyn Fn(usize) -> u32,
     ) {
         // Shorter pieces keep a batch full when lists are few.
-        let longest = (self.terms.len() / BATCH).clamp(2, LONGEST_PIECE) as u32;
+        let longest = (self.terms.len() / (BATCH / 4)).clamp(2, LONGEST_PIECE) as u32;
         let (mut pieces, mut cut_runs) = (Vec::with_capacity(self.ends.len()), Vec::new());
         let (mut start, mut partial_count) = (0, 0);
         for (run, &end) in self.ends.iter().enumerate() {

@@ -5,7 +5,7 @@
 
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::Projective;
-use ark_ff::{AdditiveGroup, BigInteger, Zero};
+use ark_ff::{AdditiveGroup, BigInteger, PrimeField, Zero};
 use bytemuck::Zeroable;
 use rayon::prelude::*;
 
@@ -19,7 +19,14 @@ const ENTRIES: usize = 1 << (WIDTH - 1);
 /// Enough for six limbs.
 const MOST_WINDOWS: usize = 78;
 /// The tables of this many points stay in the second-level cache.
-const POINTS_PER_TASK: usize = 256;
+pub const POINTS_PER_TASK: usize = 256;
+
+/// Whether the scalars' lengths may steer the work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scalars {
+    Public,
+    Secret,
+}
 
 impl Kernels {
     /// For each of `sums` outputs, the sum of its `terms` multiples, which `term(sum, index)` gives.
@@ -98,6 +105,7 @@ fn short_sum<C: Curve, P: Packed<Scalar = C::BaseField>>(
         P::LANES,
         points.len().div_ceil(P::LANES),
         &term,
+        Scalars::Public,
     )?[0];
     let mut coordinates = [[C::BaseField::ZERO; MAX_LANES]; 3];
     lanes.enter(
@@ -123,7 +131,7 @@ fn affine_sums<C: Curve, P: Packed<Scalar = C::BaseField>>(
 ) -> Option<()> {
     let formulas = Formulas::new(lanes, C::COEFF_A);
     let infinity = Jacobian { x: lanes.zero, y: lanes.zero, z: lanes.one };
-    let sums = sums::<C, P>(&formulas, results.len(), terms, term)?;
+    let sums = sums::<C, P>(&formulas, results.len(), terms, term, Scalars::Public)?;
     let affine = formulas.normalize(&Vec::from_iter(
         sums.iter().map(|&(sums, empty)| sums.blend(empty, infinity)),
     ))?;
@@ -141,11 +149,12 @@ fn affine_sums<C: Curve, P: Packed<Scalar = C::BaseField>>(
 }
 
 /// None if a point has a small order. A lane's Z is zero if it met its own next term.
-fn sums<C: Curve, P: Packed<Scalar = C::BaseField>>(
+pub fn sums<C: Curve, P: Packed<Scalar = C::BaseField>>(
     formulas: &Formulas<'_, P>,
     count: usize,
     terms: usize,
     term: Terms<'_, '_, C>,
+    scalars: Scalars,
 ) -> Option<Vec<Sums<P>>> {
     let (lanes, vectors) = (formulas.lanes, count.div_ceil(P::LANES));
     let blank = Column {
@@ -156,7 +165,7 @@ fn sums<C: Curve, P: Packed<Scalar = C::BaseField>>(
     let mut columns = SecretBuffer::filled(vectors * terms, blank);
     for (place, column) in columns.iter_mut().enumerate() {
         let (first, index) = (place / terms * P::LANES, place % terms);
-        column.load::<C>(lanes, &|lane| {
+        column.load::<C>(lanes, scalars, &|lane| {
             (first + lane < count).then(|| term(first + lane, index)).flatten()
         });
     }
@@ -175,6 +184,7 @@ impl<P: Packed> Column<P> {
     fn load<'a, C: Curve<BaseField = P::Scalar>>(
         &mut self,
         lanes: &Lanes<P>,
+        scalars: Scalars,
         term: &dyn Fn(usize) -> Option<(&'a Point<C>, Integer<C>)>,
     ) {
         // A lane with nothing to add needs some point to make a table of.
@@ -185,7 +195,11 @@ impl<P: Packed> Column<P> {
                 continue;
             };
             let (magnitude, is_negative) = digits::magnitude::<C::ScalarField>(&scalar);
-            let bits = magnitude.num_bits() as usize;
+            let bits = if scalars == Scalars::Secret {
+                C::ScalarField::MODULUS_BIT_SIZE - 1
+            } else {
+                magnitude.num_bits()
+            } as usize;
             let windows = &mut self.planes[..digits::windows(bits, WIDTH)];
             for (planes, digit) in windows.iter_mut().zip(digits::digits(magnitude.as_ref(), WIDTH))
             {

@@ -1,0 +1,44 @@
+//! Integers that may be secret. No branch or address here depends on one.
+
+use std::hint::select_unpredictable;
+
+use ark_ff::BigInteger;
+
+/// A big-endian integer that fits.
+pub fn from_be_bytes<B: BigInteger>(bytes: &[u8]) -> B {
+    let mut integer = B::default();
+    for (limb, word) in integer.as_mut().iter_mut().zip(bytes.as_chunks().0.iter().rev()) {
+        *limb = u64::from_be_bytes(*word);
+    }
+    integer
+}
+
+/// The same value in another number of limbs, which it must fit.
+pub fn resize<B: BigInteger>(limbs: &[u64]) -> B {
+    let mut integer = B::default();
+    integer.as_mut().iter_mut().zip(limbs).for_each(|(to, from)| *to = *from);
+    integer
+}
+
+pub fn select<B: BigInteger>(condition: bool, if_set: B, mut if_clear: B) -> B {
+    for (limb, &other) in if_clear.as_mut().iter_mut().zip(if_set.as_ref()) {
+        *limb = select_unpredictable(condition, other, *limb);
+    }
+    if_clear
+}
+
+pub fn is_below<B: BigInteger>(mut a: B, b: &B) -> bool {
+    a.sub_with_borrow(b)
+}
+
+/// a + b, wrapping.
+pub fn sum<B: BigInteger>(mut a: B, b: &B) -> B {
+    a.add_with_carry(b);
+    a
+}
+
+/// a − b, wrapping.
+pub fn difference<B: BigInteger>(mut a: B, b: &B) -> B {
+    a.sub_with_borrow(b);
+    a
+}

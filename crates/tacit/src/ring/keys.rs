@@ -1,0 +1,89 @@
+use std::fmt;
+use std::io::Read;
+
+use tacit_ring::KeyCurve;
+
+use crate::Result;
+use crate::machine::chosen_kernels;
+use crate::options::named;
+
+/// The curve of a ring's keys.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Curve {
+    /// That of Ethereum's validators.
+    #[default]
+    Bls12_381,
+    /// The study's stand-in, for comparison.
+    Bn254,
+}
+named!(Curve, "curve", Bls12_381 = "bls12-381", Bn254 = "bn254");
+
+/// A validator's key. It is handled in constant time, wiped when dropped, and never printed.
+pub struct SecretKey(pub(super) tacit_ring::SecretKey);
+
+/// Public keys, in order. Their encoding is checked, but not that they are on the curve: nobody can
+/// sign for one that is not.
+#[derive(Clone)]
+pub struct Validators(pub(super) tacit_ring::Validators);
+
+impl Curve {
+    fn inner(self) -> KeyCurve {
+        match self {
+            Self::Bls12_381 => KeyCurve::Bls12_381,
+            Self::Bn254 => KeyCurve::Bn254,
+        }
+    }
+}
+
+impl SecretKey {
+    /// The key with these 32 big-endian bytes.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(Self(tacit_ring::SecretKey::from_bytes(bytes)?))
+    }
+
+    /// Decrypts a keystore of EIP-2335. The password is normalised as the standard says.
+    pub fn from_keystore(keystore: &[u8], password: &str) -> Result<Self> {
+        Ok(Self(tacit_ring::keystore::decrypt(chosen_kernels()?, keystore, password)?))
+    }
+
+    /// Its compressed public key.
+    pub fn public_key(&self, curve: Curve) -> Result<Vec<u8>> {
+        Ok(self.0.public_key(chosen_kernels()?, curve.inner())?)
+    }
+}
+
+impl Validators {
+    /// No keys.
+    pub fn new(curve: Curve) -> Self {
+        Self(tacit_ring::Validators::new(curve.inner()))
+    }
+
+    /// Adds a compressed public key.
+    pub fn push(&mut self, key: &[u8]) -> Result<()> {
+        Ok(self.0.push(key)?)
+    }
+
+    /// Adds the keys of a Beacon API response, of deposit data, or of a list with one in hex on each
+    /// line. A response gives its active validators in the order of their indices. It is read as a stream.
+    pub fn read(&mut self, mut file: impl Read) -> Result<()> {
+        Ok(self.0.read(&mut file)?)
+    }
+
+    /// How many keys repeat an earlier one, or its negation. Such keys share one key image.
+    pub fn duplicates(&self) -> usize {
+        self.0.duplicates()
+    }
+}
+
+impl fmt::Debug for SecretKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SecretKey(…)")
+    }
+}
+
+impl fmt::Debug for Validators {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Validators({})", self.0.count())
+    }
+}

@@ -1,0 +1,182 @@
+//! The signature of an anonymous includer (zkFOCIL): "one of these validators won this slot's
+//! lottery, and signs this list". A validator has one key image in each slot, so two lists are linked.
+//!
+//! **Accept exactly one ring and one RANDAO mix for a slot, and fix the ring before the mix is known.**
+//! Every further mix is a further ticket, and a key image under two rings narrows down its signer.
+//!
+//! ```
+//! use tacit::ring::{Curve, Options, Ring, SecretKey, Slot, Validators};
+//!
+//! let (key, mut validators) = (SecretKey::from_bytes(&[7; 32])?, Validators::new(Curve::Bls12_381));
+//! validators.push(&key.public_key(Curve::Bls12_381)?)?;
+//! let (ring, slot) = (Ring::build(&validators, &Options::new())?, Slot::new(9_000_000, [0; 32]));
+//!
+//! // In a ring of fewer than 32, every key wins.
+//! let ticket = ring.member(&key)?.ticket(&slot)?;
+//! let signature = ticket.sign(b"the list")?;
+//!
+//! assert_eq!(ring.verify(&slot, b"the list", &signature)?.key_image(), ticket.key_image());
+//! assert!(ring.verify(&slot, b"another list", &signature).is_err());
+//! # Ok::<(), tacit::Error>(())
+//! ```
+
+mod keys;
+mod linking;
+mod signing;
+
+use std::fmt;
+use std::path::Path;
+
+pub use keys::{Curve, SecretKey, Validators};
+pub use linking::{Linker, Sighting, Verified};
+pub use signing::{Member, Slot, Ticket};
+use tacit_core::file::Bytes;
+
+use crate::machine::chosen_kernels;
+use crate::options::named;
+use crate::{Result, Scope};
+
+/// A way to prove that a key image is a member's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum System {
+    /// QESA: 1,440 bytes in all, with no trusted setup.
+    #[default]
+    Qesa,
+}
+named!(System, "ring system", Qesa = "qesa");
+
+/// The choices for building a ring.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    system: System,
+}
+
+/// The keys that may sign. Load it once, and share it between threads.
+pub struct Ring(tacit_ring::Ring);
+
+impl Options {
+    /// [`System::Qesa`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Builds a ring for `system`.
+    pub fn system(self, system: System) -> Self {
+        Self { system }
+    }
+}
+
+impl Ring {
+    /// The ring of these keys, in their order.
+    pub fn build(validators: &Validators, options: &Options) -> Result<Self> {
+        let system = match options.system {
+            System::Qesa => tacit_ring::System::Qesa,
+        };
+        Ok(Self(tacit_ring::Ring::build(chosen_kernels()?, system, &validators.0)?))
+    }
+
+    /// The ring that has these keys in place of this one's. It is what [`Self::build`] gives, but only
+    /// the places that changed are hashed again.
+    pub fn updated(&self, validators: &Validators) -> Result<Self> {
+        Ok(Self(self.0.updated(&validators.0)?))
+    }
+
+    /// Maps a ring's file, which nobody may change in place while the ring is in use.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let kernels = chosen_kernels()?;
+        let ring = Bytes::map(path.as_ref()).and_then(|file| tacit_ring::Ring::read(kernels, file));
+        Ok(Self(ring.map_err(|error| error.in_file(path.as_ref().display()))?))
+    }
+
+    /// Reads a ring's file.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        Ok(Self(tacit_ring::Ring::read(chosen_kernels()?, Bytes::Owned(bytes.into()))?))
+    }
+
+    /// The bytes to store.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+
+    /// Makes the tables that speed up verifying, which the second verification would do otherwise.
+    pub fn prepare(&self) {
+        self.0.prepare();
+    }
+
+    /// Its proof system.
+    pub fn system(&self) -> System {
+        match self.0.system {
+            tacit_ring::System::Qesa => System::Qesa,
+        }
+    }
+
+    /// The curve of its keys.
+    pub fn curve(&self) -> Curve {
+        match self.0.curve {
+            tacit_ring::KeyCurve::Bls12_381 => Curve::Bls12_381,
+            tacit_ring::KeyCurve::Bn254 => Curve::Bn254,
+        }
+    }
+
+    /// The number of keys, duplicates included.
+    pub fn keys(&self) -> usize {
+        self.0.count()
+    }
+
+    /// What signatures are bound to. Two nodes with the same digest accept the same signatures.
+    pub fn digest(&self) -> [u8; 32] {
+        self.0.digest()
+    }
+
+    /// The length of every signature.
+    pub fn signature_bytes(&self) -> usize {
+        self.0.signature_bytes()
+    }
+
+    /// A forgery takes about 2 to this power of work.
+    pub fn security_bits(&self) -> u32 {
+        if self.curve() == Curve::Bn254 { tacit_groth16::SECURITY_BITS } else { 120 }
+    }
+
+    /// The size of the statement that a signer proves, gadget by gadget.
+    pub fn scopes(&self) -> Vec<Scope> {
+        let scope = |part: tacit_ring::Part| Scope {
+            name: part.name,
+            constraints: part.equations,
+            witness_values: part.variables,
+        };
+        self.0.parts().into_iter().map(scope).collect()
+    }
+
+    /// Finds `key` in the ring, in time independent of it and of its place.
+    pub fn member(&self, key: &SecretKey) -> Result<Member<'_>> {
+        Ok(Member(self.0.member(&key.0)?))
+    }
+
+    /// Checks that a member who won `slot` signed `list`. Pass the result to a [`Linker`].
+    pub fn verify(&self, slot: &Slot, list: &[u8], signature: &[u8]) -> Result<Verified> {
+        self.verify_batch(slot, &[(list, signature)])?.remove(0)
+    }
+
+    /// The verdict on each pair of a list and its signature, in a fraction of the time that they
+    /// would take one by one.
+    pub fn verify_batch(
+        &self,
+        slot: &Slot,
+        batch: &[(&[u8], &[u8])],
+    ) -> Result<Vec<Result<Verified>>> {
+        Ok(self
+            .0
+            .verify_each(&slot.0, batch)?
+            .into_iter()
+            .map(|verdict| Ok(Verified(verdict?)))
+            .collect())
+    }
+}
+
+impl fmt::Debug for Ring {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Ring({} {} keys, {})", self.keys(), self.curve(), self.system())
+    }
+}

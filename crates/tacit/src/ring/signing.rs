@@ -1,0 +1,69 @@
+use std::fmt;
+
+use crate::Result;
+
+const MAINNET_GENESIS: [u128; 2] =
+    [0x4b363db94e286120d76eb905340fdd4e, 0x54bfe9f06bf33ff6cf5ad27f511bfe95];
+
+/// A slot of one chain, with its randomness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot(pub(super) tacit_ring::Slot);
+
+/// A key that is in a ring. It is as secret as the key.
+pub struct Member<'a>(pub(super) tacit_ring::Member<'a>);
+
+/// A won slot's key image and proof, made before the list is known. Whoever holds it can sign for
+/// that slot.
+pub struct Ticket<'a>(tacit_ring::Ticket<'a>);
+
+impl Slot {
+    /// A slot of Ethereum's mainnet, with its RANDAO mix.
+    pub fn new(number: u64, randao: [u8; 32]) -> Self {
+        Self(tacit_ring::Slot {
+            genesis: bytemuck::cast(MAINNET_GENESIS.map(u128::to_be_bytes)),
+            number,
+            randao,
+        })
+    }
+
+    /// The same slot of the chain with this genesis validators root.
+    pub fn genesis(self, genesis: [u8; 32]) -> Self {
+        Self(tacit_ring::Slot { genesis, ..self.0 })
+    }
+}
+
+impl<'a> Member<'a> {
+    /// Whether the key is on the slot's committee, which has 16 members on average.
+    pub fn wins(&self, slot: &Slot) -> bool {
+        self.0.wins(&slot.0)
+    }
+
+    /// Proves membership for a slot that the key has won. This is nearly all the work of signing.
+    pub fn ticket(&self, slot: &Slot) -> Result<Ticket<'a>> {
+        Ok(Ticket(self.0.ticket(&slot.0)?))
+    }
+}
+
+impl Ticket<'_> {
+    /// The key image, which the signature will show.
+    pub fn key_image(&self) -> &[u8] {
+        &self.0.image
+    }
+
+    /// The signature on `list`. Signing a second list is an equivocation, which anyone can see.
+    pub fn sign(&self, list: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.sign(list)?)
+    }
+}
+
+impl fmt::Debug for Member<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Member(…)")
+    }
+}
+
+impl fmt::Debug for Ticket<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Ticket(…)")
+    }
+}
