@@ -12,6 +12,7 @@ pub mod generators;
 mod grain;
 pub mod group;
 pub mod mimc;
+pub mod points;
 pub mod poseidon;
 pub mod poseidon2;
 pub mod scalars;

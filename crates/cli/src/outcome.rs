@@ -8,8 +8,8 @@ use tacit::{Cost, Error, ProvingKey, VerifyingKey};
 pub struct Outcome {
     pub text: String,
     pub fields: Map<String, Value>,
-    /// Goes to standard error.
-    pub warning: Option<String>,
+    /// These go to standard error.
+    pub warnings: Vec<String>,
     /// Goes to standard error, and sets the exit status.
     pub failure: Option<Error>,
 }
@@ -73,7 +73,7 @@ impl Outcome {
     }
 
     pub fn print(&self, as_json: bool) -> tacit::Result<()> {
-        if let Some(warning) = &self.warning {
+        for warning in &self.warnings {
             writeln!(std::io::stderr(), "warning: {warning}").ok();
         }
         let mut out = std::io::stdout().lock();

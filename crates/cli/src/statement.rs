@@ -108,10 +108,16 @@ impl StatementArgs {
             _ if is_proving_key(&bytes) => {
                 Subject::ProvingKey(ProvingKey::from_bytes(bytes, &self.key_options())?.into())
             }
-            Ok((Kind::Groth16VerifyingKey, _)) => verifying_key(&bytes)?,
-            Ok((Kind::VoleProof | Kind::Groth16Proof | Kind::WrapProof | Kind::QesaProof, _)) => {
-                proof(bytes)?
-            }
+            Ok((Kind::Groth16VerifyingKey | Kind::HonkVerifyingKey, _)) => verifying_key(&bytes)?,
+            Ok((
+                Kind::VoleProof
+                | Kind::Groth16Proof
+                | Kind::WrapProof
+                | Kind::QesaProof
+                | Kind::HonkKzgProof
+                | Kind::HonkIpaProof,
+                _,
+            )) => proof(bytes)?,
             Ok((kind, _)) => Subject::Other(kind, zeroize::Zeroizing::new(bytes).len()),
             Err(fault @ (HeaderError::UnknownKind(_) | HeaderError::UnknownVersion(..))) => {
                 return Err(Error::input(fault).into());
@@ -126,9 +132,10 @@ impl StatementArgs {
                 tacit_circuit::r1cs::circom::read_wtns(&zeroize::Zeroizing::new(bytes))?.len(),
             ),
             Err(_) if bytes.starts_with(b"ptau") => {
-                return Err(
-                    Error::input("this is a .ptau file, which only a ceremony reads").into()
-                );
+                return Err(Error::input(
+                    "this is a .ptau file, which `tacit setup` takes as --ptau",
+                )
+                .into());
             }
             Err(_) => match json_kind(&bytes)? {
                 Some(JsonKind::Proof) => proof(bytes)?,
@@ -171,7 +178,8 @@ fn json_kind(bytes: &[u8]) -> tacit_core::Result<Option<JsonKind>> {
 
 fn is_proving_key(start: &[u8]) -> bool {
     start.starts_with(b"zkey")
-        || header::split(start).is_ok_and(|(kind, _)| kind == Kind::Groth16ProvingKey)
+        || header::split(start)
+            .is_ok_and(|(kind, _)| matches!(kind, Kind::Groth16ProvingKey | Kind::HonkProvingKey))
 }
 
 fn looks_like_a_file(path: &Path) -> bool {

@@ -4,14 +4,13 @@ use ark_bn254::{Bn254, G1Affine, G2Affine};
 use ark_ec::pairing::Pairing;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::BigInt;
-use rayon::prelude::*;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result, progress, random};
-use tacit_kernels::{Curve, Kernels, Point, to_affine};
+use tacit_kernels::{Curve, Kernels, Point};
 use tracing::info_span;
 
 use crate::ProvingKey;
-use crate::points::{self, Fault, G1, G2};
+use crate::points::{self, G1, G2};
 
 /// The least prime factor of G2's cofactor is 10,069. So a sum with random 13-bit weights hides a
 /// point outside the subgroup with probability 2^−13, and ten such sums with 2^−130.
@@ -68,16 +67,7 @@ impl ProvingKey {
 }
 
 fn check_on_curve<C: Curve>(name: &str, points: &[Point<C>]) -> Result<()> {
-    let fault = |point: &Point<C>| {
-        to_affine::<C>(point).map_or(Some(Fault::Coordinate), |point| {
-            (!point.is_on_curve()).then_some(Fault::OffCurve)
-        })
-    };
-    match points
-        .par_iter()
-        .enumerate()
-        .find_map_first(|(index, point)| Some((index, fault(point)?)))
-    {
+    match tacit_algebra::points::first_off_curve::<C>(points) {
         None => Ok(()),
         Some((index, fault)) => {
             Err(Error::input(format!("the key is corrupt: point {index} of {name} {fault}")))

@@ -1,4 +1,4 @@
-//! Points in files. Each reader accepts only a point of the prime-order group.
+//! Points in keys and in snarkjs's JSON. Each reader accepts only a point of the prime-order group.
 
 use ark_bn254::{Fq, g1, g2};
 use ark_ec::AffineRepr;
@@ -6,39 +6,14 @@ use ark_ec::short_weierstrass::Affine;
 use ark_ff::{AdditiveGroup, Field};
 use serde_json::{Value, json};
 use tacit_algebra::element;
+pub use tacit_algebra::points::{Fault, check, read};
 use tacit_core::Result;
 use tacit_core::bytes::Reader;
 use tacit_core::json::Json;
-use tacit_kernels::{Curve, Point, to_affine};
+use tacit_kernels::Curve;
 
 pub type G1 = g1::Config;
 pub type G2 = g2::Config;
-
-/// Why coordinates are not a point of the group. The message continues the point's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
-    #[error("has a coordinate that is not below BN254's base modulus")]
-    Coordinate,
-    #[error("is not on the curve")]
-    OffCurve,
-    #[error("is outside the prime-order subgroup")]
-    Subgroup,
-}
-
-pub fn check<C: Curve>(point: Affine<C>) -> std::result::Result<Affine<C>, Fault> {
-    match point.is_on_curve() {
-        false => Err(Fault::OffCurve),
-        true if point.is_in_correct_subgroup_assuming_on_curve() => Ok(point),
-        true => Err(Fault::Subgroup),
-    }
-}
-
-/// Reads an uncompressed point called `name`.
-pub fn read<C: Curve>(reader: &mut Reader<'_>, name: &str) -> Result<Affine<C>> {
-    let start = reader.clone();
-    let point = to_affine::<C>(&reader.value::<Point<C>>(name)?).ok_or(Fault::Coordinate);
-    point.and_then(check).map_err(|fault| start.error(format!("{name} {fault}")))
-}
 
 /// Reads δ in G1. It is what blinds A, so at infinity it would leave the witness open to guesses.
 pub fn read_blinding_base(reader: &mut Reader<'_>) -> Result<Affine<G1>> {

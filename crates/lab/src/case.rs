@@ -48,10 +48,12 @@ pub enum Work {
         /// Its secret.
         secret: SecretFile,
     },
-    /// Make a Groth16 key, once, and store it.
+    /// Make a key, once, and store it.
     Setup {
         /// What it is for.
         subject: Subject,
+        /// The system's name.
+        system: String,
         /// Where it goes.
         key: PathBuf,
     },
@@ -173,7 +175,7 @@ impl Case {
                 self.sample(|| prove_once(subject, &options))
             }
             Work::Commands { statement, secret } => self.commands(statement, secret),
-            Work::Setup { subject, key } => set_up(subject, key),
+            Work::Setup { subject, system, key } => set_up(subject, system, key),
             Work::ProveWithKey { subject, key } => {
                 let (statement, secret) = subject.load()?;
                 self.sample(|| prove_with_key_once(&statement, &secret, key))
@@ -279,9 +281,10 @@ fn prove_once(subject: &Subject, options: &Options) -> tacit::Result<Vec<(&'stat
     ])
 }
 
-fn set_up(subject: &Subject, path: &Path) -> tacit::Result<Samples> {
+fn set_up(subject: &Subject, system: &str, path: &Path) -> tacit::Result<Samples> {
     let (statement, _) = subject.load()?;
-    let (key, setup_ms) = timed(|| tacit::setup(&statement, &Options::new()));
+    let (key, setup_ms) =
+        timed(|| tacit::setup(&statement, &Options::new().system(system.parse()?)));
     let key = key?;
     std::fs::write(path, key.as_bytes()).map_err(|cause| failed(path, &cause))?;
     let figures = [

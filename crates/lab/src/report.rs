@@ -159,27 +159,30 @@ impl fmt::Display for Report {
 impl SuiteReport {
     /// A table for each breakdown, whose figures are named `breakdown: part`.
     fn phases(&self) -> String {
-        let tables = [("size", "variables"), ("prove", "ms by phase"), ("verify", "ms by phase")]
-            .into_iter()
-            .filter_map(|(step, unit)| {
-                let prefix = format!("{step}: ");
-                let is_phase = |key: &&String| key.starts_with(&prefix);
-                let keys = BTreeSet::from_iter(
-                    self.rows.iter().flat_map(|row| row.figures.keys().filter(is_phase)),
-                );
-                let titles = keys.iter().map(|key| key[prefix.len()..].to_owned());
-                let mut rows =
-                    vec![Vec::from_iter([format!("{step}, {unit}")].into_iter().chain(titles))];
-                for row in
-                    self.rows.iter().filter(|row| row.figures.keys().any(|key| is_phase(&key)))
-                {
-                    let cells = keys.iter().map(|key| {
-                        row.figures.get(*key).map_or(String::new(), |time| figure(time.median))
-                    });
-                    rows.push([row.name.clone()].into_iter().chain(cells).collect());
-                }
-                (rows.len() > 1).then(|| table(&rows) + "\n")
-            });
+        let tables = [
+            ("size", "variables"),
+            ("gates", "by gadget"),
+            ("prove", "ms by phase"),
+            ("verify", "ms by phase"),
+        ]
+        .into_iter()
+        .filter_map(|(step, unit)| {
+            let prefix = format!("{step}: ");
+            let is_phase = |key: &&String| key.starts_with(&prefix);
+            let keys = BTreeSet::from_iter(
+                self.rows.iter().flat_map(|row| row.figures.keys().filter(is_phase)),
+            );
+            let titles = keys.iter().map(|key| key[prefix.len()..].to_owned());
+            let mut rows =
+                vec![Vec::from_iter([format!("{step}, {unit}")].into_iter().chain(titles))];
+            for row in self.rows.iter().filter(|row| row.figures.keys().any(|key| is_phase(&key))) {
+                let cells = keys.iter().map(|key| {
+                    row.figures.get(*key).map_or(String::new(), |time| figure(time.median))
+                });
+                rows.push([row.name.clone()].into_iter().chain(cells).collect());
+            }
+            (rows.len() > 1).then(|| table(&rows) + "\n")
+        });
         tables.collect()
     }
 }

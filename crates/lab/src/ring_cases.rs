@@ -65,9 +65,10 @@ impl Step {
                     tacit::Result::Ok(ring)
                 });
                 let scopes = ring?.scopes();
-                let sizes = scopes
-                    .iter()
-                    .map(|scope| (format!("size: {}", scope.name), scope.witness_values as f64));
+                let sizes = scopes.iter().map(|scope| match system {
+                    "qesa" => (format!("size: {}", scope.name), scope.witness_values as f64),
+                    _ => (format!("gates: {}", scope.name), scope.constraints as f64),
+                });
                 let totals = [
                     ("setup_ms", setup_ms),
                     ("constraints", scopes.iter().map(|scope| scope.constraints as f64).sum()),

@@ -2,8 +2,10 @@
 //!
 //! The signature of an anonymous includer (zkFOCIL): a key image that won its slot's lottery, a proof
 //! that it belongs to some key of a ring, and a signature on a list under that image.
-//! `docs/ring.md` is the specification.
+//! `docs/ring-specification.md` is the specification.
 
+mod groups;
+mod honk;
 mod integer;
 mod keys;
 pub mod keystore;

@@ -1,7 +1,7 @@
 //! What a proof system must do for the signature: derive key images, and prove whose they are.
 
 use sha2::{Digest, Sha512};
-use tacit_core::Result;
+use tacit_core::{Error, Result};
 
 use crate::keys::{Image, Multiplier};
 
@@ -54,6 +54,10 @@ pub trait Membership: Send + Sync {
     fn parts(&self) -> Vec<Part>;
     /// Makes the tables that speed up verifying.
     fn prepare(&self);
+    /// Whether its key says that one party made it.
+    fn is_from_one_party(&self) -> bool {
+        false
+    }
     /// τ, big-endian.
     fn slot_value(&self, slot: &Slot) -> Vec<u8>;
     /// k.
@@ -66,4 +70,12 @@ pub trait Membership: Send + Sync {
         batch: &[(&Image, &[u8])],
         weights: &[u128],
     ) -> Vec<Result<()>>;
+}
+
+pub fn mismatch() -> Error {
+    Error::input("the ring's hashes do not match its keys").with_help("build the ring again")
+}
+
+pub fn unproven() -> Error {
+    Error::rejected("the proof does not hold for this ring, slot and key image")
 }

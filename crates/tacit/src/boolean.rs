@@ -84,7 +84,7 @@ impl Hash {
         )
     }
 
-    fn function(self) -> HashFunction {
+    pub(crate) fn function(self) -> HashFunction {
         match self {
             Self::Sha256 => HashFunction::Sha256,
             Self::Sha3_256 => HashFunction::Sha3_256,

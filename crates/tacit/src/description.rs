@@ -114,6 +114,16 @@ pub fn read(bytes: &[u8], publics: usize, wires: usize) -> Result<(Statement, Sy
     Ok((statement, system))
 }
 
+/// The same for a key that cannot be for wrapping.
+pub fn read_plain(bytes: &[u8], publics: usize, wires: usize) -> Result<Statement> {
+    match read(bytes, publics, wires)? {
+        (_, System::Wrap) => {
+            Err(Error::input("the key is corrupt: its statement is marked for wrapping").into())
+        }
+        (statement, _) => Ok(statement),
+    }
+}
+
 /// The statement of a key from snarkjs, which records none.
 pub fn foreign(publics: usize) -> Statement {
     Statement { name: "circom circuit".to_owned(), kind: Kind::KeyedConstraints(publics) }

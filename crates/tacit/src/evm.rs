@@ -41,7 +41,7 @@ pub fn calldata(
     claims: &[(&Public, &Proof)],
     options: &Options,
 ) -> Result<Vec<u8>> {
-    let (prepared, expected) = (key.prepare_all(claims, options)?, key.key.publics());
+    let (expected, prepared) = (key.groth16()?.publics(), key.prepare_all(claims, options)?);
     let claims: Vec<_> = prepared.iter().map(|(publics, proof)| (&publics[..], *proof)).collect();
     Ok(match claims[..] {
         [(publics, proof)] => abi::single(publics, proof),
@@ -62,7 +62,7 @@ pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Option
         );
         Err(Error::input(cause).with_help("split the batch").into())
     };
-    if machine::least_gas(claims.len(), key.key.publics()) > machine::GAS_LIMIT {
+    if machine::least_gas(claims.len(), key.public_elements()) > machine::GAS_LIMIT {
         return too_costly();
     }
     match machine::call(&code, &calldata)? {
@@ -85,5 +85,5 @@ fn contract_for(key: &VerifyingKey) -> Result<Contract<'_>> {
         Shape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
         _ => None,
     };
-    Ok(Contract::new(&key.key, digest)?.with_context(key.system == System::Wrap))
+    Ok(Contract::new(key.groth16()?, digest)?.with_context(key.system == System::Wrap))
 }

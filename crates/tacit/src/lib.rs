@@ -29,6 +29,7 @@ mod cost;
 mod description;
 mod error;
 pub mod evm;
+mod honk;
 pub mod lattice;
 mod lowering;
 mod machine;
@@ -51,6 +52,7 @@ mod wrap;
 
 pub use cost::{Cost, Scope};
 pub use error::{Error, ErrorKind, Result};
+pub use honk::Ceremony;
 pub use machine::{kernels, with_threads};
 pub use options::{Options, Profile, System};
 pub use proof::Proof;
@@ -77,8 +79,9 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
         System::Vole => vole::prove(statement, secret, options),
         System::Qesa => qesa::prove(statement, secret, options),
         System::Wrap => wrap::prove(statement, secret, options),
-        System::Groth16 => Err(tacit_core::Error::input("groth16 proves from a key, not from a statement")
-            .with_help("make one with `tacit setup STATEMENT --system groth16 --out DIR`, and pass DIR/proving.key")
+        System::HonkIpa => honk::prove(statement, secret, options),
+        system @ (System::Groth16 | System::HonkKzg) => Err(tacit_core::Error::input(format!("{system} proves from a key, not from a statement"))
+            .with_help(format!("make one with `tacit setup STATEMENT --system {system} --out DIR`, and pass DIR/proving.key"))
             .into()),
     }
 }
@@ -98,16 +101,19 @@ pub fn verify(
         System::Vole => vole::verify(&statement.completed_by(public)?, public, proof, options),
         System::Qesa => qesa::verify(&statement.completed_by(public)?, &[(public, proof)], options),
         System::Wrap => wrap::verify(&statement.completed_by(public)?, public, proof, options),
-        System::Groth16 => Err(tacit_core::Error::rejected(
-            "this is a groth16 proof, which is checked against a key and not a statement",
-        )
+        System::HonkIpa => {
+            honk::verify(&statement.completed_by(public)?, &[(public, proof)], options)
+        }
+        system @ (System::Groth16 | System::HonkKzg) => Err(tacit_core::Error::rejected(format!(
+            "this is a {system} proof, which is checked against a key and not a statement",
+        ))
         .with_help("pass the verifying key in the statement's place")
         .into()),
     }
 }
 
-/// Checks many proofs of one statement. Those of [`System::Qesa`] share one sum, which is most of
-/// the work. A rejection does not say which proof is false; [`verify`] can.
+/// Checks many proofs of one statement. Those of [`System::Qesa`] and [`System::HonkIpa`] share one
+/// sum, which is most of the work. A rejection does not say which proof is false; [`verify`] can.
 pub fn verify_batch(
     statement: &Statement,
     batch: &[(&Public, &Proof)],
@@ -119,9 +125,10 @@ pub fn verify_batch(
     let mut alike =
         batch.chunk_by(|a, b| (a.0.length(), a.1.system()) == (b.0.length(), b.1.system()));
     alike.try_for_each(|alike| match alike[0] {
-        (public, proof) if proof.system() == System::Qesa => {
+        (public, proof) if matches!(proof.system(), System::Qesa | System::HonkIpa) => {
             proof.check_system(options.system)?;
-            qesa::verify(&statement.completed_by(public)?, alike, options)
+            let verify = if proof.system() == System::Qesa { qesa::verify } else { honk::verify };
+            verify(&statement.completed_by(public)?, alike, options)
         }
         _ => alike.iter().try_for_each(|(public, proof)| verify(statement, public, proof, options)),
     })

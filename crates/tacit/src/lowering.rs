@@ -6,7 +6,7 @@ use ark_bn254::Fr;
 use tacit_algebra::element;
 use tacit_circuit::Bits;
 use tacit_circuit::r1cs::{
-    Builder, Built, ConstraintSystem, Keep, Witness, check_limits, statements,
+    Builder, Built, ConstraintSystem, Keep, ScopeCost, Witness, check_limits, statements,
 };
 use tacit_core::{Error, memory};
 use tracing::info_span;
@@ -18,8 +18,50 @@ use crate::{Cost, Public, Result, Scope, Secret, Statement, System, vole, wrap};
 /// The rows of a hash grow in proportion from this many bytes on, near enough for an estimate.
 const SAMPLE_BYTES: usize = 4096;
 
+/// How a built-in statement is written down. A constraint system has one form only.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Rows,
+    /// With lookups and Honk's other gates.
+    Gates,
+}
+
+impl Form {
+    fn builder(self, keep: Keep) -> Builder<Fr> {
+        let mut builder = Builder::new(keep);
+        builder.prefers_gates = self == Self::Gates;
+        builder
+    }
+}
+
+/// Whether only Honk can prove the statement.
+pub fn has_gates(statement: &Statement) -> bool {
+    matches!(&statement.kind, Kind::Constraints(constraints) if !constraints.gates.list.is_empty())
+}
+
+pub fn able_systems(statement: &Statement) -> &'static str {
+    if has_gates(statement) {
+        "honk-ipa and honk-kzg can prove it"
+    } else {
+        "groth16 can prove it, and so can qesa, wrap, honk-ipa and honk-kzg"
+    }
+}
+
+/// Every way to a statement's bare rows passes here: a proof of them alone would leave its gates out.
+fn refuse_gates(statement: &Statement) -> Result<()> {
+    if has_gates(statement) {
+        return Err(Error::input(format!(
+            "the circuit has lookups or other gates that rank-1 rows cannot state; {}",
+            able_systems(statement)
+        ))
+        .into());
+    }
+    Ok(())
+}
+
 /// A statement's wires and scopes, perhaps without its rows, and their number.
 pub fn count(statement: &Statement) -> Result<(ConstraintSystem<'_, Fr>, usize)> {
+    refuse_gates(statement)?;
     match &statement.kind {
         Kind::Constraints(constraints) => {
             let system = &constraints.system;
@@ -32,15 +74,16 @@ pub fn count(statement: &Statement) -> Result<(ConstraintSystem<'_, Fr>, usize)>
                 system.rows.len(),
             ))
         }
-        _ => run_on_zeros(statement, Keep::Counts).map(|built| (built.system, built.rows)),
+        _ => run_on_zeros(statement, Form::Rows, Keep::Counts)
+            .map(|built| (built.system, built.rows)),
     }
 }
 
 /// A little under the rows and wires of a long hash, from a sample, and none for anything else.
-pub fn least_size(statement: &Statement) -> Result<(usize, usize)> {
+pub fn least_size(statement: &Statement, form: Form) -> Result<(usize, usize)> {
     match statement.kind {
         Kind::Hash { function, length: Some(length) } if length > 2 * SAMPLE_BYTES => {
-            let (sample, _) = run_hash(function, &[0; SAMPLE_BYTES], Keep::Counts)?;
+            let (sample, _) = run_hash(function, &[0; SAMPLE_BYTES], form.builder(Keep::Counts))?;
             let scaled = |count: usize| (count / 10 * 9).saturating_mul(length / SAMPLE_BYTES);
             Ok((scaled(sample.rows), scaled(sample.system.wires)))
         }
@@ -55,6 +98,7 @@ pub fn with_system<T>(
     further_bytes: impl Fn(usize, usize) -> u64,
     work: impl FnOnce(&ConstraintSystem<'_, Fr>) -> Result<T>,
 ) -> Result<T> {
+    refuse_gates(statement)?;
     if let Kind::Constraints(constraints) = &statement.kind {
         return work(&constraints.system);
     }
@@ -70,12 +114,17 @@ pub fn with_system<T>(
         8 * terms_per_row * rows as u64 + further_bytes(rows, system.wires),
         &format!("a system of {rows} rows"),
     )?;
-    let system = run_on_zeros(statement, Keep::Rows)?.system;
+    let system = rows_of(statement, Form::Rows)?.system;
     drop(phase);
     work(&system)
 }
 
-/// The same for the rows of a key: the statement's own, or those that verify a client's proof of it.
+/// The rows of a built-in statement or Boolean circuit, with no regard to memory.
+pub fn rows_of(statement: &Statement, form: Form) -> Result<Built<Fr>> {
+    run_on_zeros(statement, form, Keep::Rows)
+}
+
+/// [`with_system`] for the rows of a key: the statement's own, or those that verify a client's proof of it.
 pub fn with_key_rows<T>(
     statement: &Statement,
     system: System,
@@ -90,9 +139,9 @@ pub fn with_key_rows<T>(
 
 /// The same as [`witness`], but it names the first false row of a constraint system.
 pub fn checked_witness(statement: &Statement, secret: &Secret) -> Result<(Witness<Fr>, Public)> {
-    let (witness, public) = witness(statement, secret, None)?;
+    let (witness, public) = witness(statement, secret, Form::Rows, None)?;
     if let Kind::Constraints(constraints) = &statement.kind {
-        constraints.system.check(&witness)?;
+        constraints.gates.check(&constraints.system, &witness)?;
     }
     Ok((witness, public))
 }
@@ -101,6 +150,7 @@ pub fn checked_witness(statement: &Statement, secret: &Secret) -> Result<(Witnes
 pub fn witness(
     statement: &Statement,
     secret: &Secret,
+    form: Form,
     wires: Option<usize>,
 ) -> Result<(Witness<Fr>, Public)> {
     let _phase = info_span!("witness").entered();
@@ -108,7 +158,8 @@ pub fn witness(
         (&Kind::Hash { function, length }, _) => {
             let message = secret.as_message(statement, length)?;
             let sized = Statement::hash(function, Some(message.len()))?;
-            let (built, digest) = run_hash(function, message, keep_witness(&sized, wires)?)?;
+            let (built, digest) =
+                run_hash(function, message, form.builder(keep_witness(&sized, wires)?))?;
             return Ok((
                 built.witness,
                 Public::hash(digest, length.is_none().then_some(message.len())),
@@ -116,7 +167,7 @@ pub fn witness(
         }
         (Kind::Gates(gates), _) => {
             let (mut builder, inputs) =
-                (Builder::new(keep_witness(statement, wires)?), secret.as_inputs(gates.circuit())?);
+                (form.builder(keep_witness(statement, wires)?), secret.as_inputs(gates.circuit())?);
             let outputs =
                 statements::circuit(&mut builder, gates.circuit(), &Bits::concat(inputs.iter()));
             return Ok((
@@ -156,11 +207,6 @@ pub fn any_secret(statement: &Statement) -> Option<Secret> {
 
 pub fn groth16_cost(statement: &Statement, system: &ConstraintSystem<'_, Fr>, rows: usize) -> Cost {
     let private_wires = system.wires - 1 - system.publics;
-    let scopes = system.scopes.costs(rows, private_wires).into_iter().map(|cost| Scope {
-        name: if cost.path.is_empty() { "(no scope)".to_owned() } else { cost.path },
-        constraints: cost.rows,
-        witness_values: cost.wires,
-    });
     Cost {
         system: System::Groth16,
         profile: None,
@@ -172,8 +218,17 @@ pub fn groth16_cost(statement: &Statement, system: &ConstraintSystem<'_, Fr>, ro
         security_bits: tacit_groth16::SECURITY_BITS,
         zero_knowledge: true,
         trusted_setup: true,
-        scopes: scopes.collect(),
+        scopes: scopes(system.scopes.costs(rows, private_wires)),
     }
+}
+
+pub fn scopes(costs: Vec<ScopeCost>) -> Vec<Scope> {
+    let scopes = costs.into_iter().map(|cost| Scope {
+        name: if cost.path.is_empty() { "(no scope)".to_owned() } else { cost.path },
+        constraints: cost.rows,
+        witness_values: cost.wires,
+    });
+    scopes.collect()
 }
 
 pub fn lacks_rows() -> Error {
@@ -192,15 +247,15 @@ fn keep_witness(statement: &Statement, wires: Option<usize>) -> Result<Keep> {
 }
 
 /// The rows of a built-in statement do not depend on its secret.
-fn run_on_zeros(statement: &Statement, keep: Keep) -> Result<Built<Fr>> {
+fn run_on_zeros(statement: &Statement, form: Form, keep: Keep) -> Result<Built<Fr>> {
     match &statement.kind {
         Kind::Hash { length: None, .. } => Err(statement.lacks_length().into()),
         &Kind::Hash { function, length: Some(length) } => {
-            check_limits(least_size(statement)?.0, 0)?;
-            Ok(run_hash(function, &vec![0; length], keep)?.0)
+            check_limits(least_size(statement, form)?.0, 0)?;
+            Ok(run_hash(function, &vec![0; length], form.builder(keep))?.0)
         }
         Kind::Gates(gates) => {
-            let (circuit, mut builder) = (gates.circuit(), Builder::new(keep));
+            let (circuit, mut builder) = (gates.circuit(), form.builder(keep));
             check_limits(
                 circuit.input_bits() + circuit.gates().len() / 2,
                 circuit.outputs().len(),
@@ -217,8 +272,11 @@ fn run_on_zeros(statement: &Statement, keep: Keep) -> Result<Built<Fr>> {
     }
 }
 
-fn run_hash(function: Function, message: &[u8], keep: Keep) -> Result<(Built<Fr>, Vec<u8>)> {
-    let mut builder = Builder::new(keep);
+fn run_hash(
+    function: Function,
+    message: &[u8],
+    mut builder: Builder<Fr>,
+) -> Result<(Built<Fr>, Vec<u8>)> {
     match function {
         Function::Bits(function) => {
             let digest = statements::hash(&mut builder, function, message);

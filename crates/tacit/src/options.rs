@@ -1,3 +1,5 @@
+use crate::Ceremony;
+
 /// A proof system.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -11,6 +13,10 @@ pub enum System {
     Wrap,
     /// QESA: proofs of about a kilobyte with no setup, which take longer to verify.
     Qesa,
+    /// Honk over KZG: lookups, proofs of a few kilobytes, and one trusted setup for all statements.
+    HonkKzg,
+    /// Honk with no setup. Verifying takes time in proportion to the statement.
+    HonkIpa,
 }
 
 /// A trade of time for size, in [`System::Vole`].
@@ -49,7 +55,16 @@ macro_rules! named {
 }
 pub(crate) use named;
 
-named!(System, "system", Vole = "vole", Groth16 = "groth16", Wrap = "wrap", Qesa = "qesa");
+named!(
+    System,
+    "system",
+    Vole = "vole",
+    Groth16 = "groth16",
+    Wrap = "wrap",
+    Qesa = "qesa",
+    HonkKzg = "honk-kzg",
+    HonkIpa = "honk-ipa"
+);
 named!(Profile, "profile", Fast = "fast", Small = "small");
 
 /// The choices for proving, verifying and keys.
@@ -58,6 +73,7 @@ pub struct Options {
     pub(crate) system: Option<System>,
     pub(crate) profile: Option<Profile>,
     pub(crate) context: Option<Vec<u8>>,
+    pub(crate) ceremony: Option<Ceremony>,
     pub(crate) allows_uncontributed_keys: bool,
 }
 
@@ -86,6 +102,12 @@ impl Options {
         self
     }
 
+    /// Takes the powers for a [`System::HonkKzg`] key from `ceremony`.
+    pub fn ceremony(mut self, ceremony: &Ceremony) -> Self {
+        self.ceremony = Some(ceremony.clone());
+        self
+    }
+
     /// Reads a Groth16 key with γ = δ, under which **anyone can forge proofs**. That is what a
     /// `.zkey` is before its first contribution. For tests only.
     pub fn insecure_allow_uncontributed_keys(mut self) -> Self {
@@ -97,12 +119,15 @@ impl Options {
         self.context.as_deref().unwrap_or_default()
     }
 
-    /// The system of a new key.
+    /// The system of a new Groth16 key, or of the rows for one.
     pub(crate) fn key_system(&self) -> Result<System, tacit_core::Error> {
         match self.system.unwrap_or(System::Groth16) {
             system @ (System::Groth16 | System::Wrap) => self.check_for(system).map(|()| system),
+            System::HonkKzg => Err(tacit_core::Error::input(
+                "honk-kzg has no .r1cs or .zkey; its ceremony is a .ptau",
+            )),
             system => Err(tacit_core::Error::input(format!(
-                "{system} has no keys; the systems that have are groth16 and wrap"
+                "{system} has no keys; the systems that have are groth16, wrap and honk-kzg"
             ))),
         }
     }
@@ -117,6 +142,9 @@ impl Options {
             (_, System::Groth16) if self.context.is_some() => {
                 Err(Error::input("groth16 cannot bind a context")
                     .with_help("make the context a public value of the circuit, or use wrap"))
+            }
+            _ if self.ceremony.is_some() && system != System::HonkKzg => {
+                Err(Error::input(format!("{system} takes no .ptau; only honk-kzg does")))
             }
             _ if self.profile.is_some() => Err(Error::input(format!("{system} has no profiles"))),
             _ => Ok(()),

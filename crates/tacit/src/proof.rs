@@ -17,8 +17,8 @@ pub struct Proof {
 pub(crate) enum Form {
     Vole(Profile),
     Groth16(Box<tacit_groth16::Proof>),
-    Wrap,
-    Qesa,
+    /// The bytes say no more until they are verified.
+    Opaque(System),
 }
 
 impl Proof {
@@ -35,8 +35,10 @@ impl Proof {
                 Ok(Self { bytes, form: Form::Vole(profile) })
             }
             Ok(Kind::Groth16Proof) => Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?)),
-            Ok(Kind::WrapProof) => Ok(Self { bytes, form: Form::Wrap }),
-            Ok(Kind::QesaProof) => Ok(Self { bytes, form: Form::Qesa }),
+            Ok(Kind::WrapProof) => Ok(Self { bytes, form: Form::Opaque(System::Wrap) }),
+            Ok(Kind::QesaProof) => Ok(Self { bytes, form: Form::Opaque(System::Qesa) }),
+            Ok(Kind::HonkKzgProof) => Ok(Self { bytes, form: Form::Opaque(System::HonkKzg) }),
+            Ok(Kind::HonkIpaProof) => Ok(Self { bytes, form: Form::Opaque(System::HonkIpa) }),
             Ok(kind) => {
                 Err(Error::rejected(format!("this is a {kind}, not a proof of a circuit")).into())
             }
@@ -71,8 +73,7 @@ impl Proof {
         match self.form {
             Form::Vole(_) => System::Vole,
             Form::Groth16(_) => System::Groth16,
-            Form::Wrap => System::Wrap,
-            Form::Qesa => System::Qesa,
+            Form::Opaque(system) => system,
         }
     }
 

@@ -7,17 +7,18 @@ use tacit_core::{Error, ErrorKind, memory};
 use tacit_groth16::Origin;
 
 use crate::machine::chosen_kernels;
-use crate::verifying_key::check_contribution;
+use crate::verifying_key::{self, check_contribution};
 use crate::{
     Cost, Options, Proof, Public, Result, Secret, Statement, System, VerifyingKey, description,
-    lowering, wrap,
+    honk, lowering, wrap,
 };
 
 /// Makes a Groth16 key for `statement` or, in [`System::Wrap`], for wrapping clients' proofs of it.
+/// [`System::HonkKzg`] gives a key for Honk.
 ///
 /// **Whoever runs a setup could keep its secrets and forge proofs.** This one wipes them, but
 /// nobody else can know that. If the verifier is not the key's maker, hold a ceremony and use
-/// [`ProvingKey::import`].
+/// [`ProvingKey::import`], or for Honk [`Options::ceremony`].
 ///
 /// ```
 /// use tacit::{Options, Secret, Statement};
@@ -30,20 +31,30 @@ use crate::{
 /// # Ok::<(), tacit::Error>(())
 /// ```
 pub fn setup(statement: &Statement, options: &Options) -> Result<ProvingKey> {
+    if options.system == Some(System::HonkKzg) {
+        let key = Inner::Honk(honk::Key::new(statement, options)?);
+        return Ok(ProvingKey { key, statement: statement.clone(), system: System::HonkKzg });
+    }
     let (system, kernels) = (options.key_system()?, chosen_kernels()?);
     let further_bytes =
         |rows: usize, wires| tacit_groth16::estimate(rows, wires, 0) + 100 * rows as u64;
     let key = lowering::with_key_rows(statement, system, further_bytes, |rows| {
         Ok(tacit_groth16::setup(kernels, rows, description::write(statement, system)?)?)
     })?;
-    Ok(ProvingKey { key, statement: statement.clone(), system })
+    Ok(ProvingKey { key: Inner::Groth16(key), statement: statement.clone(), system })
 }
 
-/// What a Groth16 prover needs for one statement: our key, or snarkjs's `.zkey`.
+/// What a prover needs for one statement: our key, or snarkjs's `.zkey`.
 pub struct ProvingKey {
-    key: tacit_groth16::ProvingKey,
+    key: Inner,
     statement: Statement,
     system: System,
+}
+
+#[allow(clippy::large_enum_variant, reason = "a program has few keys")]
+enum Inner {
+    Groth16(tacit_groth16::ProvingKey),
+    Honk(honk::Key),
 }
 
 impl ProvingKey {
@@ -64,7 +75,10 @@ impl ProvingKey {
 
     /// The bytes to store.
     pub fn as_bytes(&self) -> &[u8] {
-        self.key.as_bytes()
+        match &self.key {
+            Inner::Groth16(key) => key.as_bytes(),
+            Inner::Honk(honk) => &honk.file,
+        }
     }
 
     /// What the key proves, for reading its secret and public files.
@@ -72,7 +86,7 @@ impl ProvingKey {
         &self.statement
     }
 
-    /// [`System::Groth16`] or [`System::Wrap`].
+    /// [`System::Groth16`], [`System::Wrap`] or [`System::HonkKzg`].
     pub fn system(&self) -> System {
         self.system
     }
@@ -80,20 +94,31 @@ impl ProvingKey {
     /// The verifier's part.
     pub fn verifying_key(&self) -> VerifyingKey {
         VerifyingKey {
-            key: self.key.verifying_key().clone(),
+            key: match &self.key {
+                Inner::Groth16(key) => verifying_key::Inner::Groth16(key.verifying_key().clone()),
+                Inner::Honk(honk) => verifying_key::Inner::Honk(honk.key.verifying.clone()),
+            },
             statement: description::for_verifier(&self.statement),
             system: self.system,
         }
     }
 
-    /// Whether the key says that it comes from [`setup`], and not from snarkjs.
+    /// Whether the key says that it comes from [`setup`] alone, and not from a ceremony.
     pub fn is_from_one_party(&self) -> bool {
-        self.key.origin() == Origin::OneParty
+        match &self.key {
+            Inner::Groth16(key) => key.origin() == Origin::OneParty,
+            Inner::Honk(honk) => honk.key.is_local,
+        }
     }
 
     /// What a proof takes and gives.
     pub fn cost(&self) -> Cost {
-        let rows = self.key.system();
+        let rows = match &self.key {
+            Inner::Groth16(key) => key.system(),
+            Inner::Honk(honk) => {
+                return honk::trace_cost(&self.statement, &honk.circuit.trace, self.system);
+            }
+        };
         Cost {
             system: self.system,
             ..lowering::groth16_cost(&self.statement, &rows, rows.rows.len())
@@ -109,9 +134,17 @@ impl ProvingKey {
             let (proof, public) = wrap::prove(&self.statement, secret, options)?;
             return Ok((self.wrap(&public, &proof, options)?, public));
         }
-        let (witness, public) =
-            lowering::witness(&self.statement, secret, Some(self.key.system().wires))?;
-        Ok((Proof::groth16(self.key.prove(chosen_kernels()?, &witness)?), public))
+        let key = match &self.key {
+            Inner::Groth16(key) => key,
+            Inner::Honk(honk) => return honk.prove(&self.statement, secret, options),
+        };
+        let (witness, public) = lowering::witness(
+            &self.statement,
+            secret,
+            lowering::Form::Rows,
+            Some(key.system().wires),
+        )?;
+        Ok((Proof::groth16(key.prove(chosen_kernels()?, &witness)?), public))
     }
 
     /// The relayer's step: turns a client's proof into a Groth16 proof that the client's is
@@ -130,11 +163,11 @@ impl ProvingKey {
     /// # Ok::<(), tacit::Error>(())
     /// ```
     pub fn wrap(&self, public: &Public, proof: &Proof, options: &Options) -> Result<Proof> {
-        if self.system != System::Wrap {
+        let (Inner::Groth16(key), System::Wrap) = (&self.key, self.system) else {
             return Err(Error::input(format!("the key is for {}, not for wrapping", self.system))
                 .with_help("make one with `tacit setup STATEMENT --system wrap --out DIR`")
                 .into());
-        }
+        };
         options.check_for(System::Wrap)?;
         if proof.system() != System::Wrap {
             return Err(Error::rejected(format!(
@@ -146,7 +179,7 @@ impl ProvingKey {
         }
         let witness = wrap::relayer_witness(&self.statement, public, proof, options)?;
         let wrapped =
-            self.key.prove(chosen_kernels()?, &witness).map_err(|error| match error.kind() {
+            key.prove(chosen_kernels()?, &witness).map_err(|error| match error.kind() {
                 ErrorKind::Unsatisfied => {
                     Error::input("the key's rows are not the verifier of its statement")
                 }
@@ -167,15 +200,21 @@ impl ProvingKey {
         trial: Option<&Secret>,
         options: &Options,
     ) -> Result<Self> {
+        let Inner::Groth16(ceremony) = &self.key else {
+            return Err(Error::input(
+                "this is a honk-kzg key, and only a groth16 key can be imported",
+            )
+            .into());
+        };
         let system = options.key_system()?;
         memory::require(self.as_bytes().len() as u64, "this import")?;
         let key = lowering::with_key_rows(
             statement,
             system,
             |_, _| 0,
-            |rows| Ok(self.key.import(rows, description::write(statement, system)?)?),
+            |rows| Ok(ceremony.import(rows, description::write(statement, system)?)?),
         )?;
-        let imported = Self { key, statement: statement.clone(), system };
+        let imported = Self { key: Inner::Groth16(key), statement: statement.clone(), system };
         imported.check()?;
         if let Some(secret) = trial.or(lowering::any_secret(statement).as_ref()) {
             imported.prove(secret, &Options::new())?;
@@ -187,16 +226,24 @@ impl ProvingKey {
     /// and G2. It cannot show that the points encode the rows: under a hostile key,
     /// whether proving fails may depend on the secret.
     pub fn check(&self) -> Result<()> {
-        Ok(self.key.check_fully(chosen_kernels()?)?)
+        Ok(match &self.key {
+            Inner::Groth16(key) => key.check_fully(chosen_kernels()?),
+            Inner::Honk(honk) => honk.key.check(chosen_kernels()?),
+        }?)
     }
 
     fn read(bytes: Bytes, options: &Options) -> Result<Self> {
+        let kind = header::split(&bytes).map(|(kind, _)| kind);
+        if kind == Ok(Kind::HonkProvingKey) {
+            let (key, statement) = honk::Key::read(bytes)?;
+            return Ok(Self { key: Inner::Honk(key), statement, system: System::HonkKzg });
+        }
         let (key, (statement, system)) = if bytes.starts_with(b"zkey") {
             let key = tacit_groth16::ProvingKey::read_zkey(bytes)?;
             let statement = description::foreign(key.verifying_key().publics());
             (key, (statement, System::Groth16))
-        } else if header::split(&bytes).is_ok_and(|(kind, _)| kind == Kind::Groth16VerifyingKey) {
-            return Err(Error::input("this is a groth16 verifying key, which cannot prove")
+        } else if let Ok(kind @ (Kind::Groth16VerifyingKey | Kind::HonkVerifyingKey)) = kind {
+            return Err(Error::input(format!("this is a {kind}, which cannot prove"))
                 .with_help("pass the proving key")
                 .into());
         } else {
@@ -209,7 +256,7 @@ impl ProvingKey {
             (key, statement)
         };
         check_contribution(key.verifying_key(), options)?;
-        Ok(Self { key, statement, system })
+        Ok(Self { key: Inner::Groth16(key), statement, system })
     }
 }
 

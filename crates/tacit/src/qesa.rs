@@ -1,6 +1,7 @@
 //! Statements as QESA sees them: the rows that Groth16 would take, with no key.
 
 use ark_bn254::Fr;
+use tacit_algebra::argument::Rejection;
 use tacit_core::{Error, memory};
 use tacit_dlog::qesa::rows::{self, Claim};
 
@@ -10,7 +11,8 @@ use crate::{Cost, Options, Proof, Public, Result, Secret, Statement, System, low
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
     options.check_for(System::Qesa)?;
     lowering::with_system(&statement.sized_for(secret)?, bytes_for, |system| {
-        let (wires, public) = lowering::witness(statement, secret, Some(system.wires))?;
+        let (wires, public) =
+            lowering::witness(statement, secret, lowering::Form::Rows, Some(system.wires))?;
         system.check_shape(&wires)?;
         let claim =
             Claim { system, publics: &wires[1..=system.publics], context: options.context_bytes() };
@@ -28,12 +30,8 @@ pub fn verify(statement: &Statement, batch: &[(&Public, &Proof)], options: &Opti
             let publics: Vec<Fr> =
                 public.to_elements(statement)?.into_iter().map(|element| element.0).collect();
             if publics.len() != system.publics {
-                let cause = format!(
-                    "there are {} public values, and the statement has {}",
-                    publics.len(),
-                    system.publics
-                );
-                return Err(Error::rejected(cause).into());
+                let (found, expected) = (publics.len(), system.publics);
+                return Err(Error::from(Rejection::PublicCount { found, expected }).into());
             }
             Ok(Claim { system, publics: &publics, context: options.context_bytes() }
                 .check(proof.as_bytes())

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use tacit_algebra::FieldHash;
 use tacit_circuit::boolean::{Circuit, GateKind, Interface, bristol, chain};
 use tacit_circuit::hashes::HashFunction;
-use tacit_circuit::r1cs::circom;
+use tacit_circuit::r1cs::{ConstraintSystem, circom};
 use tacit_core::Error;
 use tacit_vole::GateRelation;
 
 use crate::r1cs::Constraints;
-use crate::{Cost, Options, Public, Result, Secret, System, lowering, qesa, vole, wrap};
+use crate::{Cost, Options, Public, Result, Secret, System, honk, lowering, qesa, vole, wrap};
 
 /// The longest message that a hash statement may name. Each system has a lower limit of its own.
 pub(crate) const MAX_MESSAGE_BYTES: usize = 1 << 27;
@@ -139,7 +139,7 @@ impl Statement {
 
     /// "I know a satisfying witness", for the bytes of a circom `.r1cs` file over BN254.
     pub fn from_r1cs(file: &[u8]) -> Result<Self> {
-        Ok(Constraints::statement(circom::read_r1cs(file)?, None))
+        Ok(Constraints::statement(circom::read_r1cs(file)?, Default::default(), None))
     }
 
     /// The statement's rows as a circom `.r1cs` file, for a ceremony or another prover. In
@@ -175,25 +175,27 @@ impl Statement {
     /// `secret`, as its number and scope. In a circuit of your own, that is usually a missing
     /// constraint. Changes to several wires at once are not found.
     pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<(usize, String)>> {
-        let (witness, public) = lowering::witness(self, secret, None)?;
-        lowering::with_system(
-            &self.completed_by(&public)?,
-            |rows, wires| 100 * (rows + wires) as u64,
-            |system| {
-                let scope = |wire: usize| {
-                    system
-                        .scopes
-                        .of_private_wire(wire - 1 - system.publics)
-                        .unwrap_or_default()
-                        .to_owned()
-                };
-                Ok(system
-                    .loose_wires(&witness)?
-                    .into_iter()
-                    .map(|wire| (wire, scope(wire)))
-                    .collect())
-            },
-        )
+        let (witness, public) = lowering::witness(self, secret, lowering::Form::Rows, None)?;
+        let named = |system: &ConstraintSystem<'_, _>, wires: Vec<usize>| {
+            let scope = |wire: usize| {
+                system
+                    .scopes
+                    .of_private_wire(wire - 1 - system.publics)
+                    .unwrap_or_default()
+                    .to_owned()
+            };
+            Ok(wires.into_iter().map(|wire| (wire, scope(wire))).collect())
+        };
+        if let Kind::Constraints(constraints) = &self.kind {
+            return named(
+                &constraints.system,
+                constraints.gates.loose_wires(&constraints.system, &witness)?,
+            );
+        }
+        let further_bytes = |rows, wires| 100 * (rows + wires) as u64;
+        lowering::with_system(&self.completed_by(&public)?, further_bytes, |system| {
+            named(system, system.loose_wires(&witness)?)
+        })
     }
 
     /// This statement, with the length that `public` records if it was made without one.
@@ -257,11 +259,14 @@ impl Statement {
     pub fn cost(&self, options: &Options) -> Result<Cost> {
         match options.system.unwrap_or(if vole::suits(self) {
             System::Vole
+        } else if lowering::has_gates(self) {
+            System::HonkIpa
         } else {
             System::Groth16
         }) {
             System::Vole => vole::cost(self, options),
             System::Qesa => qesa::cost(self, options),
+            system @ (System::HonkKzg | System::HonkIpa) => honk::cost(self, system, options),
             System::Wrap => wrap::cost(self, options),
             System::Groth16 => {
                 options.check_for(System::Groth16)?;

@@ -5,23 +5,40 @@ use tacit_core::bytes::Writer;
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, file};
 use tacit_groth16::Rejection;
+use tacit_honk::{Claim, kzg};
 
+use crate::machine::chosen_kernels;
 use crate::proof::Form;
 use crate::r1cs::Element;
 use crate::{Options, Proof, Public, Result, Statement, System, description, wrap};
 
-/// What a Groth16 verifier needs for one statement. It must come from a source that you trust:
+/// What a verifier needs for one statement. It must come from a source that you trust:
 /// whoever chooses it chooses what is accepted.
 #[derive(Clone)]
 pub struct VerifyingKey {
-    pub(crate) key: tacit_groth16::VerifyingKey,
+    pub(crate) key: Inner,
     pub(crate) statement: Statement,
     pub(crate) system: System,
+}
+
+#[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a program has few keys")]
+pub(crate) enum Inner {
+    Groth16(tacit_groth16::VerifyingKey),
+    Honk(kzg::VerifyingKey),
 }
 
 impl VerifyingKey {
     /// Reads our key file, or snarkjs's `verification_key.json`, and checks every point.
     pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
+        if header::body(bytes, Kind::HonkVerifyingKey).is_ok() {
+            let mut reader = file::unseal(bytes, Kind::HonkVerifyingKey)?;
+            let (described, key) =
+                (reader.list("the statement")?, kzg::VerifyingKey::read(&mut reader)?);
+            reader.finish("the key")?;
+            let statement = description::read_plain(&described, key.shape.publics, 0)?;
+            return Ok(Self { key: Inner::Honk(key), statement, system: System::HonkKzg });
+        }
         let (key, (statement, system)) = if header::is_ours(bytes) {
             let mut reader = file::unseal(bytes, Kind::Groth16VerifyingKey)?;
             let (described, key) =
@@ -35,25 +52,32 @@ impl VerifyingKey {
             (key, (statement, System::Groth16))
         };
         check_contribution(&key, options)?;
-        Ok(Self { key, statement, system })
+        Ok(Self { key: Inner::Groth16(key), statement, system })
     }
 
     /// Our key file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = file::start(Kind::Groth16VerifyingKey);
+        let mut bytes = file::start(if self.system == System::HonkKzg {
+            Kind::HonkVerifyingKey
+        } else {
+            Kind::Groth16VerifyingKey
+        });
         bytes.put_list(
             &description::write(&self.statement, self.system)
                 .expect("a verifier's statement has no rows"),
         );
-        self.key.write(&mut bytes);
+        match &self.key {
+            Inner::Groth16(key) => key.write(&mut bytes),
+            Inner::Honk(honk) => honk.write(&mut bytes),
+        }
         file::seal(&mut bytes);
         bytes
     }
 
-    /// snarkjs's `verification_key.json`. It records no statement, so its public values are those
+    /// snarkjs's `verification_key.json`, for a Groth16 key. It records no statement, so its public values are those
     /// of [`Self::elements`].
-    pub fn to_json(&self) -> String {
-        self.key.to_json()
+    pub fn to_json(&self) -> Option<String> {
+        self.groth16().ok().map(|key| key.to_json())
     }
 
     /// What the key's proofs claim, for reading its public files.
@@ -61,7 +85,7 @@ impl VerifyingKey {
         &self.statement
     }
 
-    /// [`System::Groth16`] or [`System::Wrap`].
+    /// [`System::Groth16`], [`System::Wrap`] or [`System::HonkKzg`].
     pub fn system(&self) -> System {
         self.system
     }
@@ -77,7 +101,7 @@ impl VerifyingKey {
             _ => public.to_elements(&statement)?,
         };
         let contexts = usize::from(self.system == System::Wrap);
-        match [elements.len(), self.key.publics()].map(|count| count - contexts) {
+        match [elements.len(), self.public_elements()].map(|count| count - contexts) {
             [found, expected] if found != expected => {
                 Err(Error::from(Rejection::PublicCount { found, expected }).into())
             }
@@ -87,18 +111,30 @@ impl VerifyingKey {
 
     /// The number of field elements that the public values come to.
     pub fn public_elements(&self) -> usize {
-        self.key.publics()
+        match &self.key {
+            Inner::Groth16(key) => key.publics(),
+            Inner::Honk(honk) => honk.shape.publics,
+        }
     }
 
     /// Checks that whoever made `proof` knew a secret that gives `public`. Anyone can turn a
-    /// proof into another of the same claim, so its bytes identify nothing.
+    /// Groth16 proof into another of the same claim, so its bytes identify nothing.
     /// [`setup`](crate::setup) shows a call.
     pub fn verify(&self, public: &Public, proof: &Proof, options: &Options) -> Result<()> {
+        if let (Inner::Honk(key), System::HonkKzg) = (&self.key, proof.system()) {
+            let publics = Vec::from_iter(
+                self.elements(public, options)?.into_iter().map(|element| element.0),
+            );
+            let claim = Claim { publics: &publics, context: options.context_bytes() };
+            return Ok(key
+                .verify(chosen_kernels()?, &claim, &proof.as_bytes()[header::BYTES..])
+                .map_err(Error::from)?);
+        }
         let (publics, proof) = self.prepare(public, proof, options)?;
-        Ok(self.key.verify(&publics, proof).map_err(Error::from)?)
+        Ok(self.groth16()?.verify(&publics, proof).map_err(Error::from)?)
     }
 
-    /// Checks many proofs, each for about a third of the cost. A rejection names the first bad
+    /// Checks many proofs, each of Groth16 for about a third of the cost. A rejection names the first bad
     /// one, counted from 0.
     ///
     /// ```
@@ -111,9 +147,14 @@ impl VerifyingKey {
     /// ```
     pub fn verify_batch(&self, batch: &[(&Public, &Proof)], options: &Options) -> Result<()> {
         let together = || {
+            if self.system == System::HonkKzg && !batch.is_empty() {
+                return batch
+                    .iter()
+                    .try_for_each(|(public, proof)| self.verify(public, proof, options));
+            }
             let prepared = self.prepare_all(batch, options)?;
             Ok(self
-                .key
+                .groth16()?
                 .verify_batch(&Vec::from_iter(
                     prepared.iter().map(|(publics, proof)| (&publics[..], *proof)),
                 ))
@@ -129,6 +170,16 @@ impl VerifyingKey {
             };
             batch.iter().enumerate().find_map(alone).unwrap_or(whole)
         })
+    }
+
+    pub(crate) fn groth16(&self) -> Result<&tacit_groth16::VerifyingKey> {
+        match &self.key {
+            Inner::Groth16(key) => Ok(key),
+            Inner::Honk(_) => Err(Error::input(
+                "the key is for honk-kzg; the systems with a contract are groth16 and wrap",
+            )
+            .into()),
+        }
     }
 
     pub(crate) fn prepare_all<'a>(
@@ -150,13 +201,13 @@ impl VerifyingKey {
     ) -> Result<(Vec<Fr>, &'a tacit_groth16::Proof)> {
         options.check_for(self.system)?;
         let refusal = match (&proof.form, self.system) {
-            (Form::Groth16(proof), _) => {
+            (Form::Groth16(proof), System::Groth16 | System::Wrap) => {
                 return Ok((
                     self.elements(public, options)?.into_iter().map(|element| element.0).collect(),
                     proof,
                 ));
             }
-            (Form::Wrap, System::Wrap) => {
+            (Form::Opaque(System::Wrap), System::Wrap) => {
                 Error::rejected("this is a client's wrap proof; the key is for wrapped ones")
                     .with_help("run `tacit wrap` on it, or verify it against the statement")
             }

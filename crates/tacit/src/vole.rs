@@ -107,7 +107,7 @@ pub fn suits(statement: &Statement) -> bool {
 }
 
 fn unsuitable(statement: &Statement) -> Error {
-    Error::input(format!("vole proves Boolean circuits, and {statement} is not one; groth16 can prove it, and so can qesa and wrap"))
+    Error::input(format!("vole proves Boolean circuits, and {statement} is not one; {}", crate::lowering::able_systems(statement)))
         .with_help("make a key with `tacit setup STATEMENT --system groth16 --out DIR`, and pass DIR/proving.key")
 }
 

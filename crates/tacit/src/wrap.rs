@@ -36,7 +36,7 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
             )
         }
         _ => {
-            let (wires, public) = lowering::witness(statement, secret, None)?;
+            let (wires, public) = lowering::witness(statement, secret, lowering::Form::Rows, None)?;
             if let Kind::Constraints(constraints) = &statement.kind {
                 constraints.system.check_shape(&wires)?;
             }
@@ -148,7 +148,7 @@ fn relation(statement: &Statement) -> Result<Relation> {
         }
         Kind::Gates(gates) => Ok(Relation::circuit(gates.circuit())?),
         _ => {
-            let (rows, wires) = lowering::least_size(statement)?;
+            let (rows, wires) = lowering::least_size(statement, lowering::Form::Rows)?;
             Relation::check_rows(rows, wires, 0)?;
             lowering::with_system(statement, |_, _| 0, |system| Ok(Relation::rows(system)?))
         }

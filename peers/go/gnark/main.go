@@ -1,4 +1,4 @@
-// Times gnark's Groth16.
+// Times gnark's Groth16 and PLONK.
 package main
 
 import (
@@ -18,7 +18,7 @@ import (
 
 func main() {
 	logger.Disable()
-	timing.Main(map[string]func(runs, size int) timing.Samples{"chain": chain, "sha256": preimage})
+	timing.Main(map[string]func(runs, size int) timing.Samples{"chain": chain, "sha256": preimage, "plonk-chain": plonkChain})
 }
 
 // End is Start squared over and over. With the last equality it has `rows` constraints.
@@ -38,11 +38,15 @@ func (circuit *chainCircuit) Define(api frontend.API) error {
 }
 
 func chain(runs, rows int) timing.Samples {
+	return setUpAndProve(runs, &chainCircuit{rows: rows}, solvedChain(rows))
+}
+
+func solvedChain(rows int) *chainCircuit {
 	end := fr.NewElement(3)
 	for range rows - 1 {
 		end.Square(&end)
 	}
-	return setUpAndProve(runs, &chainCircuit{rows: rows}, &chainCircuit{Start: 3, End: end})
+	return &chainCircuit{Start: 3, End: end}
 }
 
 type preimageCircuit struct {

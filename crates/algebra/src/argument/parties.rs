@@ -27,6 +27,8 @@ pub enum Rejection {
     Scalar(&'static str),
     #[error("{0} has a point that is not in the group")]
     Point(&'static str),
+    #[error("there are {found} public values, and the statement has {expected}")]
+    PublicCount { found: usize, expected: usize },
     #[error("the proof does not hold for this statement and context")]
     Equation,
 }

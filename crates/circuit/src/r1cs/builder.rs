@@ -5,6 +5,7 @@ use tacit_algebra::Arithmetic;
 use tacit_core::{Error, Result};
 use zeroize::Zeroizing;
 
+use super::gates::Gates;
 use super::scopes::ScopeRecorder;
 use super::{ConstraintSystem, Linear, MAX_ROWS, RowWriter, Witness, check_limits};
 
@@ -24,11 +25,14 @@ pub enum Keep {
 
 /// Runs gadgets. Each allocates wires with their values, and adds rows about them.
 pub struct Builder<F: PrimeField> {
+    /// Whether the built-in statements use gates where those are cheaper under Honk.
+    pub prefers_gates: bool,
     pub(super) writer: Option<RowWriter<F>>,
+    pub(super) gates: Gates<F>,
     private_values: Option<Witness<F>>,
     public_values: Vec<F>,
     scopes: Option<ScopeRecorder>,
-    rows: usize,
+    pub(super) rows: usize,
     private_wires: usize,
     /// Private wires that get another value than their gadget's.
     lies: Vec<(usize, F)>,
@@ -38,6 +42,8 @@ pub struct Builder<F: PrimeField> {
 pub struct Built<F: PrimeField> {
     /// The system, with no rows unless they were kept.
     pub system: ConstraintSystem<'static, F>,
+    /// Its gates, if its rows were kept. **The rows alone do not state them.**
+    pub gates: Gates<F>,
     /// The number of rows.
     pub rows: usize,
     /// The wires' values: all if they were kept, and else the constant and the public ones.
@@ -52,6 +58,8 @@ impl<F: PrimeField> Builder<F> {
             _ => None,
         };
         Self {
+            prefers_gates: false,
+            gates: Gates::default(),
             writer: (keep == Keep::Rows).then(RowWriter::default),
             scopes: private_values.is_none().then(ScopeRecorder::new),
             private_values,
@@ -141,8 +149,8 @@ impl<F: PrimeField> Builder<F> {
         let wires = 1 + publics + self.private_wires;
         check_limits(self.rows, wires)?;
 
-        let mut writer = self.writer.unwrap_or_default();
-        for term in &mut writer.terms {
+        let (mut writer, mut gates) = (self.writer.unwrap_or_default(), self.gates);
+        for term in writer.terms.iter_mut().chain(&mut gates.terms) {
             term.wire = if term.wire & PUBLIC != 0 || term.wire == 0 {
                 term.wire & !PUBLIC
             } else {
@@ -150,7 +158,10 @@ impl<F: PrimeField> Builder<F> {
             };
         }
         let rows = writer.finish();
-        if !rows.is_well_formed(wires) {
+        if !rows.is_well_formed(wires)
+            || gates.terms.len() > u32::MAX as usize
+            || gates.terms.iter().any(|term| term.wire as usize >= wires)
+        {
             return Err(Error::input(
                 "the rows have too many terms, or use a value from another circuit",
             ));
@@ -160,6 +171,7 @@ impl<F: PrimeField> Builder<F> {
         let scopes = Cow::Owned(self.scopes.map(|recorder| recorder.scopes).unwrap_or_default());
         Ok(Built {
             system: ConstraintSystem { rows, wires, publics, scopes },
+            gates,
             rows: self.rows,
             witness,
         })

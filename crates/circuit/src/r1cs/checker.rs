@@ -18,10 +18,15 @@ impl<F: PrimeField> ConstraintSystem<'_, F> {
     /// The private wires that could each take another value in a satisfying `witness`, with all
     /// other wires as they are. It is exact for one wire at a time, and says nothing of changes to
     /// several at once.
+    pub fn loose_wires(&self, witness: &[F]) -> Result<Vec<usize>> {
+        Ok(self.slack(witness)?.into_iter().map(|(wire, _)| wire).collect())
+    }
+
+    /// Those wires, each with the change that it allows, if it allows only one.
     ///
     /// If a wire has coefficients α, β and γ in a row that reads a·b = c, adding δ to it keeps the
     /// row true when δ·(αβ·δ + α·b + β·a − γ) = 0.
-    pub fn loose_wires(&self, witness: &[F]) -> Result<Vec<usize>> {
+    pub(super) fn slack(&self, witness: &[F]) -> Result<Vec<(usize, Option<F>)>> {
         let [a, b, _] = self.check(witness)?;
         let (mut slack, mut uses) = (vec![Slack::Any; self.wires], Vec::new());
         for row in 0..self.rows.len() {
@@ -53,8 +58,11 @@ impl<F: PrimeField> ConstraintSystem<'_, F> {
                 };
             }
         }
-        Ok((1 + self.publics..self.wires)
-            .filter(|&wire| !matches!(slack[wire], Slack::None))
-            .collect())
+        let loose = (1 + self.publics..self.wires).filter_map(|wire| match slack[wire] {
+            Slack::Any => Some((wire, None)),
+            Slack::Only(numerator, denominator) => Some((wire, Some(numerator / denominator))),
+            Slack::None => None,
+        });
+        Ok(loose.collect())
     }
 }

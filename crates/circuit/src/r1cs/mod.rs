@@ -6,6 +6,7 @@ mod builder;
 mod checker;
 pub mod circom;
 mod gadgets;
+pub mod gates;
 mod linear;
 mod rows;
 mod scopes;
@@ -15,7 +16,7 @@ use std::borrow::Cow;
 
 use ark_ff::PrimeField;
 pub use builder::{Builder, Built, Keep};
-pub use gadgets::Bit;
+pub use gadgets::{Bit, Emulated, LIMB_BITS, MAX_MODULUS_BITS, Modulus, Multiples, limbs_of};
 pub use linear::Linear;
 use rayon::prelude::*;
 pub use rows::{RowWriter, Rows, Term};
@@ -54,23 +55,23 @@ pub fn check_limits(rows: usize, wires: usize) -> Result<()> {
     Ok(())
 }
 
+/// Checks that `witness` has so many wires, and starts as every witness does.
+pub fn check_shape<F: PrimeField>(witness: &[F], wires: usize) -> Result<()> {
+    if witness.len() != wires {
+        let cause =
+            format!("the witness has {} values, and the circuit has {wires} wires", witness.len());
+        return Err(Error::unsatisfied(cause).with_help("it may be the witness of another circuit"));
+    }
+    if witness[0] != F::ONE {
+        return Err(Error::unsatisfied("the witness does not start with the constant 1"));
+    }
+    Ok(())
+}
+
 impl<F: PrimeField> ConstraintSystem<'_, F> {
-    /// Checks that `witness` has this system's wires.
+    /// See [`check_shape`].
     pub fn check_shape(&self, witness: &[F]) -> Result<()> {
-        if witness.len() != self.wires {
-            let cause = format!(
-                "the witness has {} values, and the circuit has {} wires",
-                witness.len(),
-                self.wires
-            );
-            return Err(
-                Error::unsatisfied(cause).with_help("it may be the witness of another circuit")
-            );
-        }
-        if witness[0] != F::ONE {
-            return Err(Error::unsatisfied("the witness does not start with the constant 1"));
-        }
-        Ok(())
+        check_shape(witness, self.wires)
     }
 
     /// A·w, B·w and C·w, if every row holds. Otherwise names the first that does not.
@@ -83,13 +84,7 @@ impl<F: PrimeField> ConstraintSystem<'_, F> {
             .position_first(|(a, b, c)| *a * b != *c)
         {
             None => Ok([a, b, c]),
-            Some(row) => {
-                let scope = self
-                    .scopes
-                    .of_row(row)
-                    .map_or(String::new(), |scope| format!(", in scope {scope:?}"));
-                Err(Error::unsatisfied(format!("the witness does not satisfy row {row}{scope}")))
-            }
+            Some(row) => Err(self.scopes.failure(row, "")),
         }
     }
 }

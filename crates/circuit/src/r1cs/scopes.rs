@@ -1,8 +1,8 @@
 //! Names for rows and wires, so that costs and failures can be traced to a gadget.
 
 use foldhash::HashMap;
-use tacit_core::Result;
 use tacit_core::bytes::{Reader, Writer};
+use tacit_core::{Error, Result};
 
 /// The scope of each row and each private wire.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,7 +29,13 @@ impl Scopes {
         self.find(0, row)
     }
 
-    /// The same for a private wire, counted among those.
+    /// The error for a row that does not hold. `detail` ends its message.
+    pub fn failure(&self, row: usize, detail: &str) -> Error {
+        let scope = self.of_row(row).map_or(String::new(), |scope| format!(", in scope {scope:?}"));
+        Error::unsatisfied(format!("the witness does not satisfy row {row}{scope}{detail}"))
+    }
+
+    /// The path of a private wire's scope, with the wire counted among those.
     pub fn of_private_wire(&self, wire: usize) -> Option<&str> {
         self.find(1, wire)
     }

@@ -9,12 +9,18 @@ use crate::Bits;
 use crate::boolean::{self, Circuit};
 use crate::hashes::HashFunction;
 
+/// The bits of a longer message take more gates than a table of ranges has rows.
+const MOST_BYTES_BY_BITS: usize = 186;
+
 /// "I know a message of this length with this digest." Returns the digest.
 pub fn hash<F: PrimeField>(
     builder: &mut Builder<F>,
     function: HashFunction,
     message: &[u8],
 ) -> Vec<u8> {
+    if builder.prefers_gates {
+        return hash_by_lookups(builder, function, message);
+    }
     let bits = message.iter().flat_map(|byte| (0..8).map(move |place| byte >> place & 1 == 1));
     let message: Vec<Bit> =
         builder.scope("message bits", |builder| bits.map(|bit| builder.private_bit(bit)).collect());
@@ -28,6 +34,29 @@ pub fn hash<F: PrimeField>(
         .chunks(8)
         .map(|byte| byte.iter().rfold(0, |byte, bit| byte << 1 | u8::from(bit.value())))
         .collect()
+}
+
+fn hash_by_lookups<F: PrimeField>(
+    builder: &mut Builder<F>,
+    function: HashFunction,
+    message: &[u8],
+) -> Vec<u8> {
+    let message: Vec<_> = builder.scope("message bytes", |builder| {
+        let checked = message.iter().map(|&byte| {
+            let byte = builder.private(byte.into());
+            builder.range_by_lookups(&byte, 8);
+            byte
+        });
+        checked.collect()
+    });
+    let digest =
+        builder.scope(function.name(), |builder| builder.digest_by_lookups(function, &message));
+    builder.scope("digest", |builder| {
+        digest
+            .chunks(bytes_per_element::<F>(digest.len()))
+            .for_each(|part| builder.reveal(&builder.join_bytes(part)))
+    });
+    digest.iter().map(|byte| byte.value().into_bigint().as_ref()[0] as u8).collect()
 }
 
 /// The public values of [`hash`]: the digest in equal big-endian parts, as few as fit.
@@ -50,12 +79,19 @@ pub fn field_hash(builder: &mut Builder<Fr>, function: FieldHash, message: &[u8]
     let elements: Vec<_> = builder.scope("message bits", |builder| {
         let checked = message.chunks(FieldHash::ELEMENT_BYTES).map(|bytes| {
             let element = builder.private(Fr::from_be_bytes_mod_order(bytes));
-            builder.range_check(&element, 8 * bytes.len());
+            if builder.prefers_gates && message.len() > MOST_BYTES_BY_BITS {
+                builder.range_by_lookups(&element, 8 * bytes.len());
+            } else {
+                builder.range_check(&element, 8 * bytes.len());
+            }
             element
         });
         checked.collect()
     });
-    let digest = builder.scope(function.name(), |builder| function.digest(builder, &elements));
+    let digest = builder.scope(function.name(), |builder| match function {
+        FieldHash::Poseidon2 if builder.prefers_gates => builder.poseidon2_by_gates(&elements),
+        _ => function.digest(builder, &elements),
+    });
     builder.scope("digest", |builder| builder.reveal(&digest));
 }
 
@@ -69,7 +105,13 @@ pub fn circuit<F: PrimeField>(builder: &mut Builder<F>, circuit: &Circuit, input
     });
     let read = |wires: &[Bit], bit: boolean::Bit| wires[bit.wire()].inverted_if(bit.is_inverted());
 
-    let (first_gate, is_merged) = (wires.len(), merged_gates(circuit));
+    let first_gate = wires.len();
+    // In a trace, a merged row takes more gates than the two that it replaces.
+    let is_merged = if builder.prefers_gates {
+        vec![false; circuit.gates().len()]
+    } else {
+        merged_gates(circuit)
+    };
     let merged = |bit: boolean::Bit| {
         bit.wire()
             .checked_sub(first_gate)

@@ -83,7 +83,7 @@ pub struct StatementArgs {
 
 #[derive(clap::Args)]
 pub struct SystemArgs {
-    /// vole, groth16, wrap or qesa [default: that of the key or the proof, or else vole]
+    /// vole, groth16, wrap, qesa, honk-kzg or honk-ipa [default: that of the key or the proof, or else vole]
     #[arg(long)]
     system: Option<System>,
     /// fast or small [default: fast, or the proof's own when verifying]
@@ -186,12 +186,15 @@ pub struct Verify {
 pub struct Setup {
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// groth16, or wrap for a relayer's key
+    /// groth16, honk-kzg, or wrap for a relayer's key
     #[arg(long, default_value = "groth16")]
     pub system: System,
-    /// The folder for proving.key, verifying.key and verification_key.json
+    /// The folder for proving.key, verifying.key and, for Groth16, snarkjs's verification_key.json
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    /// Take the powers for honk-kzg from this ceremony
+    #[arg(long, value_name = "FILE", conflicts_with = "zkey")]
+    pub ptau: Option<PathBuf>,
     /// Import this key from a snarkjs ceremony on the exported statement
     #[arg(long, value_name = "FILE")]
     pub zkey: Option<PathBuf>,

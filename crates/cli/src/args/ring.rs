@@ -44,9 +44,12 @@ pub struct Build {
     /// Where to write the ring
     #[arg(long, value_name = "RING")]
     pub out: PathBuf,
-    /// The proof system
+    /// qesa, or for comparison with the study honk-ipa or honk-kzg
     #[arg(long, default_value_t)]
     pub system: System,
+    /// Take the powers for honk-kzg from this ceremony
+    #[arg(long, value_name = "FILE")]
+    pub ptau: Option<PathBuf>,
     /// The keys' curve: bls12-381 or bn254
     #[arg(long, default_value_t)]
     pub curve: Curve,

@@ -88,7 +88,8 @@ impl ClaimArgs {
     }
 
     pub fn read(&self, statement: &Statement, is_for_a_key: bool) -> tacit::Result<Vec<Claim<'_>>> {
-        let is_expected = |system| !is_for_a_key || system == System::Groth16;
+        let is_expected =
+            |system| !is_for_a_key || matches!(system, System::Groth16 | System::HonkKzg);
         let files = self.proof.iter().zip(&self.public);
         files.map(|(proof, public)| Claim::read(statement, proof, public, is_expected)).collect()
     }

@@ -58,7 +58,8 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
                 key.statement(),
                 &key.cost(),
             );
-            let origin = if key.is_from_one_party() { "a setup by one party" } else { "snarkjs" };
+            let origin =
+                if key.is_from_one_party() { "a setup by one party" } else { "a ceremony" };
             let size = count(key.as_bytes().len());
             outcome.text.insert_str(0, &format!("{file}: a {} proving key of {size} bytes, from {origin}; every point is valid\n", key.system()));
             outcome.add_proving_key(&key);

@@ -36,9 +36,9 @@ fn keygen(args: &Keygen) -> tacit::Result<Outcome> {
         &key.public_key().to_bytes(),
     )?;
     let rate = parameters.failure_rate();
-    outcome.warning = (rate > RARE_FAILURE).then(|| {
+    outcome.warnings.extend((rate > RARE_FAILURE).then(|| {
         format!("with {parameters}, about one message in {} will decrypt wrongly; a larger modulus makes that rarer", count((1.0 / rate) as usize))
-    });
+    }));
     Ok(outcome)
 }
 

@@ -2,7 +2,8 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::json;
-use tacit::ring::{Curve, Linker, Options, Ring, SecretKey, Sighting, Validators};
+use tacit::Ceremony;
+use tacit::ring::{Curve, Linker, Options, Ring, SecretKey, Sighting, System, Validators};
 use tacit_core::text::Text;
 use tacit_core::{Error, progress};
 use tacit_lab::format::{count, figure};
@@ -20,7 +21,13 @@ const SLOTS_PER_STEP: u64 = 1 << 10;
 pub fn run(session: &Session, command: &args::Ring) -> tacit::Result<Outcome> {
     session.finish(match command {
         args::Ring::Build(args) => {
-            let options = Options::new().system(args.system);
+            files::check_outputs(
+                &[("--out", &args.out)],
+                &files::present([("--ptau", args.ptau.as_ref())]),
+            )?;
+            let ceremony = args.ptau.as_ref().map(Ceremony::open).transpose()?;
+            let options =
+                ceremony.iter().fold(Options::new().system(args.system), Options::ceremony);
             write_ring(&args.validators.files, args.curve, ("--out", &args.out), |validators| {
                 Ring::build(validators, &options)
             })?
@@ -77,7 +84,12 @@ fn write_ring(
         ),
     );
     outcome.add(json!({ "duplicates": duplicates, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
-    outcome.warning = (duplicates > 0).then(|| format!("duplicate keys: {}; each shares its key image and its ticket with the key that it repeats", count(duplicates)));
+    let warnings = [
+        (duplicates > 0).then(|| format!("duplicate keys: {}; each shares its key image and its ticket with the key that it repeats", count(duplicates))),
+        ring.is_from_one_party().then(|| super::setup::ONE_PARTY_POWERS.to_owned()),
+        timing_warning(&ring),
+    ];
+    outcome.warnings.extend(warnings.into_iter().flatten());
     Ok(outcome)
 }
 
@@ -107,7 +119,7 @@ fn elect(Elect { round, key, count: slots }: &Elect) -> tacit::Result<Outcome> {
         ),
     );
     outcome.add(json!({ "slots": won }));
-    Ok(Outcome { warning: round.warning(), ..outcome })
+    Ok(Outcome { warnings: Vec::from_iter(round.warning()), ..outcome })
 }
 
 fn sign(Sign { round, key, message, out }: &Sign) -> tacit::Result<Outcome> {
@@ -136,7 +148,17 @@ fn sign(Sign { round, key, message, out }: &Sign) -> tacit::Result<Outcome> {
     );
     let mut outcome = described(&ring, text);
     outcome.add(json!({ "key_images": [image], "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));
-    Ok(Outcome { warning: round.warning(), ..outcome })
+    outcome.warnings.extend(round.warning().into_iter().chain(timing_warning(&ring)));
+    Ok(outcome)
+}
+
+fn timing_warning(ring: &Ring) -> Option<String> {
+    (ring.system() != System::Qesa).then(|| {
+        format!(
+            "{} signs in a time that depends on the key; use qesa for a validator's real key",
+            ring.system()
+        )
+    })
 }
 
 fn verify(
@@ -188,7 +210,7 @@ fn verify(
             }
         }
     }
-    *outcome = Outcome { warning: round.warning(), ..described(&ring, text) };
+    *outcome = Outcome { warnings: Vec::from_iter(round.warning()), ..described(&ring, text) };
     outcome
         .add(json!({ "key_images": images, "equivocations": equivocations, "rejected": rejected }));
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
@@ -215,7 +237,7 @@ pub fn described(ring: &Ring, text: String) -> Outcome {
         ring.signature_bytes(),
         ring.security_bits(),
     );
-    outcome.add(json!({ "curve": ring.curve().to_string(), "keys": ring.keys(), "ring_digest": hex::encode(ring.digest()) }));
+    outcome.add(json!({ "curve": ring.curve().to_string(), "keys": ring.keys(), "trusted_setup": ring.system() == System::HonkKzg, "ring_digest": hex::encode(ring.digest()) }));
     outcome
 }
 

@@ -1,5 +1,5 @@
 use serde_json::json;
-use tacit::{Options, ProvingKey};
+use tacit::{Ceremony, Options, ProvingKey, System};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
@@ -10,16 +10,20 @@ use crate::outcome::Outcome;
 
 const ONE_PARTY: &str = "whoever runs a setup could forge proofs under its keys. If others must trust them, hold a \
                          ceremony: `tacit export --r1cs`, snarkjs, then `tacit setup --zkey`";
+pub const ONE_PARTY_POWERS: &str = "whoever makes the powers for honk-kzg could forge proofs under them. If others must trust them, pass a ceremony's as --ptau";
 
 pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     let (statement, load_ms) = timed(|| args.statement.load_statement());
     let (statement, options) = (statement?, Options::new().system(args.system));
+    let options =
+        args.ptau.as_ref().map(Ceremony::open).transpose()?.iter().fold(options, Options::ceremony);
     let trial = args.secret.as_ref().map(|path| read_secret(&statement, path)).transpose()?;
     let paths =
         ["proving.key", "verifying.key", "verification_key.json"].map(|name| args.out.join(name));
     let inputs = files::present([
         ("the statement", args.statement.file()),
         ("--zkey", args.zkey.as_ref()),
+        ("--ptau", args.ptau.as_ref()),
         ("the secret", args.secret.as_ref()),
     ]);
     files::check_outputs(&paths.each_ref().map(|path| ("--out", &**path)), &inputs)?;
@@ -36,9 +40,13 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     let key = key?;
     let verifying_key = key.verifying_key();
     let (verifying_bytes, json) = (verifying_key.to_bytes(), verifying_key.to_json());
-    let contents = [key.as_bytes(), &verifying_bytes, json.as_bytes()];
+    let contents = Vec::from_iter(
+        [key.as_bytes(), &verifying_bytes].into_iter().chain(json.as_ref().map(String::as_bytes)),
+    );
     files::create_folder(&args.out)?;
-    files::write_all(&[0, 1, 2].map(|index| Output::public(&paths[index], contents[index])))?;
+    files::write_all(&Vec::from_iter(
+        paths.iter().zip(&contents).map(|(path, bytes)| Output::public(path, bytes)),
+    ))?;
 
     let (name, verb) =
         (args.statement.name(&statement), if args.zkey.is_some() { "imported" } else { "made" });
@@ -54,20 +62,23 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         }),
     );
     let mut outcome = Outcome::text(text);
-    outcome.warning = Some(if key.is_from_one_party() {
-        ONE_PARTY.to_owned()
-    } else {
+    let warning = if key.is_from_one_party() {
+        Some(if key.system() == System::HonkKzg { ONE_PARTY_POWERS } else { ONE_PARTY }.to_owned())
+    } else if args.zkey.is_some() {
         let has_trial = trial.is_some() || !statement.output_bits().is_empty();
         let trial = if has_trial {
             "a trial proof verifies"
         } else {
             "no trial proof was made, for want of --secret"
         };
-        format!(
+        Some(format!(
             "the key's A and B matrices are the statement's, and {trial}. Only `snarkjs zkey verify`, with the .r1cs \
              and the .ptau, shows that it also encodes the C matrix and the ceremony"
-        )
-    });
+        ))
+    } else {
+        None
+    };
+    outcome.warnings.extend(warning);
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
         outcome.add_proving_key(&key);

@@ -130,14 +130,14 @@ fn decrypt(key_path: &Path, input: &Path, out: &Path) -> tacit::Result<Outcome> 
             .filter(|(_, message)| message.is_none())
             .map(|(row, _): (usize, _)| row),
     );
-    outcome.warning = (!spoiled.is_empty()).then(|| {
+    outcome.warnings.extend((!spoiled.is_empty()).then(|| {
         let shown =
             Vec::from_iter(spoiled.iter().take(ROWS_SHOWN).map(usize::to_string)).join(", ");
         format!(
             "{} rows hold no line of text, and are written as {SPOILED}; the first are {shown}",
             count(spoiled.len())
         )
-    });
+    }));
     outcome.add(json!({ "spoiled_rows": spoiled }));
     Ok(outcome)
 }

@@ -63,7 +63,11 @@ fn set_up_and_prove(runner: &mut Runner<'_>, name: &str, subject: Subject) {
             runner.ours(
                 &setup_of(name),
                 threads,
-                Work::Setup { subject: subject.clone(), key: key.clone() },
+                Work::Setup {
+                    subject: subject.clone(),
+                    system: "groth16".to_owned(),
+                    key: key.clone(),
+                },
             );
             runner.ours(name, threads, Work::ProveWithKey { subject, key });
         }

@@ -1,6 +1,7 @@
 //! The benchmarks, one for each study.
 
 mod groth16;
+mod honk;
 mod kernels;
 mod lattice;
 mod range;
@@ -31,13 +32,15 @@ pub enum Suite {
     Lattice,
     /// The anonymous includer's signature.
     Ring,
+    /// The study's ring statement on Honk, beside gnark's PLONK.
+    Honk,
     /// MSM and NTT, beside gnark-crypto.
     Kernels,
 }
 
 impl Suite {
     /// Every suite.
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Vole,
         Self::Groth16,
         Self::Wrap,
@@ -45,6 +48,7 @@ impl Suite {
         Self::Shuffle,
         Self::Lattice,
         Self::Ring,
+        Self::Honk,
         Self::Kernels,
     ];
 
@@ -57,6 +61,7 @@ impl Suite {
             Self::Shuffle => "shuffle",
             Self::Lattice => "lattice",
             Self::Ring => "ring",
+            Self::Honk => "honk",
             Self::Kernels => "kernels",
         }
     }
@@ -78,6 +83,7 @@ impl Suite {
             Self::Shuffle => shuffle::run(&mut runner),
             Self::Lattice => lattice::run(&mut runner),
             Self::Ring => ring::run(&mut runner),
+            Self::Honk => honk::run(&mut runner),
             Self::Kernels => kernels::run(&mut runner),
         };
         notes.extend(

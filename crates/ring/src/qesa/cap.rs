@@ -1,7 +1,6 @@
 //! The public table of a ring. Each 16 leaves hash to one entry, and entry 4096·c + 64·i + j is
 //! T\[c\]\[i\]\[j\]. A proof opens it with two selectors, which costs 128 variables and no hash.
 
-use ark_ff::BigInteger;
 use rayon::prelude::*;
 use tacit_algebra::group::ScalarField;
 use tacit_algebra::scalars::{self, Secrets};
@@ -10,16 +9,13 @@ use tacit_core::{Error, Result};
 use tacit_kernels::{ConstantTime, Kernels};
 
 use super::hash::Hash;
+use crate::groups::{self, Hashed};
 use crate::integer;
-use crate::ring::Hashed;
 
-/// The leaves under an entry.
-pub const GROUP: usize = 16;
 /// The rows of a plane, and its columns.
 pub const SIDE: usize = 64;
 const PLANE: usize = SIDE * SIDE;
 const FEWEST_PLANES: usize = 16;
-const ENTRIES_PER_TASK: usize = 256;
 
 pub struct Cap<F: ScalarField> {
     /// Those that are missing are zero.
@@ -41,32 +37,20 @@ pub fn entries<F: ScalarField>(
     kernels: Kernels,
     hash: &Hash<F>,
     leaves: &[u8],
-    [old_leaves, old_entries]: Hashed<'_>,
+    old: Hashed<'_>,
 ) -> Vec<u8> {
-    let (size, permutation) = (scalars::byte_length::<F>(), hash.packed(kernels));
+    let permutation = hash.packed(kernels);
     let hash_each = |inputs: &[[F; 4]]| {
         let mut states = inputs.to_vec();
         permutation.permute(&mut states);
         Vec::from_iter(states.iter().zip(inputs).map(|(state, inputs)| state[0] + inputs[0]))
     };
-    let mut entries = vec![0; (leaves.len() / size).div_ceil(GROUP) * size];
-    entries.par_chunks_mut(ENTRIES_PER_TASK * size).enumerate().for_each(|(task, entries)| {
-        let (mut changed, mut inputs) = (Vec::new(), Vec::new());
-        for (index, entry) in (task * ENTRIES_PER_TASK..).zip(entries.chunks_mut(size)) {
-            let [new, old] = [leaves, old_leaves]
-                .map(|leaves| leaves.chunks(GROUP * size).nth(index).unwrap_or_default());
-            if new == old {
-                entry.copy_from_slice(&old_entries[index * size..][..size]);
-            } else {
-                changed.push(entry);
-                inputs.extend(group::<F>(new).map(|four| four.map(|leaf| leaf.0)));
-            }
-        }
-        for (entry, node) in changed.into_iter().zip(hash_each(hash_each(&inputs).as_chunks().0)) {
-            entry.copy_from_slice(&node.into_bigint().to_bytes_be());
-        }
-    });
-    entries
+    groups::entries(leaves, scalars::byte_length::<F>(), old, |groups| {
+        let inputs = Vec::from_iter(
+            groups.iter().flat_map(|leaves| group::<F>(leaves).map(|four| four.map(|leaf| leaf.0))),
+        );
+        hash_each(hash_each(&inputs).as_chunks().0)
+    })
 }
 
 impl<F: ScalarField> Cap<F> {

@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::PrimeField;
-use cap::{Cap, GROUP, SIDE};
+use cap::{Cap, SIDE};
 use rayon::prelude::*;
 use relation::{Gadgets, Instance, Publics, Relation, Secret};
 use sha2::{Digest, Sha256};
@@ -32,9 +32,9 @@ use tacit_kernels::{ConstantTime, Curve, Kernels};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
+use crate::groups::{GROUP, Hashed};
 use crate::keys::{Image, Multiplier};
-use crate::membership::{Membership, Part, Slot, Witness};
-use crate::ring::Hashed;
+use crate::membership::{Membership, Part, Slot, Witness, mismatch, unproven};
 use crate::{integer, scan};
 
 const LAYOUT: Layout = Layout { length: 2048, mode: Mode::Masked, width: Width::Short };
@@ -203,11 +203,7 @@ impl<G: Host> Qesa<G> {
     ) {
         match checks {
             _ if G::is_identity(&residue) => (),
-            [(place, _)] => {
-                verdicts[*place] = Err(Error::rejected(
-                    "the proof does not hold for this ring, slot and key image",
-                ))
-            }
+            [(place, _)] => verdicts[*place] = Err(unproven()),
             _ => {
                 let (first, second) = checks.split_at(checks.len() / 2);
                 let part = self.residue(generators, first);
@@ -264,8 +260,7 @@ impl<G: Host> Membership for Qesa<G> {
         );
         // A proof that failed would tell the verifier in which part of the ring its signer is.
         if !self.relation.failures(&self.cap, publics, &variables).is_empty() {
-            return Err(Error::input("the ring's table does not match its keys")
-                .with_help("build the ring again"));
+            return Err(mismatch());
         }
         drop(phase);
         self.prove_variables(&variables, slot, image)

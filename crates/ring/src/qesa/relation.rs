@@ -8,11 +8,12 @@ use tacit_dlog::qesa::{Equations, Product};
 use tacit_kernels::ConstantTime;
 
 use super::Host;
-use super::cap::{Cap, GROUP, SIDE};
+use super::cap::{Cap, SIDE};
 use super::hash::Hash;
 use super::multiple::Windows;
 use super::reduction::Reduction;
 use super::tape::{Form, Label, Lies, Recorder, Tape, by_powers_of_two, total};
+use crate::groups::GROUP;
 
 /// τ, and the key image's x and y.
 pub type Publics<F> = [ConstantTime<F>; 3];

@@ -1,6 +1,7 @@
 mod cheating;
 mod completeness;
 mod forgeries;
+mod honk;
 
 use ark_ff::{BigInt, BigInteger};
 use tacit_kernels::Kernels;
@@ -25,7 +26,7 @@ fn validators<'a>(curve: KeyCurve, keys: impl IntoIterator<Item = &'a SecretKey>
 }
 
 fn build(validators: &Validators) -> Ring {
-    Ring::build(kernels(), System::Qesa, validators).unwrap()
+    Ring::build(kernels(), System::Qesa, validators, None).unwrap()
 }
 
 fn sign(ring: &Ring, key: &SecretKey, list: &[u8]) -> Vec<u8> {

@@ -12,12 +12,12 @@ use crate::Result;
 use crate::boolean::Hash;
 
 /// Any integer of this many bits is below the modulus.
-const MAX_BITS: usize = 253;
+pub(super) const MAX_BITS: usize = 253;
 const MAX_WORD_BITS: usize = 64;
 
 /// A linear combination of a circuit's wires. Keep none beyond the run that made it.
 #[derive(Clone)]
-pub struct Value(Linear<Fr>);
+pub struct Value(pub(super) Linear<Fr>);
 
 /// A wire that the rows hold to 0 or 1, or a constant. `!bit` is its inverse, and is free.
 /// An integer is a list of bits, lowest first.
@@ -39,7 +39,7 @@ impl Bit {
 ///
 /// No method fails: [`statement`](super::statement) reports the first misuse.
 pub struct Builder {
-    inner: inner::Builder<Fr>,
+    pub(super) inner: inner::Builder<Fr>,
     inputs: Zeroizing<Vec<Fr>>,
     inputs_used: usize,
     run: u32,
@@ -189,7 +189,7 @@ impl Builder {
     pub fn hash(&mut self, hash: ElementHash, inputs: &[&Value]) -> Value {
         self.expect(!inputs.is_empty(), "a hash of elements needs at least one");
         let inputs: Vec<_> = inputs.iter().map(|input| input.0.clone()).collect();
-        hash.compute(&mut self.inner, &inputs).map_or(Element::ZERO.into(), Value)
+        hash.constrain(&mut self.inner, &inputs).map_or(Element::ZERO.into(), Value)
     }
 
     /// The 256-bit digest of `parts` end to end. Each part, like the digest, is whole bytes read as
@@ -201,6 +201,17 @@ impl Builder {
             "a part of a hashed message is not whole bytes",
         );
         let parts: Vec<_> = parts.iter().map(|part| self.own_all(part)).collect();
+        if self.inner.prefers_gates {
+            let bytes = Vec::from_iter(
+                parts
+                    .iter()
+                    .flat_map(|part| part.chunks_exact(8).rev())
+                    .map(|byte| self.inner.pack(byte)),
+            );
+            let digest = self.inner.digest_by_lookups(hash.function(), &bytes);
+            let bits = digest.iter().rev().flat_map(|byte| self.inner.to_bits(byte, 8)).collect();
+            return self.issue_all(bits);
+        }
         let bits = hash.of_integers(&mut self.inner, &parts);
         self.issue_all(bits)
     }
@@ -220,7 +231,7 @@ impl Builder {
         );
         let path = self.own_all(index).into_iter().zip(siblings.iter().map(|sibling| &sibling.0));
         Value(self.inner.merkle_root(&leaf.0, path, |builder, pair| {
-            hash.compute(builder, pair).expect("a pair is not empty")
+            hash.constrain(builder, pair).expect("a pair is not empty")
         }))
     }
 
@@ -229,7 +240,7 @@ impl Builder {
         self.inputs.get(self.inputs_used - 1).copied().unwrap_or_default()
     }
 
-    fn expect(&self, holds: bool, fault: &str) {
+    pub(super) fn expect(&self, holds: bool, fault: &str) {
         if !holds {
             self.misuse.get_or_init(|| Error::input(fault));
         }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 use tacit_algebra::{FieldHash, Native, element, mimc};
+use tacit_circuit::r1cs::{Builder, Linear};
 use tacit_core::Error;
 
 /// An element of BN254's scalar field. It prints and parses in decimal.
@@ -61,7 +62,18 @@ impl ElementHash {
         self.compute(&mut Native, &Vec::from_iter(inputs.iter().map(|input| input.0))).map(Element)
     }
 
-    pub(super) fn compute<A: tacit_algebra::Arithmetic<Fr>>(
+    pub(super) fn constrain(
+        self,
+        builder: &mut Builder<Fr>,
+        inputs: &[Linear<Fr>],
+    ) -> Option<Linear<Fr>> {
+        if self == Self::Poseidon2 && builder.prefers_gates && !inputs.is_empty() {
+            return Some(builder.poseidon2_by_gates(inputs));
+        }
+        self.compute(builder, inputs)
+    }
+
+    fn compute<A: tacit_algebra::Arithmetic<Fr>>(
         self,
         ops: &mut A,
         inputs: &[A::Value],

@@ -2,7 +2,8 @@
 //!
 //! A circuit is a function that calls a [`Builder`]. It runs once on zeros to make the rows, and
 //! once for each proof to compute the wires, so what it calls must not depend on the values.
-//! Sums and constant multiples of a [`Value`] are free; each product is a row.
+//! Sums and constant multiples of a [`Value`] are free; each product is a row. A circuit for Honk may
+//! also read a [`Table`], and compute in another field with a [`Modulus`].
 //!
 //! ```
 //! use tacit::{Options, Public, Secret, r1cs};
@@ -28,12 +29,17 @@
 
 mod builder;
 mod element;
+mod lookups;
+mod residue;
 
 use std::sync::Arc;
 
 use ark_bn254::Fr;
 pub use builder::{Bit, Builder, Value};
 pub use element::{Element, ElementHash};
+pub use lookups::Table;
+pub use residue::{Modulus, Residue};
+use tacit_circuit::r1cs::gates::Gates;
 use tacit_circuit::r1cs::{ConstraintSystem, Keep, Witness};
 use tacit_core::Error;
 
@@ -45,12 +51,17 @@ use crate::{Result, Statement, lowering};
 /// Fails on the first misuse of the builder, or if the circuit is over the limits.
 pub fn statement(circuit: impl Fn(&mut Builder) + Send + Sync + 'static) -> Result<Statement> {
     let (built, inputs) = Builder::run(&circuit, Keep::Rows, &[])?;
-    Ok(Constraints::statement(built.system, Some(Generator { circuit: Box::new(circuit), inputs })))
+    Ok(Constraints::statement(
+        built.system,
+        built.gates,
+        Some(Generator { circuit: Box::new(circuit), inputs }),
+    ))
 }
 
 /// A constraint system and, if it was written in Rust, the way to its witness.
 pub(crate) struct Constraints {
     pub system: ConstraintSystem<'static, Fr>,
+    pub gates: Gates<Fr>,
     generator: Option<Generator>,
 }
 
@@ -62,11 +73,12 @@ pub(crate) struct Generator {
 impl Constraints {
     pub fn statement(
         system: ConstraintSystem<'static, Fr>,
+        gates: Gates<Fr>,
         generator: Option<Generator>,
     ) -> Statement {
         Statement {
             name: "constraint system".to_owned(),
-            kind: Kind::Constraints(Arc::new(Self { system, generator })),
+            kind: Kind::Constraints(Arc::new(Self { system, gates, generator })),
         }
     }
 

@@ -34,7 +34,7 @@ use tacit_core::file::Bytes;
 
 use crate::machine::chosen_kernels;
 use crate::options::named;
-use crate::{Result, Scope};
+use crate::{Ceremony, Result, Scope};
 
 /// A way to prove that a key image is a member's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,13 +43,19 @@ pub enum System {
     /// QESA: 1,440 bytes in all, with no trusted setup.
     #[default]
     Qesa,
+    /// The study's statement on Honk, with no setup. **Signing takes variable time**, so this is for
+    /// comparison and not for a validator's real key.
+    HonkIpa,
+    /// The same under a KZG key, which the ring's file holds.
+    HonkKzg,
 }
-named!(System, "ring system", Qesa = "qesa");
+named!(System, "ring system", Qesa = "qesa", HonkIpa = "honk-ipa", HonkKzg = "honk-kzg");
 
 /// The choices for building a ring.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     system: System,
+    ceremony: Option<Ceremony>,
 }
 
 /// The keys that may sign. Load it once, and share it between threads.
@@ -63,7 +69,13 @@ impl Options {
 
     /// Builds a ring for `system`.
     pub fn system(self, system: System) -> Self {
-        Self { system }
+        Self { system, ..self }
+    }
+
+    /// Takes the powers for [`System::HonkKzg`] from `ceremony`. Without one, **whoever builds the ring
+    /// could forge signatures**.
+    pub fn ceremony(self, ceremony: &Ceremony) -> Self {
+        Self { ceremony: Some(ceremony.clone()), ..self }
     }
 }
 
@@ -72,8 +84,15 @@ impl Ring {
     pub fn build(validators: &Validators, options: &Options) -> Result<Self> {
         let system = match options.system {
             System::Qesa => tacit_ring::System::Qesa,
+            System::HonkIpa => tacit_ring::System::HonkIpa,
+            System::HonkKzg => tacit_ring::System::HonkKzg,
         };
-        Ok(Self(tacit_ring::Ring::build(chosen_kernels()?, system, &validators.0)?))
+        Ok(Self(tacit_ring::Ring::build(
+            chosen_kernels()?,
+            system,
+            &validators.0,
+            options.ceremony.as_ref().map(|ceremony| &*ceremony.0),
+        )?))
     }
 
     /// The ring that has these keys in place of this one's. It is what [`Self::build`] gives, but only
@@ -108,6 +127,8 @@ impl Ring {
     pub fn system(&self) -> System {
         match self.0.system {
             tacit_ring::System::Qesa => System::Qesa,
+            tacit_ring::System::HonkIpa => System::HonkIpa,
+            tacit_ring::System::HonkKzg => System::HonkKzg,
         }
     }
 
@@ -136,7 +157,16 @@ impl Ring {
 
     /// A forgery takes about 2 to this power of work.
     pub fn security_bits(&self) -> u32 {
-        if self.curve() == Curve::Bn254 { tacit_groth16::SECURITY_BITS } else { 120 }
+        if (self.system(), self.curve()) == (System::Qesa, Curve::Bls12_381) {
+            120
+        } else {
+            tacit_honk::SECURITY_BITS
+        }
+    }
+
+    /// Whether it has a KZG key that says that it comes from no ceremony.
+    pub fn is_from_one_party(&self) -> bool {
+        self.0.is_from_one_party()
     }
 
     /// The size of the statement that a signer proves, gadget by gadget.

@@ -1,0 +1,249 @@
+//! Honk under powers of a secret τ, which serve every circuit that they are long enough for.
+
+use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine};
+use ark_ec::pairing::Pairing;
+use ark_ec::{AffineRepr, CurveGroup, PrimeGroup};
+use ark_ff::{BigInt, Zero};
+use bytemuck::{TransparentWrapper, Zeroable};
+use tacit_algebra::argument::{Rejection, Verifier};
+use tacit_algebra::generators::Generators;
+use tacit_algebra::group::{Bn254, Group, Sums};
+use tacit_algebra::{element, points, scalars};
+use tacit_core::bytes::{Reader, Writer};
+use tacit_core::random::Hedged;
+use tacit_core::transcript::Transcript;
+use tacit_core::{Error, Result};
+use tacit_kernels::{FixedBase, Kernels, from_affine, to_affine};
+use tracing::{Span, info_span};
+use zeroize::Zeroizing;
+
+use crate::polynomial::{Basis, Opening, divide};
+use crate::prover::{Cheats, Session};
+use crate::verifier::{self, Fixed};
+use crate::{Circuit, Claim, Point, Ptau, Scalar, Scheme, Shape};
+
+/// What a verifier needs for one circuit.
+#[derive(Clone, PartialEq)]
+pub struct VerifyingKey {
+    /// The circuit's sizes.
+    pub shape: Shape,
+    pub(crate) fixed: Vec<Point>,
+    tau: G2Affine,
+}
+
+/// What a prover needs beside the circuit.
+pub struct ProvingKey {
+    /// The verifier's part.
+    pub verifying: VerifyingKey,
+    /// Whether τ was drawn by one party, and not by a ceremony.
+    pub is_local: bool,
+    powers: Vec<Point>,
+}
+
+/// Whether e(a, G2) = e(b, τ·G2).
+fn is_tau_times(a: G1Projective, b: G1Projective, tau: G2Affine) -> bool {
+    ark_bn254::Bn254::multi_pairing([a, -b], [G2Affine::generator(), tau]).is_zero()
+}
+
+/// Reads τ in G2. Anyone knows that of a ceremony with no contribution.
+pub(crate) fn read_tau(reader: &mut Reader<'_>) -> Result<G2Affine> {
+    let (start, tau) = (reader.clone(), points::read(reader, "τ in G2")?);
+    if [G2Affine::identity(), G2Affine::generator(), -G2Affine::generator()].contains(&tau) {
+        return Err(start
+            .error("τ is 0 or ±1, so anyone can forge proofs")
+            .with_help("run `snarkjs powersoftau contribute`"));
+    }
+    Ok(tau)
+}
+
+/// Checks that `powers` are the generator times 1, τ, τ² and so on.
+pub(crate) fn check_powers(kernels: Kernels, powers: &[Point], tau: G2Affine) -> Result<()> {
+    let _phase = info_span!("powers' check").entered();
+    if let Some((index, fault)) = points::first_off_curve::<Bn254>(powers) {
+        return Err(Error::input(format!("the file is corrupt: power {index} of τ {fault}")));
+    }
+    let mut halves = vec![[0u64; 2]; powers.len() - 1];
+    Hedged::new(&Transcript::new("tacit honk powers 1"), &[])?
+        .fill(bytemuck::cast_slice_mut(&mut halves));
+    let weights = Vec::from_iter(halves.into_iter().map(|[low, high]| BigInt([low, high, 0, 0])));
+    let [lower, higher] = [0, 1]
+        .map(|start| Bn254::sum_vartime(kernels, &powers[start..][..weights.len()], &weights));
+    if powers[0] != from_affine(&G1Affine::generator()) || !is_tau_times(higher, lower, tau) {
+        return Err(Error::input("the file is corrupt: its points are not the powers of one τ"));
+    }
+    Ok(())
+}
+
+fn local_powers(kernels: Kernels, count: usize) -> Result<(Vec<Point>, G2Affine)> {
+    let (_phase, mut random) =
+        (info_span!("powers").entered(), Hedged::new(&Transcript::new("tacit honk setup 1"), &[])?);
+    let tau = Zeroizing::new(element::sample::<Fr>(|bytes| random.fill(bytes)));
+    let (exponents, mut powers) = (
+        Zeroizing::new(scalars::geometric(Scalar::ONE, (*tau).into(), count)),
+        vec![Point::zeroed(); count],
+    );
+    FixedBase::new(kernels, G1Projective::generator(), count)
+        .mul_vartime(&mut powers, Scalar::peel_slice(&exponents));
+    Ok((powers, (G2Affine::generator() * *tau).into_affine()))
+}
+
+impl ProvingKey {
+    /// The key for `circuit`, from a ceremony's powers or else from new ones.
+    pub fn new(kernels: Kernels, circuit: &Circuit, ceremony: Option<&Ptau>) -> Result<Self> {
+        let (shape, count) = (circuit.shape, circuit.shape.basis_length(Scheme::Kzg));
+        let (powers, tau) = ceremony
+            .map_or_else(|| local_powers(kernels, count), |ptau| ptau.powers(kernels, count))?;
+        let columns = Vec::from_iter(
+            shape.fixed().into_iter().map(|column| Opening(circuit.fixed(column), Scalar::ZERO)),
+        );
+        let fixed = info_span!("commitments")
+            .in_scope(|| Basis { kernels, points: &powers, blinding: None }.commit(&columns));
+        Ok(Self {
+            verifying: VerifyingKey { shape, fixed, tau },
+            is_local: ceremony.is_none(),
+            powers,
+        })
+    }
+
+    /// Appends the key to a file.
+    pub fn write(&self, file: &mut Vec<u8>) {
+        self.verifying.write(file);
+        file.put_count(self.is_local.into());
+        file.put(&self.powers);
+    }
+
+    /// Reads what [`Self::write`] wrote. It leaves the powers to [`Self::check`].
+    pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let (verifying, is_local) =
+            (VerifyingKey::read(reader)?, reader.count("the key's origin")? != 0);
+        let powers =
+            reader.items(verifying.shape.basis_length(Scheme::Kzg), "the powers of τ")?.to_vec();
+        Ok(Self { verifying, is_local, powers })
+    }
+
+    /// Checks the powers. Under others, a commitment might not hide its column.
+    pub fn check(&self, kernels: Kernels) -> Result<()> {
+        check_powers(kernels, &self.powers, self.verifying.tau)
+    }
+
+    /// The proof that `witness` satisfies `circuit`, which must be the key's.
+    pub fn prove(
+        &self,
+        kernels: Kernels,
+        circuit: &Circuit,
+        claim: &Claim<'_>,
+        witness: &[Fr],
+    ) -> Result<Vec<u8>> {
+        if circuit.shape != self.verifying.shape {
+            return Err(Error::input("the key is corrupt: it is for another circuit"));
+        }
+        let proof = self.prove_with(kernels, circuit, claim, witness, None)?;
+        // Under powers that were chosen to leak the witness, the proof would not hold.
+        let holds = info_span!("self-check").in_scope(|| {
+            self.verifying.verify_in(kernels, claim, &proof, [(); 4].map(|()| Span::none())).is_ok()
+        });
+        holds
+            .then_some(proof)
+            .ok_or_else(|| Error::input("the key is corrupt: a proof under it does not verify"))
+    }
+
+    pub(crate) fn prove_with(
+        &self,
+        kernels: Kernels,
+        circuit: &Circuit,
+        claim: &Claim<'_>,
+        witness: &[Fr],
+        cheats: Option<&Cheats<'_>>,
+    ) -> Result<Vec<u8>> {
+        let (generators, basis) =
+            (Generators::get(kernels, 0), Basis { kernels, points: &self.powers, blinding: None });
+        let mut session =
+            Session::new(&generators, basis, self.verifying.transcript(claim), witness, cheats)?;
+        let root = session.reduce(circuit, Scheme::Kzg, witness, claim.scalars())?;
+        let _phase = info_span!("opening").entered();
+        session.prover.send_values(
+            "root",
+            &basis.commit(&[Opening(&divide(&root.coefficients, root.point)[1..], Scalar::ZERO)]),
+        );
+        Ok(session.prover.finish())
+    }
+}
+
+impl VerifyingKey {
+    /// Appends the key to a file.
+    pub fn write(&self, file: &mut Vec<u8>) {
+        self.shape.write(file);
+        file.put(&self.fixed);
+        file.put(&[from_affine(&self.tau)]);
+    }
+
+    /// Reads what [`Self::write`] wrote, and checks every point.
+    pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
+        let shape = Shape::read(reader)?;
+        let fixed = shape
+            .fixed()
+            .into_iter()
+            .map(|_| Ok(from_affine(&points::read::<Bn254>(reader, "a column's commitment")?)));
+        Ok(Self { shape, fixed: fixed.collect::<Result<_>>()?, tau: read_tau(reader)? })
+    }
+
+    /// Checks a proof, in one sum and two pairings.
+    pub fn verify(
+        &self,
+        kernels: Kernels,
+        claim: &Claim<'_>,
+        proof: &[u8],
+    ) -> Result<(), Rejection> {
+        self.verify_in(
+            kernels,
+            claim,
+            proof,
+            [
+                info_span!("sumcheck"),
+                info_span!("opening"),
+                info_span!("msm"),
+                info_span!("pairings"),
+            ],
+        )
+    }
+
+    fn verify_in(
+        &self,
+        kernels: Kernels,
+        claim: &Claim<'_>,
+        proof: &[u8],
+        [sumcheck, opening, msm, pairings]: [Span; 4],
+    ) -> Result<(), Rejection> {
+        let mut verifier = Verifier::new(self.transcript(claim), proof);
+        let evaluated = sumcheck.in_scope(|| {
+            verifier::evaluate(
+                kernels,
+                &mut verifier,
+                &self.shape,
+                Fixed::Committed(&self.fixed),
+                claim.scalars(),
+            )
+        })?;
+        let [z, constant] = opening.in_scope(|| evaluated.open(&mut verifier))?;
+        let [quotient] = verifier.receive_points("root")?;
+        verifier.add(quotient, z);
+        verifier.sum().add_points(&[from_affine(&G1Affine::generator())], |_| constant);
+
+        let phase = msm.entered();
+        let quotient = Bn254::decode(kernels, verifier.encoding(quotient))
+            .ok()
+            .and_then(|point| to_affine::<Bn254>(&point[0]));
+        let sum = Generators::get(kernels, 0)
+            .evaluate_vartime(&[verifier.finish()?.decoded(kernels)?])[0];
+        drop(phase);
+        let holds =
+            |quotient: G1Affine| pairings.in_scope(|| is_tau_times(sum, quotient.into(), self.tau));
+        quotient.is_some_and(holds).then_some(()).ok_or(Rejection::Equation)
+    }
+
+    pub(crate) fn transcript(&self, claim: &Claim<'_>) -> Transcript {
+        let mut key = Vec::new();
+        self.write(&mut key);
+        claim.transcript(Scheme::Kzg, &key)
+    }
+}

@@ -1,0 +1,113 @@
+//! Circuits with gates that only Honk has.
+
+use tacit::boolean::Hash;
+use tacit::r1cs::{self, Builder, Element, ElementHash, Modulus, Table};
+use tacit::{ErrorKind, Options, Public, Secret, Statement, System};
+
+fn outputs(statement: &Statement, inputs: &[Element]) -> tacit::Result<Public> {
+    let options = Options::new().system(System::HonkIpa);
+    let (proof, public) = tacit::prove(statement, &Secret::elements(inputs), &options)?;
+    tacit::verify(statement, &public, &proof, &options).map(|()| public)
+}
+
+#[test]
+fn no_other_system_takes_the_rows_without_their_gates() {
+    let statement = r1cs::statement(|builder| {
+        let value = builder.secret_input();
+        builder.require_bits(&value, 3);
+    })
+    .unwrap();
+    let secret = Secret::elements(&[8.into()]);
+    for system in [System::Vole, System::Groth16, System::Wrap, System::Qesa] {
+        let options = Options::new().system(system);
+        let refusal = if system == System::Groth16 {
+            tacit::setup(&statement, &options).map(drop)
+        } else {
+            tacit::prove(&statement, &secret, &options).map(drop)
+        };
+        assert!(refusal.unwrap_err().to_string().contains("honk-ipa and honk-kzg can prove it"));
+        assert!(
+            statement.cost(&options).is_err()
+                && statement.to_r1cs(&options).is_err()
+                && tacit::setup(&statement, &options).is_err()
+        );
+    }
+    assert_eq!(statement.witness(&secret).unwrap_err().kind(), ErrorKind::Unsatisfied);
+    assert_eq!(statement.cost(&Options::new()).unwrap().system, System::HonkIpa);
+}
+
+#[test]
+fn hashes_give_the_same_with_gates() {
+    let [plain, cheap] = [false, true].map(|has_gates| {
+        r1cs::statement(move |builder| {
+            has_gates.then(|| builder.hash_with_gates());
+            let value = builder.secret_input();
+            let bits = builder.to_bits(&value, 24);
+            let digest = builder.hash_bytes(Hash::Sha256, &[&bits[..16], &bits[16..]]);
+            let both =
+                builder.hash(ElementHash::Poseidon2, &[&builder.from_bits(&digest[..200]), &value]);
+            builder.output(&both);
+        })
+        .unwrap()
+    });
+    let (inputs, options) = ([0x123456.into()], Options::new().system(System::HonkIpa));
+    assert_eq!(
+        outputs(&cheap, &inputs).unwrap().to_json(),
+        plain.witness(&Secret::elements(&inputs)).unwrap().1.to_json()
+    );
+    assert!(
+        4 * cheap.cost(&options).unwrap().constraints < plain.cost(&options).unwrap().constraints
+    );
+}
+
+#[test]
+fn residues_add_subtract_multiply_and_invert() {
+    let modulus = Modulus::new(&[0xff; 20]).unwrap();
+    let expected = modulus.limbs(&[&[0xff; 19][..], &[0xfb]].concat());
+    let statement = r1cs::statement(move |builder| {
+        let limbs = [builder.secret_input(), builder.secret_input()];
+        let a = builder.residue(&modulus, &limbs);
+        let inverse = builder.invert_residue(&a);
+        let (one, sum) =
+            (builder.mul_residues(&a, &inverse), builder.add_residues(&a, &modulus.constant(&[3])));
+        let difference = builder.sub_residues(&one, &sum);
+        builder.to_limbs(&difference).iter().for_each(|limb| builder.output(limb));
+    })
+    .unwrap();
+    let two = [2.into(), Element::ZERO];
+    assert_eq!(
+        outputs(&statement, &two).unwrap().to_json(),
+        Public::from_elements(&expected).to_json()
+    );
+    assert_eq!(statement.loose_wires(&Secret::elements(&two)).unwrap(), []);
+    // 3 divides the modulus, and the top limb has 72 bits.
+    for inputs in [
+        [3.into(), Element::ZERO],
+        [2.into(), "4722366482869645213696".parse().unwrap()],
+        [-Element::ONE; 2],
+    ] {
+        assert_eq!(outputs(&statement, &inputs).unwrap_err().kind(), ErrorKind::Unsatisfied);
+    }
+}
+
+#[test]
+fn misuse_is_an_error() {
+    fn twice() -> Table {
+        Table::new([[1, 2], [1, 3]].map(|row| row.map(Element::from))).unwrap()
+    }
+    let misuses: [fn(&mut Builder); 5] = [
+        |builder| drop(builder.look_up(&twice(), &Element::ONE.into())),
+        |builder| builder.require_row(&twice(), &[]),
+        |builder| builder.require_bits(&Element::ONE.into(), 254),
+        |builder| drop(builder.residue(&Modulus::new(&[7]).unwrap(), &[])),
+        |builder| {
+            builder.require_congruent(
+                &Modulus::new(&[7]).unwrap().constant(&[1]),
+                &Modulus::new(&[9]).unwrap().constant(&[1]),
+            )
+        },
+    ];
+    assert!(misuses.into_iter().all(|misuse| r1cs::statement(misuse).is_err()));
+    assert!(Table::new::<1>([]).is_err() && Table::new([[Element::ONE; 5]]).is_err());
+    assert!(Modulus::new(&[1]).is_err() && Modulus::new(&[1; 67]).is_err());
+}
