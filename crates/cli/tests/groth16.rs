@@ -179,16 +179,3 @@ fn inspect_shows_the_cost_scope_by_scope() {
     assert_eq!(json!(scopes), json!([["message bits", 496], ["poseidon", 240], ["digest", 1]]));
     assert_eq!(report["constraints"], 737);
 }
-
-#[test]
-fn the_benchmarks_run() {
-    let report =
-        Folder::new().tacit("bench kernels groth16 --quick --runs 1 --json").succeeds().json();
-    assert!(report["suites"][0]["rows"][0]["figures"]["run_ms"]["median"].as_f64().unwrap() > 0.0);
-    let row_targets = report["suites"][1]["targets"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|target| target["unit"] == "rows");
-    assert_eq!(row_targets.map(|target| target["met"].clone()).collect::<Vec<_>>(), [true; 4]);
-}

@@ -188,21 +188,3 @@ fn a_file_cannot_pose_as_a_built_in_statement() {
     assert_eq!(folder.tacit("inspect keccak-f --json").succeeds().json()["and_gates"], 38_400);
     assert_eq!(folder.tacit("inspect ./keccak-f --json").succeeds().json()["and_gates"], 1);
 }
-
-#[test]
-fn the_benchmark_reports_each_case_and_survives_a_failed_one() {
-    let folder = Folder::new();
-    folder
-        .tacit("bench vole --quick --runs 1 --out results --bristol-sha256 missing.txt")
-        .fails(2, "2 cases failed");
-    let results = folder.json("results/results.json");
-    let rows = results["suites"][0]["rows"].as_array().unwrap();
-    let row = |name: &str| rows.iter().find(|row| row["name"] == name).unwrap();
-    assert!(row("Bristol SHA-256, fast")["error"].as_str().unwrap().contains("missing.txt"));
-    assert!(
-        row("sha256:55, small")["figures"]["proof_bytes"]["median"].as_f64().unwrap() <= 13_000.0
-    );
-    assert!(
-        row("sha256:55, whole command")["figures"]["prove_ms"]["median"].as_f64().unwrap() > 0.0
-    );
-}

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::ops::Deref;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -44,6 +44,13 @@ impl Deref for Bytes {
             Self::Mapped(bytes) => bytes,
         }
     }
+}
+
+/// `TACIT_CACHE`, or else ours in the user's cache folder.
+pub fn cache_folder() -> Option<PathBuf> {
+    let chosen =
+        std::env::var_os("TACIT_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(dirs::cache_dir()?.join("tacit")))
 }
 
 /// The start of a file of `kind`, to be filled and then passed to [`seal`].

@@ -17,6 +17,47 @@ pub fn figure(value: f64) -> String {
     }
 }
 
+/// Milliseconds, in the unit that suits them.
+pub fn time(milliseconds: f64) -> String {
+    if milliseconds < 999.5 {
+        format!("{} ms", figure(milliseconds))
+    } else {
+        format!("{} s", figure(milliseconds / 1e3))
+    }
+}
+
+/// A size, in the unit that suits it.
+pub fn bytes(size: f64) -> String {
+    let unit = [(1e9, "GB"), (1e6, "MB"), (1e3, "kB")]
+        .into_iter()
+        .find(|&(unit, _)| size >= unit && size >= 1e4);
+    unit.map_or(format!("{} B", count(size as usize)), |(unit, name)| {
+        format!("{} {name}", figure(size / unit))
+    })
+}
+
+/// Text with nothing that a terminal would obey.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Rows as CSV. A cell that a spreadsheet would take for a formula gets an apostrophe before it.
+pub fn csv(rows: &[Vec<String>]) -> Vec<u8> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        let is_formula = |cell: &str| {
+            cell.starts_with(['\t', '\r']) || cell.trim_start().starts_with(['=', '+', '-', '@'])
+        };
+        writer
+            .write_record(
+                row.iter()
+                    .map(|cell| if is_formula(cell) { format!("'{cell}") } else { cell.clone() }),
+            )
+            .expect("the rows are of one length");
+    }
+    writer.into_inner().expect("a vector takes any bytes")
+}
+
 /// Rows as aligned columns: the first to the left, the others to the right.
 pub fn table(rows: &[Vec<String>]) -> String {
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
@@ -33,7 +74,7 @@ pub fn table(rows: &[Vec<String>]) -> String {
                 0 => format!("{cell:<width$}"),
                 _ => format!("  {cell:>width$}"),
             });
-        cells.collect::<String>().trim_end().to_owned() + "\n"
+        printable(cells.collect::<String>().trim_end()) + "\n"
     };
     rows.iter().map(line).collect()
 }
@@ -46,6 +87,14 @@ mod tests {
     fn figures_and_tables() {
         assert_eq!([0, 999, 1_234_567].map(count), ["0", "999", "1,234,567"]);
         assert_eq!([0.1234, 1.236, 9.999, 1234.5].map(figure), ["0.123", "1.24", "10.0", "1,235"]);
+        assert_eq!(
+            [bytes(9999.0), bytes(47_659.0), time(1500.0)],
+            ["9,999 B", "47.7 kB", "1.50 s"]
+        );
+        assert_eq!(
+            csv(&[["=1+1", " @a", "a,\"b"].map(String::from).to_vec()]),
+            b"'=1+1,' @a,\"a,\"\"b\"\n"
+        );
         let rows = [["a", "b"], ["ccc", "10"]].map(|row| row.map(String::from).to_vec());
         assert_eq!(table(&rows), "a     b\nccc  10\n");
     }

@@ -1,27 +1,26 @@
 //! Internal to Tacit, with no stable API: use the `tacit` command.
 //!
-//! Measurements and tables. A suite lists cases and targets; each case runs in a process of its
-//! own and prints its samples as JSON, and so does the program that times the peers.
+//! Measurements, tables and plots. A suite lists cases and targets; each case runs in a process of its
+//! own and prints its samples as JSON, and so does the program that times the peers. A report becomes a
+//! [`page::Page`], which is written as text, HTML or Markdown.
 
-pub mod case;
-mod commands;
-mod dlog_cases;
+pub mod baseline;
+pub mod cases;
+pub mod compare;
 pub mod format;
-mod kernel_cases;
-mod lattice_cases;
+pub mod page;
 pub mod phases;
 mod report;
-mod ring_cases;
 mod runner;
 mod suites;
+mod tables;
 pub mod usage;
-mod wrap_cases;
-
-pub use report::{Report, SuiteReport};
-pub use runner::Settings;
-pub use suites::Suite;
 
 use std::time::Instant;
+
+pub use report::{Method, Report};
+pub use runner::{Observer, Settings};
+pub use suites::{Suite, run_suites};
 
 /// The result of `work`, and the milliseconds that it took.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {

@@ -4,7 +4,7 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bytemuck::Zeroable;
 use tacit_kernels::{Kernels, Point};
@@ -86,9 +86,7 @@ pub fn with_vectors<G: Group>(
     kernels: Kernels,
     length: usize,
 ) -> Vec<Point<G>> {
-    let chosen =
-        std::env::var_os("TACIT_CACHE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("tacit")));
+    let folder = tacit_core::file::cache_folder();
     with_vectors_from::<G>(folder.as_deref(), points, kernels, length)
 }
 

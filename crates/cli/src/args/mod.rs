@@ -1,4 +1,5 @@
 mod commitments;
+pub mod lab;
 pub mod lattice;
 pub mod ring;
 
@@ -7,7 +8,6 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 pub use commitments::{Mix, Range, RangeArgs, RangeProve, RangeVerify, Shuffle};
 use tacit::{Options, Profile, System};
-use tacit_lab::Suite;
 
 /// Prove that you know a secret without showing it, and check such proofs.
 #[derive(Parser)]
@@ -60,8 +60,13 @@ pub enum Command {
     /// Sign as one of Ethereum's validators, without saying which
     #[command(subcommand)]
     Ring(ring::Ring),
-    /// Measure this machine against the project's targets
-    Bench(Bench),
+    /// Measure a statement in every system that fits it
+    Compare(lab::Compare),
+    /// Regenerate the studies' tables on this machine
+    Bench(lab::Bench),
+    /// Write the manual's page of benchmarks from a run's results
+    #[command(hide = true)]
+    BenchPage { results: PathBuf, page: PathBuf },
     /// Run one case of a benchmark
     #[command(hide = true)]
     BenchCase { case: String },
@@ -227,6 +232,9 @@ pub struct Export {
 
 #[derive(clap::Args)]
 pub struct Inspect {
+    /// Also write the cost as a page, with a flame graph
+    #[arg(long, value_name = "OUT")]
+    pub html: Option<PathBuf>,
     /// Also look for private values that the rows do not pin down under this secret
     #[arg(long, value_name = "FILE")]
     pub secret: Option<PathBuf>,
@@ -234,34 +242,6 @@ pub struct Inspect {
     pub statement: StatementArgs,
     #[command(flatten)]
     pub system: SystemArgs,
-}
-
-#[derive(clap::Args)]
-pub struct Bench {
-    /// vole, groth16, wrap, range, shuffle or kernels [default: all]
-    #[arg(value_name = "SUITE")]
-    pub suites: Vec<Suite>,
-    /// Leave out the slow cases, and make 3 runs
-    #[arg(long)]
-    pub quick: bool,
-    /// Timed runs of each case [default: 10]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
-    pub runs: Option<u32>,
-    /// Also write the results to DIR/results.json
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// The program that times other libraries; peers/run builds it and passes it
-    #[arg(long, value_name = "PROGRAM")]
-    pub peers: Option<PathBuf>,
-    /// Also time this Bristol Fashion file of the SHA-256 compression function
-    #[arg(long, value_name = "FILE")]
-    pub bristol_sha256: Option<PathBuf>,
-    /// Also time the whole command on PREFIX.zkey and PREFIX.wtns; peers/run passes circomlib's SHA-256
-    #[arg(long, value_name = "PREFIX")]
-    pub circom: Option<PathBuf>,
-    /// Also measure the gas of snarkjs's compiled contract; peers/run makes this folder and passes it
-    #[arg(long, value_name = "DIR")]
-    pub snarkjs_verifier: Option<PathBuf>,
 }
 
 impl SystemArgs {

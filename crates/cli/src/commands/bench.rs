@@ -1,58 +1,185 @@
+use std::cell::Cell;
+use std::fs::File;
 use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::json;
 use tacit_core::Error;
-use tacit_lab::case::Case;
-use tacit_lab::{Report, Settings, Suite};
+use tacit_core::text::Text;
+use tacit_lab::cases::Case;
+use tacit_lab::{Observer, Report, Settings, Suite};
 
 use super::Session;
-use crate::args::Bench;
+use crate::args::lab::Bench;
 use crate::files::{self, Output};
 use crate::outcome::Outcome;
 
+const MAX_RESULTS_BYTES: u64 = 1 << 28;
+const CLEAR_LINE: &str = "\r\x1b[K";
+/// Where the manual's page stops being written by hand.
+const GENERATED: &str = "<!-- The rest is generated. -->\n";
+
+/// Shows each case on standard error, and keeps the results so far in a file.
+#[derive(Default)]
+pub struct Status {
+    started: Cell<usize>,
+    results: Option<PathBuf>,
+}
+
+impl Observer for Status {
+    fn announce(&self, suite: &str, case: &str) {
+        let line =
+            format!("[{}] {suite}: {case}", self.started.replace(self.started.get() + 1) + 1);
+        let shown = match (std::io::stderr().is_terminal(), &self.results) {
+            (true, _) => format!("{CLEAR_LINE}{line}"),
+            (false, Some(_)) => line + "\n",
+            (false, None) => String::new(),
+        };
+        write!(std::io::stderr(), "{shown}").ok();
+    }
+
+    fn save(&self, report: &Report) {
+        // The last write reports a failure, with the results still on standard output.
+        self.results.iter().for_each(|path| {
+            drop(files::write_all(&[Output::public(path, json!(report).to_string().as_bytes())]))
+        });
+    }
+}
+
+impl Drop for Status {
+    fn drop(&mut self) {
+        if std::io::stderr().is_terminal() {
+            write!(std::io::stderr(), "{CLEAR_LINE}").ok();
+        }
+    }
+}
+
+/// The settings of a run that shares `folder` among its cases.
+pub fn settings(session: &Session, folder: &Path, runs: usize) -> tacit::Result<Settings> {
+    let program = std::env::current_exe()
+        .map_err(|cause| Error::input(format!("cannot find the tacit command: {cause}")))?;
+    Ok(Settings {
+        program,
+        folder: folder.to_owned(),
+        runs,
+        threads: session.thread_count(),
+        ..Settings::default()
+    })
+}
+
+pub fn temporary_folder() -> tacit::Result<tempfile::TempDir> {
+    Ok(tempfile::tempdir()
+        .map_err(|cause| Error::input(format!("cannot make a temporary folder: {cause}")))?)
+}
+
+/// Creates `folder`, and keeps other runs out of it until the result is dropped.
+fn claim(folder: &Path) -> tacit::Result<Option<File>> {
+    files::create_folder(folder)?;
+    // Not every system locks a folder.
+    match File::open(folder).map(|handle| (handle.try_lock(), handle)) {
+        Ok((Err(std::fs::TryLockError::WouldBlock), _)) => {
+            Err(Error::input("another benchmark is writing here")
+                .in_file(files::name(folder))
+                .into())
+        }
+        other => Ok(other.ok().map(|(_, handle)| handle)),
+    }
+}
+
+fn read_report(path: &Path) -> tacit::Result<Report> {
+    let parse = |bytes: &[u8]| {
+        let refuse =
+            |cause| Error::input(format!("this is not the results.json of a benchmark: {cause}"));
+        serde_json::from_str(&Text::decode(bytes)?).map_err(refuse)
+    };
+    Ok(parse(&files::read(path, MAX_RESULTS_BYTES, "file")?)
+        .map_err(|error| error.in_file(files::name(path)))?)
+}
+
 pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
+    let (baseline, spare) =
+        (args.baseline.as_deref().map(read_report).transpose()?, temporary_folder()?);
+    // With no folder of the user's, the cache keeps an interrupted run.
+    let cached = || {
+        tacit_core::file::cache_folder()
+            .map(|cache| cache.join("bench"))
+            .and_then(|folder| Some((claim(&folder).ok()?, folder)))
+    };
+    let (_claim, folder) = match &args.out {
+        Some(folder) => (claim(folder)?, folder.clone()),
+        None => cached().unwrap_or_else(|| (None, spare.path().to_owned())),
+    };
+    let paths = ["results.json", "results.csv", "report.html"].map(|name| folder.join(name));
+    files::check_outputs(
+        &paths.each_ref().map(|path| ("--out", &**path)),
+        &files::present([("--baseline", args.baseline.as_ref())]),
+    )?;
     let settings = Settings {
-        program: std::env::current_exe()
-            .map_err(|cause| Error::input(format!("cannot find the tacit command: {cause}")))?,
         peers: args.peers.clone(),
         bristol_sha256: args.bristol_sha256.clone(),
         snarkjs_verifier: args.snarkjs_verifier.clone(),
         circom: args.circom.clone(),
-        runs: args.runs.unwrap_or(if args.quick { 3 } else { 10 }) as usize,
-        threads: session.thread_count(),
         quick: args.quick,
+        ..settings(
+            session,
+            &folder.join(".unfinished"),
+            args.runs.unwrap_or(if args.quick { 3 } else { 10 }) as usize,
+        )?
     };
-    args.out.iter().try_for_each(|folder| files::create_folder(folder))?;
 
-    let mut report = Report::new(settings.runs)?;
-    for suite in if args.suites.is_empty() { &Suite::ALL[..] } else { &args.suites } {
-        report.suites.push(suite.run(&settings, &show_on_status_line));
+    let (suites, status) = (
+        if args.suites.is_empty() { Suite::ALL } else { &args.suites },
+        Status { started: 0.into(), results: Some(paths[0].clone()) },
+    );
+    let report = tacit_lab::run_suites(suites, &settings, read_report(&paths[0]).ok(), &status)?;
+    std::fs::remove_dir_all(&settings.folder).ok();
+    let (mut page, mut results) = (report.page(), json!(report));
+    if let Some((regressions, blocks)) = baseline.map(|old| report.regressions(&old)) {
+        results["regressions"] = json!(regressions);
+        page.blocks.extend(blocks);
     }
-    show_on_status_line("");
 
-    let mut outcome = Outcome::text(report.to_string());
-    let results = json!(report);
-    let written = args.out.iter().try_for_each(|folder| {
-        files::write_all(&[Output::public(
-            &folder.join("results.json"),
-            format!("{results:#}\n").as_bytes(),
-        )])
-    });
+    let contents = [format!("{results:#}\n").into_bytes(), report.csv(), page.html().into_bytes()];
+    let written =
+        files::write_all(&[0, 1, 2].map(|index| Output::public(&paths[index], &contents[index])));
     let unfinished = (report.failures() > 0)
         .then(|| Error::input(format!("{} cases failed", report.failures())));
-    outcome.failure = written.err().or(unfinished).map(Into::into);
+    let mut outcome = Outcome::text(page.text());
+    outcome.text.extend(
+        args.peers.is_none().then_some("\nTo time the peers too, start the run with peers/run.\n"),
+    );
+    outcome.failure = written.err().filter(|_| args.out.is_some()).or(unfinished).map(Into::into);
     outcome.add(results);
     Ok(outcome)
 }
 
 pub fn run_case(case: &str) -> tacit::Result<Outcome> {
     let case: Case = serde_json::from_str(case).map_err(Error::input)?;
+    if let Some(seconds) =
+        case.deadline.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+    {
+        std::thread::spawn(move || {
+            std::thread::sleep(seconds);
+            writeln!(std::io::stderr(), "it was stopped after {} s", seconds.as_secs()).ok();
+            std::process::exit(2);
+        });
+    }
     Ok(Outcome::text(json!(case.run()?).to_string()))
 }
 
-fn show_on_status_line(case: &str) {
-    const CLEAR_LINE: &str = "\r\x1b[K";
-    if std::io::stderr().is_terminal() {
-        write!(std::io::stderr(), "{CLEAR_LINE}{case}").ok();
-    }
+/// Replaces the generated part of the manual's `page`, and the plots beside it.
+pub fn write_page(results: &Path, page: &Path) -> tacit::Result<Outcome> {
+    let ((text, plots), old) = (
+        read_report(results)?.page().markdown("plots"),
+        files::read(page, MAX_RESULTS_BYTES, "page")?,
+    );
+    let (old, folder) = (Text::decode(&old)?, page.with_file_name("plots"));
+    let new = format!("{}{GENERATED}\n{text}", old.split(GENERATED).next().unwrap_or_default());
+    let paths = Vec::from_iter(plots.iter().map(|(name, _)| folder.join(name)));
+    let pictures =
+        paths.iter().zip(&plots).map(|(path, (_, svg))| Output::public(path, svg.as_bytes()));
+    files::create_folder(&folder)?;
+    files::write_all(&Vec::from_iter(pictures.chain([Output::public(page, new.as_bytes())])))?;
+    Ok(Outcome::text(format!("wrote {} and {} plots\n", page.display(), plots.len())))
 }

@@ -2,11 +2,12 @@ use serde_json::{Value, json};
 use tacit::{Cost, Proof, Scope, Statement};
 use tacit_core::header::{self, Kind};
 use tacit_lab::format::{count, table};
+use tacit_lab::page::{Block, Flame, Page};
 use tacit_lab::timed;
 
 use super::{method, read_secret, ring, rounded};
 use crate::args::Inspect;
-use crate::files;
+use crate::files::{self, Output};
 use crate::outcome::Outcome;
 use crate::statement::Subject;
 
@@ -15,6 +16,11 @@ const WIRES_SHOWN: usize = 20;
 
 pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
     let path = &args.statement.statement;
+    let inputs = files::present([
+        ("the statement", args.statement.file()),
+        ("the secret", args.secret.as_ref()),
+    ]);
+    files::check_outputs(&files::present([("--html", args.html.as_ref())]), &inputs)?;
     if args.secret.is_none() && header::body(&files::peek(path), Kind::Ring).is_ok() {
         let ring = ring::open(path)?;
         let text = format!(
@@ -22,8 +28,9 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
             files::name(path),
             ring::summary(&ring),
             hex::encode(ring.digest()),
-            scopes(&ring.scopes())
+            table(&scope_rows(&ring.scopes()))
         );
+        write_page(args, &files::name(path), ring::summary(&ring), &ring.scopes())?;
         let mut outcome = ring::described(&ring, text);
         outcome.add(json!({ "kind": "ring", "scopes": scope_fields(&ring.scopes()) }));
         return Ok(outcome);
@@ -33,14 +40,15 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
     if args.secret.is_some() && !matches!(subject, Subject::Statement(_)) {
         return Err(args.statement.blame(subject.refusal("statement, which --secret needs")));
     }
+    if args.html.is_some() && !matches!(subject, Subject::Statement(_) | Subject::ProvingKey(_)) {
+        return Err(args
+            .statement
+            .blame(subject.refusal("statement, proving key or ring, which --html needs")));
+    }
     let mut outcome = match subject {
         Subject::Statement(statement) => {
-            let mut outcome = priced(
-                "statement",
-                &args.statement.name(&statement),
-                &statement,
-                &statement.cost(&args.system.options())?,
-            );
+            let mut outcome =
+                priced(args, "statement", &statement, &statement.cost(&args.system.options())?)?;
             if let Some(path) = &args.secret {
                 let loose = statement.loose_wires(&read_secret(&statement, path)?);
                 add_loose_wires(
@@ -52,12 +60,7 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
         }
         Subject::ProvingKey(key) => {
             key.check().map_err(|error| args.statement.blame(error))?;
-            let mut outcome = priced(
-                "proving key",
-                &args.statement.name(key.statement()),
-                key.statement(),
-                &key.cost(),
-            );
+            let mut outcome = priced(args, "proving key", key.statement(), &key.cost())?;
             let origin =
                 if key.is_from_one_party() { "a setup by one party" } else { "a ceremony" };
             let size = count(key.as_bytes().len());
@@ -97,9 +100,38 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
     Ok(outcome)
 }
 
-fn priced(kind: &str, name: &str, statement: &Statement, cost: &Cost) -> Outcome {
-    let mut outcome =
-        Outcome::text(format!("{name}\n{}\n{}", facts(statement, cost), scopes(&cost.scopes)));
+fn write_page(args: &Inspect, name: &str, summary: String, scopes: &[Scope]) -> tacit::Result<()> {
+    let Some(path) = &args.html else { return Ok(()) };
+    let blocks = vec![
+        Block::Text(summary),
+        Block::Flame(Flame::new("Constraints by scope".to_owned(), scopes)),
+        Block::Table(scope_rows(scopes)),
+    ];
+    Ok(files::write_all(&[Output::public(
+        path,
+        Page { title: name.to_owned(), blocks }.html().as_bytes(),
+    )])?)
+}
+
+fn priced(
+    args: &Inspect,
+    kind: &str,
+    statement: &Statement,
+    cost: &Cost,
+) -> tacit::Result<Outcome> {
+    let name = args.statement.name(statement);
+    let summary = format!(
+        "{} constraints in {}, for a proof of {} bytes",
+        count(cost.constraints),
+        cost.system,
+        count(cost.proof_bytes)
+    );
+    write_page(args, &name, summary, &cost.scopes)?;
+    let mut outcome = Outcome::text(format!(
+        "{name}\n{}\n{}",
+        facts(statement, cost),
+        table(&scope_rows(&cost.scopes))
+    ));
     outcome.add(json!({ "kind": kind, "statement": name }));
     outcome.add_cost(cost);
     outcome.add(json!({
@@ -109,7 +141,7 @@ fn priced(kind: &str, name: &str, statement: &Statement, cost: &Cost) -> Outcome
         "witness_values": cost.witness_values,
         "scopes": scope_fields(&cost.scopes),
     }));
-    outcome
+    Ok(outcome)
 }
 
 fn add_loose_wires(outcome: &mut Outcome, loose: &[(usize, String)]) {
@@ -172,14 +204,10 @@ fn scope_fields(scopes: &[Scope]) -> Vec<Value> {
     scopes.iter().map(fields).collect()
 }
 
-fn scopes(scopes: &[Scope]) -> String {
+fn scope_rows(scopes: &[Scope]) -> Vec<Vec<String>> {
     let mut rows = vec![["scope", "constraints", "witness values"].map(String::from).to_vec()];
     rows.extend(scopes.iter().map(|scope| {
-        vec![
-            scope.name.replace(char::is_control, " "),
-            count(scope.constraints),
-            count(scope.witness_values),
-        ]
+        vec![scope.name.clone(), count(scope.constraints), count(scope.witness_values)]
     }));
-    table(&rows)
+    rows
 }

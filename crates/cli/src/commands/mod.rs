@@ -1,5 +1,6 @@
 mod bench;
 mod claims;
+mod compare;
 mod demo;
 mod evm;
 mod export;
@@ -51,6 +52,8 @@ impl Session {
             Command::Shuffle(command) => shuffle::run(self, command),
             Command::Lattice(command) => lattice::run(self, command),
             Command::Ring(command) => ring::run(self, command),
+            Command::Compare(args) => compare::run(self, args),
+            Command::BenchPage { results, page } => bench::write_page(results, page),
             Command::Bench(args) => bench::run(self, args),
             Command::BenchCase { case } => bench::run_case(case),
         };

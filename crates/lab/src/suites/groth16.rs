@@ -3,9 +3,9 @@
 use tacit::{Options, Statement, System};
 
 use super::{GNARK_MSM, ratio, time_gnark_msm};
-use crate::case::{SecretFile, Subject, Work};
-use crate::report::{Row, Target};
-use crate::runner::Runner;
+use crate::cases::{SecretFile, Subject, Work};
+use crate::report::Target;
+use crate::runner::{Runner, setup_of};
 
 const CHAIN_ROWS: usize = 1 << 16;
 const CHAIN: &str = "chain of 2^16";
@@ -17,14 +17,14 @@ const GNARK_SHA256: &str = "SHA-256 of 64 B (gnark)";
 const CIRCOM: &str = "circom key, whole command";
 const SNARKJS: &str = "circom key, whole command (snarkjs)";
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let (settings, threads) = (runner.settings, runner.settings.threads);
     let hash = |runner: &mut Runner<'_>, family: &str, length| {
         let name = format!("{family}:{length}");
-        set_up_and_prove(runner, &name, Subject::Hash(name.clone(), length));
+        runner.with_key(&name, "groth16", Subject::Hash(name.clone(), length));
     };
 
-    set_up_and_prove(runner, CHAIN, Subject::Squares(CHAIN_ROWS));
+    runner.with_key(CHAIN, "groth16", Subject::Squares(CHAIN_ROWS));
     runner.peer(GNARK_CHAIN, threads, &[&"gnark", &"chain", &CHAIN_ROWS.to_string()]);
     for (family, length) in
         [("poseidon", 62), ("sha256", 55), ("sha256", 64), ("blake2s", 64), ("sha3-256", 64)]
@@ -45,38 +45,18 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
         runner.peer(GNARK_SHA256, threads, &[&"gnark", &"sha256", &"64"]);
         hash(runner, "sha256", 2048);
         time_gnark_msm(runner);
-        runner.is_portable = true;
-        set_up_and_prove(runner, PORTABLE_CHAIN, Subject::Squares(CHAIN_ROWS));
+        runner.kernels = Some("portable");
+        runner.with_key(PORTABLE_CHAIN, "groth16", Subject::Squares(CHAIN_ROWS));
         runner.peer(ARKWORKS_CHAIN, threads, &[&"ark-groth16", &CHAIN_ROWS.to_string()]);
-        (runner.is_portable, runner.runs) = (false, 1);
-        set_up_and_prove(runner, LONG_CHAIN, Subject::Squares(1 << 23));
+        runner.kernels = None;
+        runner.with_key(LONG_CHAIN, "groth16", Subject::Squares(1 << 23));
     }
-    (targets(runner), vec!["G is gnark-crypto's G1 MSM of 2^16 points. A setup is timed once, and so is the chain of 2^23.".to_owned()])
-}
-
-/// Two rows, from two processes, so that each has its own peak memory.
-fn set_up_and_prove(runner: &mut Runner<'_>, name: &str, subject: Subject) {
-    let threads = runner.settings.threads;
-    match tempfile::tempdir() {
-        Ok(folder) => {
-            let key = folder.path().join("proving.key");
-            runner.ours(
-                &setup_of(name),
-                threads,
-                Work::Setup {
-                    subject: subject.clone(),
-                    system: "groth16".to_owned(),
-                    key: key.clone(),
-                },
-            );
-            runner.ours(name, threads, Work::ProveWithKey { subject, key });
-        }
-        Err(cause) => runner.rows.push(Row::failed(name, threads, cause.to_string())),
-    }
-}
-
-fn setup_of(name: &str) -> String {
-    format!("{name}, setup")
+    runner.note(
+        "G is gnark-crypto 0.22's G1 MSM of 2^16 points. The peers are gnark 0.14, ark-groth16 0.6 with its assembly, and snarkjs 0.7.6. \
+         Tacit's proving includes the witness, a check of every row and verifying the proof. The keys of gnark and arkworks are in memory beforehand, and so is arkworks's witness. \
+         A chain of exactly 2^16 rows costs Tacit and arkworks a domain of 2^17, for the rows that bind the public values, and gnark one of 2^16.",
+    );
+    targets(runner)
 }
 
 fn targets(runner: &Runner<'_>) -> Vec<Target> {

@@ -1,11 +1,11 @@
 //! MSM and NTT over BN254, each beside gnark-crypto's.
 
 use super::ratio;
-use crate::case::{Kernel, Work};
+use crate::cases::{Kernel, Work};
 use crate::report::Target;
 use crate::runner::Runner;
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let (threads, mut targets) = (runner.settings.threads, Vec::new());
     for (title, kernel, peer, bits, speed_up) in [
         ("G1 MSM", Kernel::MsmG1, "msm-g1", 16, Some(3.5)),
@@ -25,5 +25,6 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
             Target::speed_up(format!("{ours}, against gnark-crypto"), limit, measured)
         }));
     }
-    (targets, vec!["An NTT's load is making its twiddles.".to_owned()])
+    runner.note("Times include converting from and to the form that files hold. An NTT's load is making its twiddles, and its output is in bit-reversed order on both sides.");
+    targets
 }

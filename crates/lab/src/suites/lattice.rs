@@ -1,7 +1,7 @@
 //! Ring-LWE ciphertexts, beside an MSM of `curve25519-dalek`.
 
 use super::ratio;
-use crate::case::Work;
+use crate::cases::Work;
 use crate::report::Target;
 use crate::runner::Runner;
 
@@ -13,10 +13,17 @@ const GOALS: [(&str, &str, [f64; 3]); 4] = [
     ("paper", "ristretto", [50.0, 5.0, 1.4]),
     ("paper", "secp256k1", [50.0, 5.0, 1.4]),
 ];
+/// The study's milliseconds to prove and to verify.
+const PAPER: [(&str, f64, f64); 4] = [
+    ("Curve25519, 1 thread", 34.6e3, 23.7e3),
+    ("Curve25519, 6 threads", 8.2e3, 5.2e3),
+    ("secp256k1, 1 thread", 70e3, 47e3),
+    ("secp256k1, 6 threads", 14.9e3, 9.7e3),
+];
 const SHARED: usize = 16;
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
-    let (threads, runs, mut targets) = (runner.settings.threads, runner.runs, Vec::new());
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
+    let (threads, mut targets) = (runner.settings.threads, Vec::new());
     runner.peer(UNIT, 1, &[&"dalek-msm", &(1 << 15).to_string()]);
     let work = |protocol: &str, curve: &str, count| Work::Lattice {
         curve: curve.to_owned(),
@@ -29,7 +36,6 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
         let [one, all, warm, cold] =
             ["", ", all threads", ", whole command", ", whole command, no cache"]
                 .map(|case| format!("{protocol}, {curve}{case}"));
-        runner.runs = if protocol == "fast" { runs } else { runs.min(3) };
         runner.ours(&one, 1, work(protocol, curve, 1));
         runner.ours(&all, threads, work(protocol, curve, 1));
         for (name, is_cold) in [(&warm, false), (&cold, true)] {
@@ -79,6 +85,12 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
             work("fast", "ristretto", SHARED),
         );
     }
-    let note = "M is dalek's MSM. Proving includes encrypting, and what is sent is the ciphertext and the proof. A command with no cache also makes the generators.";
-    (targets, vec![note.to_owned()])
+    PAPER.into_iter().for_each(|(name, prove, verify)| {
+        runner.paper(name, &[("prove_ms", prove), ("verify_ms", verify)])
+    });
+    runner.note(
+        "M is dalek's MSM. Proving includes encrypting, and what is sent is the ciphertext and the proof. A command with no cache also makes the generators. \
+         The study ran the paper protocol interactively on a six-core Core i7 at 2.6 GHz, and sent megabytes.",
+    );
+    targets
 }

@@ -1,108 +1,86 @@
-//! The benchmarks, one for each study.
+//! The benchmarks: one for each study, and some for what they share.
 
 mod groth16;
+mod hashes;
 mod honk;
 mod kernels;
 mod lattice;
 mod range;
 mod ring;
 mod shuffle;
+mod systems;
 mod vole;
 mod wrap;
 
 use std::str::FromStr;
 
-use crate::runner::Runner;
-use crate::{Settings, SuiteReport};
+use crate::report::{SuiteReport, Target};
+use crate::runner::{Observer, Runner};
+use crate::{Method, Report, Settings};
 
 /// A set of cases with their targets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Suite {
-    /// VOLE-in-the-head, beside FAEST.
-    Vole,
-    /// Groth16, beside gnark, arkworks and snarkjs.
-    Groth16,
-    /// Wrapping, party by party, and gas beside snarkjs's verifier.
-    Wrap,
-    /// Range proofs, beside Bulletproofs and Bulletproofs+.
-    Range,
-    /// Shuffles.
-    Shuffle,
-    /// Ring-LWE ciphertexts.
-    Lattice,
-    /// The anonymous includer's signature.
-    Ring,
-    /// The study's ring statement on Honk, beside gnark's PLONK.
-    Honk,
-    /// MSM and NTT, beside gnark-crypto.
-    Kernels,
+#[derive(Clone, Copy)]
+pub struct Suite {
+    name: &'static str,
+    run: fn(&mut Runner<'_>) -> Vec<Target>,
 }
 
-impl Suite {
-    /// Every suite.
-    pub const ALL: [Self; 9] = [
-        Self::Vole,
-        Self::Groth16,
-        Self::Wrap,
-        Self::Range,
-        Self::Shuffle,
-        Self::Lattice,
-        Self::Ring,
-        Self::Honk,
-        Self::Kernels,
-    ];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Vole => "vole",
-            Self::Groth16 => "groth16",
-            Self::Wrap => "wrap",
-            Self::Range => "range",
-            Self::Shuffle => "shuffle",
-            Self::Lattice => "lattice",
-            Self::Ring => "ring",
-            Self::Honk => "honk",
-            Self::Kernels => "kernels",
+macro_rules! suites {
+    ($($name:ident),*) => {
+        impl Suite {
+            /// Every suite.
+            pub const ALL: &[Self] = &[$(Self { name: stringify!($name), run: $name::run }),*];
         }
-    }
-
-    /// Runs every case, calling `announce` with its name first. A case that fails stops no other.
-    pub fn run(self, settings: &Settings, announce: &dyn Fn(&str)) -> SuiteReport {
-        let mut runner = Runner {
-            settings,
-            rows: Vec::new(),
-            announce,
-            runs: settings.runs,
-            is_portable: false,
-        };
-        let (targets, mut notes) = match self {
-            Self::Vole => vole::run(&mut runner),
-            Self::Groth16 => groth16::run(&mut runner),
-            Self::Wrap => wrap::run(&mut runner),
-            Self::Range => range::run(&mut runner),
-            Self::Shuffle => shuffle::run(&mut runner),
-            Self::Lattice => lattice::run(&mut runner),
-            Self::Ring => ring::run(&mut runner),
-            Self::Honk => honk::run(&mut runner),
-            Self::Kernels => kernels::run(&mut runner),
-        };
-        notes.extend(
-            settings
-                .peers
-                .is_none()
-                .then(|| "To time the peers too, start the run with peers/run.".to_owned()),
-        );
-        SuiteReport { name: self.name(), rows: runner.rows, targets, notes }
-    }
+    };
 }
+suites!(systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, kernels);
 
 impl FromStr for Suite {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let suite = Self::ALL.into_iter().find(|suite| suite.name() == name);
-        suite.ok_or_else(|| format!("the suites are: {}", Self::ALL.map(Self::name).join(", ")))
+        let suite = Self::ALL.iter().copied().find(|suite| suite.name == name);
+        suite.ok_or_else(|| {
+            format!(
+                "the suites are: {}",
+                Vec::from_iter(Self::ALL.iter().map(|suite| suite.name)).join(", ")
+            )
+        })
     }
+}
+
+/// Runs every case that `interrupted` lacks, if that was made in the same way. A case that fails stops no other.
+pub fn run_suites(
+    suites: &[Suite],
+    settings: &Settings,
+    interrupted: Option<Report>,
+    observer: &dyn Observer,
+) -> tacit::Result<Report> {
+    let mut report = Report { method: Method::new(settings)?, complete: false, suites: Vec::new() };
+    let mut earlier = interrupted
+        .filter(|old| !old.complete && old.method == report.method)
+        .map_or(Vec::new(), |old| old.suites);
+    for suite in suites {
+        let finished = earlier
+            .iter()
+            .position(|old| old.name == suite.name)
+            .map_or(Vec::new(), |place| earlier.remove(place).rows);
+        let save = |current: &SuiteReport| {
+            observer.save(&Report {
+                suites: [&report.suites, std::slice::from_ref(current), &earlier].concat(),
+                ..report.clone()
+            })
+        };
+        let mut runner = Runner {
+            finished: &finished,
+            save: &save,
+            ..Runner::new(settings, suite.name, observer)
+        };
+        runner.suite.targets = (suite.run)(&mut runner);
+        let suite = runner.suite;
+        report.suites.push(suite);
+    }
+    Ok(Report { complete: true, ..report })
 }
 
 /// The row of G, the unit of several targets.

@@ -1,7 +1,7 @@
 //! Range proofs on one thread, beside the `bulletproofs` and `tari_bulletproofs_plus` crates.
 
 use super::ratio;
-use crate::case::Work;
+use crate::cases::Work;
 use crate::report::Target;
 use crate::runner::Runner;
 
@@ -12,8 +12,23 @@ const GOALS: [(usize, f64, f64, f64); 3] =
 const PEERS: [&str; 2] = ["bulletproofs", "tari_bulletproofs_plus"];
 /// The header, and the byte that names the system.
 const HEADER_BYTES: f64 = (tacit_core::header::BYTES + 1) as f64;
-/// Cases with more bits than this take a second or more, and get at most three runs.
-const SLOW_BITS: usize = 10_000;
+/// The paper's bits and values, and its seconds to prove and to verify in each of these systems.
+const SYSTEMS: [&str; 3] = ["bulletproofs", "qesa", "qesa-short"];
+const PAPER: [(u32, usize, [[f64; 2]; 3]); 13] = [
+    (60, 1, [[0.26, 0.17], [0.16, 0.07], [0.15, 0.06]]),
+    (60, 2, [[0.47, 0.29], [0.32, 0.15], [0.3, 0.1]]),
+    (60, 32, [[7.4, 4.5], [5.1, 2.4], [4.6, 1.7]]),
+    (60, 128, [[28.9, 17.9], [20.6, 9.4], [18.4, 6.7]]),
+    (60, 512, [[116.0, 78.7], [82.3, 37.5], [73.8, 27.1]]),
+    (124, 1, [[0.46, 0.29], [0.32, 0.15], [0.29, 0.11]]),
+    (124, 32, [[14.9, 9.2], [10.4, 4.7], [9.3, 3.4]]),
+    (124, 128, [[59.7, 36.8], [41.4, 18.9], [37.2, 13.5]]),
+    (124, 512, [[238.0, 147.0], [165.0, 75.4], [149.0, 54.6]]),
+    (252, 1, [[0.95, 0.59], [0.65, 0.3], [0.57, 0.22]]),
+    (252, 32, [[30.2, 18.6], [20.8, 9.5], [18.9, 6.8]]),
+    (252, 128, [[121.0, 74.3], [83.5, 37.8], [76.1, 27.4]]),
+    (252, 512, [[484.0, 297.0], [358.0, 165.0], [302.0, 109.0]]),
+];
 
 fn row(system: &str, bits: u32, count: usize) -> String {
     format!("{bits} bits × {count}, {system}")
@@ -28,8 +43,6 @@ fn command_row(count: usize, is_cold: bool) -> String {
 }
 
 fn time(runner: &mut Runner<'_>, system: &str, bits: u32, count: usize) {
-    runner.runs =
-        runner.settings.runs.min(if bits as usize * count > SLOW_BITS { 3 } else { usize::MAX });
     runner.ours(
         &row(system, bits, count),
         1,
@@ -37,7 +50,7 @@ fn time(runner: &mut Runner<'_>, system: &str, bits: u32, count: usize) {
     );
 }
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let is_quick = runner.settings.quick;
     for &(count, ..) in &GOALS[..if is_quick { 2 } else { 3 }] {
         time(runner, "digits", 64, count);
@@ -48,16 +61,20 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
             runner.ours(&command_row(count, is_cold), 1, Work::RangeCommands { count, is_cold });
         }
     }
-    let (widths, counts): (&[u32], &[usize]) =
-        if is_quick { (&[60], &[1, 32]) } else { (&[60, 124, 252], &[1, 4, 32, 128, 512]) };
-    for (&bits, &count) in
-        widths.iter().flat_map(|bits| counts.iter().map(move |count| (bits, count)))
-    {
-        ["qesa", "qesa-short", "bulletproofs"]
-            .into_iter()
-            .for_each(|system| time(runner, system, bits, count));
+    for &(bits, count, seconds) in &PAPER[..if is_quick { 3 } else { PAPER.len() }] {
+        for (system, [prove, verify]) in SYSTEMS.into_iter().zip(seconds) {
+            time(runner, system, bits, count);
+            runner.paper(
+                &row(system, bits, count),
+                &[("prove_ms", 1e3 * prove), ("verify_ms", 1e3 * verify)],
+            );
+        }
     }
-    (targets(runner), vec!["A whole command makes only the smallest tables. Its row's peak memory is that of the process that starts it.".to_owned()])
+    runner.note(
+        "The peers are the crates bulletproofs 5.0 and tari_bulletproofs_plus 0.5. The paper (Hoffmann, Klooß and Rupp, 2019) used one core of a Core i7-6600U and a slow library. \
+         A whole command makes only the smallest tables, and its row's peak memory is that of the process that starts it.",
+    );
+    targets(runner)
 }
 
 fn targets(runner: &Runner<'_>) -> Vec<Target> {

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::ratio;
-use crate::case::Work;
+use crate::cases::RingStep as Step;
+use crate::cases::Work;
 use crate::report::Target;
-use crate::ring_cases::Step;
 use crate::runner::Runner;
 
 const UNIT: &str = "BLS verification (blst)";
@@ -33,7 +33,10 @@ pub fn time(
             path: folder.join(&name),
         };
         runner.ours(
-            &format!("{name}, {label}{}", if runner.is_portable { ", portable" } else { "" }),
+            &format!(
+                "{name}, {label}{}",
+                runner.kernels.map_or(String::new(), |kernels| format!(", {kernels}"))
+            ),
             runner.settings.threads,
             work,
         );
@@ -41,22 +44,20 @@ pub fn time(
     name
 }
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
-    let folder = match tempfile::tempdir() {
-        Ok(folder) => folder,
-        Err(cause) => {
-            return (Vec::new(), vec![format!("There is no folder for the rings: {cause}")]);
-        }
-    };
-    let (folder, is_quick) = (folder.path(), runner.settings.quick);
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
+    runner.in_folder("rings", measure)
+}
+
+fn measure(runner: &mut Runner<'_>, folder: &Path) -> Vec<Target> {
+    let is_quick = runner.settings.quick;
     let steps = |log_keys: u32| [Step::Build(1 << log_keys), Step::Load, Step::Sign, Step::Batch];
     runner.peer(UNIT, 1, &[&"blst-verify"]);
     let log_keys = if is_quick { 16 } else { 20 };
     time(runner, folder, ["qesa", "bls12-381"], log_keys, &steps(log_keys));
     if !is_quick {
-        runner.is_portable = true;
+        runner.kernels = Some("portable");
         time(runner, folder, ["qesa", "bls12-381"], 20, &[Step::Sign]);
-        runner.is_portable = false;
+        runner.kernels = None;
         time(runner, folder, ["qesa", "bls12-381"], 22, &steps(22));
         time(runner, folder, ["qesa", "bn254"], 20, &steps(20));
     }
@@ -80,6 +81,18 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
         ),
         in_units("load ring and tables", 100.0, "2^20, load", "load_ms"),
     ];
-    let note = "V is one BLS verification, on one thread. Signing includes finding the key in the ring. A batch has 16 proofs by one key. Phases of verifying overlap.";
-    (targets, vec![note.to_owned()])
+    runner.paper(
+        "UltraHonk with IPA, bn254",
+        &[
+            ("constraints", 55_554.0),
+            ("prove_ms", 1549.0),
+            ("verify_ms", 55.7),
+            ("proof_bytes", 7744.0),
+        ],
+    );
+    runner.note(
+        "V is one BLS verification, on one thread. Signing includes finding the key in the ring. A batch has 16 proofs by one key. Phases of verifying overlap. \
+         The paper (Londhe and Bagad) used an eight-core Xeon at 2.2 GHz.",
+    );
+    targets
 }

@@ -1,25 +1,25 @@
 //! Shuffles, beside an MSM of `curve25519-dalek`.
 
 use super::ratio;
-use crate::case::Work;
+use crate::cases::Work;
 use crate::report::Target;
 use crate::runner::Runner;
 
 const UNIT: &str = "MSM of 10,000 (curve25519-dalek 4.1)";
 const SIZES: [usize; 3] = [1000, 10_000, 100_000];
+const PAPER_MS: [[f64; 2]; 3] = [[8.8e3, 4.4e3], [117e3, 56.1e3], [1009e3, 491e3]];
 
 fn row(count: usize) -> String {
     format!("{} ciphertexts", crate::format::count(count))
 }
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
-    let (threads, runs) = (runner.settings.threads, runner.runs);
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     runner.peer(UNIT, 1, &[&"dalek-msm", &"10000"]);
-    for (&count, most_runs) in
-        SIZES[..if runner.settings.quick { 1 } else { 3 }].iter().zip([runs, 3, 1])
+    for (&count, [prove, verify]) in
+        SIZES[..if runner.settings.quick { 1 } else { 3 }].iter().zip(PAPER_MS)
     {
-        runner.runs = runs.min(most_runs);
-        runner.ours(&row(count), threads, Work::Shuffle(count));
+        runner.ours(&row(count), runner.settings.threads, Work::Shuffle(count));
+        runner.paper(&row(count), &[("prove_ms", prove), ("verify_ms", verify)]);
     }
 
     let [small, _, large] = SIZES;
@@ -54,5 +54,6 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
             ratio(median(large, "peak_rss_bytes"), Some(1e9)),
         ),
     ];
-    (targets, vec!["M is dalek's MSM, on one thread. Loading is decoding both lists.".to_owned()])
+    runner.note("M is dalek's MSM, on one thread. Loading is decoding both lists. The paper is that of the range proofs.");
+    targets
 }

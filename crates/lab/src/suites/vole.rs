@@ -1,14 +1,23 @@
 //! Boolean statements in both profiles. Times are compared with F, one FAEST-128f signature.
 
 use super::ratio;
-use crate::case::{SecretFile, Subject, Work};
+use crate::cases::{SecretFile, Subject, Work};
 use crate::report::Target;
 use crate::runner::Runner;
 
 const FAEST: &str = "FAEST-128f (faest crate)";
 const COMMAND: &str = "sha256:55, whole command";
+/// Milliseconds to prove and to verify, and bytes. The paper's SHA-256 is one block.
+const PAPER: [(&str, [f64; 3]); 6] = [
+    ("sha256:55", [95.0, 51.0, 4_927_342.0]),
+    ("keccak-f", [143.0, 74.0, 8_416_569.0]),
+    ("xor:100", [0.279, 0.069, 21_361.0]),
+    ("and:100", [0.477, 0.275, 42_491.0]),
+    ("xor:1000", [0.790, 0.586, 21_319.0]),
+    ("and:1000", [1.649, 1.082, 233_175.0]),
+];
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let settings = runner.settings;
     let hash = |family: &str, length| {
         let name =
@@ -30,8 +39,20 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
             runner.ours(
                 &format!("{name}, {profile}"),
                 threads,
-                Work::Prove { subject: subject.clone(), profile: profile.to_owned() },
+                Work::Prove {
+                    subject: subject.clone(),
+                    system: "vole".to_owned(),
+                    profile: Some(profile.to_owned()),
+                },
             );
+            for (_, [prove, verify, bytes]) in
+                PAPER.into_iter().filter(|&(same, _)| same == name && profile == "fast")
+            {
+                runner.paper(
+                    &name,
+                    &[("prove_ms", prove), ("verify_ms", verify), ("proof_bytes", bytes)],
+                );
+            }
         }
     };
     bristol.into_iter().chain(hashes).for_each(|subject| prove(subject, &["fast", "small"], 1));
@@ -46,14 +67,9 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
         Work::Commands { statement: "sha256:55".into(), secret: SecretFile::Message(55) },
     );
 
-    let mut notes = vec!["F is one FAEST-128f signature in the same run.".to_owned()];
-    notes.extend(
-        settings
-            .bristol_sha256
-            .is_none()
-            .then(|| "To time a Bristol file, pass --bristol-sha256.".to_owned()),
-    );
-    (targets(runner), notes)
+    runner.paper("SHA-256 in circom", &[("prove_ms", 1473.0), ("proof_bytes", 821.0)]);
+    runner.note("F is one FAEST-128f signature by the faest crate 0.3. The paper (Tsuda, 2025) used an Apple M1. The Bristol file, given by --bristol-sha256, is SCALE-MAMBA's compression function.");
+    targets(runner)
 }
 
 fn targets(runner: &Runner<'_>) -> Vec<Target> {

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use tacit::{Options, Statement, System};
 
 use super::{GNARK_MSM, ratio, time_gnark_msm};
-use crate::case::{Party, Subject, Work};
-use crate::report::{Row, Target};
+use crate::cases::{Party, Subject, Work};
+use crate::page::Plot;
+use crate::report::{Source, Target};
 use crate::runner::Runner;
 
 const HASH: &str = "sha256:55";
@@ -14,13 +15,27 @@ const ONE_VALUE: &str = "contract, one value";
 const SNARKJS: &str = "contract, one value (snarkjs)";
 const BATCH: &str = "contract, batch of 16";
 const BATCH_SIZE: usize = 16;
-/// A relayer takes seconds, so it gets at most this many runs.
-const RELAYER_RUNS: usize = 3;
+/// Each chain, with the paper's milliseconds and constraints for its SNARK.
+const CHAINS: [(&str, f64, f64); 4] = [
+    ("xor:100", 272.0, 86_080.0),
+    ("and:100", 1794.0, 3_471_680.0),
+    ("xor:1000", 324.0, 86_080.0),
+    ("and:1000", 8003.0, 33_942_080.0),
+];
 
-pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
+pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let (threads, is_quick) = (runner.settings.threads, runner.settings.quick);
-    for name in &["xor:100", "and:100", "xor:1000", "and:1000"][..if is_quick { 2 } else { 4 }] {
-        parties(runner, name, &Subject::Chain((*name).to_owned()));
+    for &(name, prove_ms, constraints) in &CHAINS[..if is_quick { 2 } else { 4 }] {
+        parties(runner, name, &Subject::Chain(name.to_owned()));
+        runner.paper(
+            &format!("{name}, relayer"),
+            &[
+                ("constraints", constraints),
+                ("prove_ms", prove_ms),
+                ("proof_bytes", 1055.0),
+                ("gas", 208_967.0),
+            ],
+        );
     }
     if !is_quick {
         parties(runner, HASH, &Subject::Hash(HASH.to_owned(), 55));
@@ -38,29 +53,60 @@ pub fn run(runner: &mut Runner<'_>) -> (Vec<Target>, Vec<String>) {
         runner.ours(SNARKJS, threads, Work::ForeignContract(folder.clone()));
     }
     runner.ours(BATCH, threads, contract(BATCH_SIZE));
-    let note = "G is gnark-crypto's G1 MSM of 2^16 points. A client sends its proof and public file, and a relayer its calldata.";
-    (targets(runner), vec![note.to_owned()])
+    let point = |name: &str| {
+        Some((
+            runner.median(&format!("{name}, setup"), "constraints")?,
+            runner.median(&format!("{name}, relayer"), "prove_ms")?,
+        ))
+    };
+    let mut series = [
+        (
+            "Tacit",
+            Vec::from_iter(CHAINS.map(|chain| chain.0).into_iter().chain([HASH]).filter_map(point)),
+        ),
+        ("paper, other hardware", CHAINS.map(|(_, time, rows)| (rows, time)).to_vec()),
+    ];
+    series.iter_mut().for_each(|(_, points)| points.sort_by(|a, b| a.0.total_cmp(&b.0)));
+    runner.suite.plots.push(Plot::new(
+        "The relayer's time by constraints",
+        ["rows", "prove (ms)"],
+        series.map(|(name, points)| (name.to_owned(), points)),
+    ));
+    runner.note(
+        "G is gnark-crypto's G1 MSM of 2^16 points. A client sends its proof and public file, and a relayer its calldata. Gas is from the embedded EVM; \
+         the precompiles alone take 181,000, and 6,150 for each public value. The paper (Tsuda, 2025) used an Apple M1, and its gas is for no public values.",
+    );
+    targets(runner)
 }
 
 fn parties(runner: &mut Runner<'_>, name: &str, subject: &Subject) {
-    let (threads, runs) = (runner.settings.threads, runner.runs);
-    let folder = match tempfile::tempdir() {
-        Ok(folder) => folder,
-        Err(cause) => return runner.rows.push(Row::failed(name, threads, cause.to_string())),
-    };
-    for (party, role, most_runs) in [
-        (Party::Client, "client", runs),
-        (Party::Setup, "setup", 1),
-        (Party::Relayer, "relayer", RELAYER_RUNS),
-    ] {
-        runner.runs = runs.min(most_runs);
-        runner.ours(
-            &format!("{name}, {role}"),
-            threads,
-            Work::Wrap(party, subject.clone(), folder.path().to_owned()),
+    runner.in_folder(name, |runner, folder| {
+        for (party, role) in
+            [(Party::Client, "client"), (Party::Setup, "setup"), (Party::Relayer, "relayer")]
+        {
+            runner.ours(
+                &format!("{name}, {role}"),
+                runner.settings.threads,
+                Work::Wrap(party, subject.clone(), folder.to_owned()),
+            );
+        }
+    });
+    if let Ok(cost) = Statement::built_in(name)
+        .and_then(|statement| statement.cost(&Options::new().system(System::Wrap)))
+    {
+        let names =
+            Vec::from_iter(cost.scopes.iter().map(|scope| format!("gates: {}", scope.name)));
+        runner.stated(
+            name,
+            Source::Tacit,
+            &Vec::from_iter(
+                names
+                    .iter()
+                    .zip(&cost.scopes)
+                    .map(|(name, scope)| (&**name, scope.constraints as f64)),
+            ),
         );
     }
-    runner.runs = runs;
 }
 
 fn targets(runner: &Runner<'_>) -> Vec<Target> {

@@ -6,7 +6,7 @@ use std::process::Command;
 use tacit_core::Error;
 use tempfile::TempDir;
 
-use crate::case::failed;
+use crate::cases::failed;
 use crate::timed;
 
 pub(crate) struct Commands {
@@ -35,12 +35,19 @@ impl Commands {
 
     /// The milliseconds of the command with the words of `line`, which must succeed.
     pub fn time(&self, line: &str) -> tacit::Result<f64> {
+        Ok(self.run(line, &[])?.1)
+    }
+
+    /// The same with `paths` after the words, and with what it printed.
+    pub fn run(&self, line: &str, paths: &[&Path]) -> tacit::Result<(Vec<u8>, f64)> {
         let (mut command, fresh) = (Command::new(&self.program), temporary()?);
-        command.current_dir(&self.folder).args(line.split(' '));
+        command.current_dir(&self.folder).args(line.split(' ')).args(paths);
         command.env("TACIT_CACHE", if self.is_cold { fresh.path() } else { self.folder.path() });
         command.env("RAYON_NUM_THREADS", self.threads.to_string());
         match timed(|| command.output()) {
-            (Ok(output), milliseconds) if output.status.success() => Ok(milliseconds),
+            (Ok(output), milliseconds) if output.status.success() => {
+                Ok((output.stdout, milliseconds))
+            }
             (Ok(output), _) => {
                 Err(Error::input(String::from_utf8_lossy(&output.stderr).trim()).into())
             }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tacit::ring::{Curve, Options, Ring, SecretKey, Slot, Validators};
 
-use crate::case::{Case, Samples, failed, message};
+use crate::cases::{Case, Samples, failed, message};
 use crate::phases::Phases;
 use crate::timed;
 

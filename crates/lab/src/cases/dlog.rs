@@ -3,8 +3,8 @@
 use tacit::range::{self, Interval, Opening, Options};
 use tacit::shuffle::{Ciphertexts, SecretKey};
 
-use crate::case::{Case, Samples};
-use crate::commands::Commands;
+use super::commands::Commands;
+use crate::cases::{Case, Samples};
 use crate::timed;
 
 /// Values whose digits vary, since a prover's time depends on that.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tacit_core::Error;
 use tacit_kernels::{Curve, Domain, FixedBase, Kernels, from_affine};
 
-use crate::case::{Case, Samples};
+use crate::cases::{Case, Samples};
 use crate::timed;
 
 /// A kernel over BN254. Each takes its input as files or arkworks hold it, so its time includes

@@ -8,8 +8,8 @@ use tacit_core::{Error, hex};
 use tacit_evm::abi::Entry;
 use tacit_evm::machine;
 
-use crate::case::{Case, Samples, Subject, failed};
-use crate::{timed, usage};
+use super::{Case, Figures, Samples, Subject, circuits, failed, measured, once};
+use crate::timed;
 
 /// Who does the work.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -23,8 +23,6 @@ pub enum Party {
     /// Checks a batch of this many plain Groth16 proofs on the EVM.
     Contract(usize),
 }
-
-type Figures = Vec<(&'static str, f64)>;
 
 impl Party {
     pub(crate) fn run(
@@ -42,16 +40,7 @@ impl Party {
         };
         let read = |path: &Path| std::fs::read(path).map_err(|cause| failed(path, &cause));
         match self {
-            Self::Setup => {
-                let (key, mut figures) =
-                    measured("setup_ms", || tacit::setup(&statement, &options))?;
-                write(&key_file, key.as_bytes())?;
-                figures.extend([
-                    ("constraints", key.cost().constraints as f64),
-                    ("proving_key_bytes", key.as_bytes().len() as f64),
-                ]);
-                Ok(once(figures))
-            }
+            Self::Setup => circuits::set_up(subject, &options, &key_file),
             Self::Client => case.sample(|| {
                 let ((proof, public), mut figures) =
                     measured("prove_ms", || tacit::prove(&statement, &secret, &options))?;
@@ -120,17 +109,6 @@ pub(crate) fn foreign_contract(folder: &Path) -> tacit::Result<Samples> {
     }
 }
 
-/// The result of `work`, with its time as the figure called `name`, and its time on all cores.
-fn measured<T>(
-    name: &'static str,
-    work: impl FnOnce() -> tacit::Result<T>,
-) -> tacit::Result<(T, Figures)> {
-    let before = usage::cpu_ms();
-    let (result, milliseconds) = timed(work);
-    let cpu = usage::cpu_ms().zip(before).map(|(after, before)| ("cpu_ms", after - before));
-    Ok((result?, [(name, milliseconds)].into_iter().chain(cpu).collect()))
-}
-
 fn on_chain(
     key: &VerifyingKey,
     claims: &[(&Public, &Proof)],
@@ -143,8 +121,4 @@ fn on_chain(
         ("execution_gas", gas.execution as f64),
         ("sent_bytes", calldata.len() as f64),
     ])
-}
-
-fn once(figures: Figures) -> Samples {
-    figures.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect()
 }

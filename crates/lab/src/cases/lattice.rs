@@ -2,8 +2,8 @@
 
 use tacit::lattice::{Options, Parameters, SecretKey};
 
-use crate::case::{Case, Samples, message};
-use crate::commands::Commands;
+use super::commands::Commands;
+use crate::cases::{Case, Samples, message};
 use crate::phases::Phases;
 use crate::timed;
 

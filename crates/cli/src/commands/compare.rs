@@ -1,0 +1,74 @@
+use serde_json::json;
+use tacit::Secret;
+use tacit_core::Error;
+use tacit_lab::Method;
+use tacit_lab::cases::Subject;
+use tacit_lab::compare::{Budget, Question};
+
+use super::bench::{Status, settings, temporary_folder};
+use super::{MAX_VALUES_BYTES, Session};
+use crate::args::lab::Compare;
+use crate::files::{self, Output};
+use crate::outcome::Outcome;
+
+const RUNS: usize = 5;
+
+pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
+    let outputs = files::present([("--html", args.html.as_ref()), ("--csv", args.csv.as_ref())]);
+    files::check_outputs(
+        &outputs,
+        &files::present([
+            ("the secret", Some(&args.secret)),
+            ("the statement", args.statement.file()),
+        ]),
+    )?;
+    let path = &args.statement.statement;
+    if path.as_os_str() == "-" || path.exists() && !path.is_file() {
+        return Err(args.statement.blame(Error::input(
+            "each system reads the statement anew, so it must be an ordinary file",
+        )));
+    }
+    let (statement, secret) = (
+        args.statement.load_statement()?,
+        files::read_secret(&args.secret, MAX_VALUES_BYTES, "secret")?,
+    );
+    let checked =
+        Secret::read(&statement, &secret).and_then(|parsed| match statement.input_bits()[..] {
+            // Only a witness can be false, and only a hash can lack its length.
+            _ if statement.output_bits().is_empty() => {
+                statement.witness(&parsed).map(|_| statement.clone())
+            }
+            [] => tacit::Statement::built_in(&format!("{statement}:{}", secret.len()))
+                .or(Ok(statement.clone())),
+            _ => Ok(statement.clone()),
+        });
+    let statement = checked.map_err(|error| error.in_file(files::name(&args.secret)))?;
+
+    let (folder, name) = (temporary_folder()?, args.statement.name(&statement));
+    let (settings, budget) = (
+        settings(session, folder.path(), RUNS)?,
+        Budget { seconds: args.time_limit.into(), megabytes: args.memory_limit.into() },
+    );
+    let subject = Subject::Given(path.clone(), args.statement.public_inputs.clone());
+    let comparison =
+        Question { name: &name, statement: &statement, subject, secret: &secret, budget }
+            .answer(&settings, &Status::default());
+    let (method, mut outcome) = (Method::new(&settings)?, Outcome::default());
+    let (page, csv) = (comparison.page(&method), comparison.csv());
+    let html = page.html();
+    let wanted = [(&args.html, html.as_bytes()), (&args.csv, &csv[..])]
+        .into_iter()
+        .filter_map(|(path, bytes)| Some(Output::public(path.as_ref()?, bytes)));
+    let written = files::write_all(&Vec::from_iter(wanted));
+
+    let cause = comparison.errors().next().unwrap_or("raise --time-limit or --memory-limit");
+    outcome.failure = written
+        .err()
+        .or((!comparison.has_a_proof())
+            .then(|| Error::input(format!("no system gave a proof: {cause}"))))
+        .map(Into::into);
+    outcome.text = page.text();
+    outcome.add(comparison.json());
+    outcome.add(json!({ "threads": settings.threads, "kernels": tacit::kernels()? }));
+    Ok(outcome)
+}

@@ -1,0 +1,94 @@
+//! Proofs of a statement, with a key or without.
+
+use std::path::Path;
+
+use tacit::{Options, Proof, ProvingKey, evm};
+
+use super::commands::Commands;
+use super::{Case, Figures, Samples, SecretFile, Subject, failed, measured, message, once};
+use crate::timed;
+
+fn figures(mut figures: Figures, load_ms: f64, verify_ms: f64, proof: &Proof) -> Figures {
+    figures.extend([
+        ("load_ms", load_ms),
+        ("verify_ms", verify_ms),
+        ("proof_bytes", proof.as_bytes().len() as f64),
+    ]);
+    figures
+}
+
+pub fn prove(case: &Case, subject: &Subject, options: &Options) -> tacit::Result<Samples> {
+    case.sample(|| {
+        let (loaded, load_ms) = timed(|| subject.load());
+        let (statement, secret) = loaded?;
+        let ((proof, public), proving) =
+            measured("prove_ms", || tacit::prove(&statement, &secret, options))?;
+        let (verdict, verify_ms) = timed(|| tacit::verify(&statement, &public, &proof, options));
+        verdict.map(|()| figures(proving, load_ms, verify_ms, &proof))
+    })
+}
+
+pub fn set_up(subject: &Subject, options: &Options, path: &Path) -> tacit::Result<Samples> {
+    let (statement, _) = subject.load()?;
+    let (key, mut figures) = measured("setup_ms", || tacit::setup(&statement, options))?;
+    std::fs::write(path, key.as_bytes()).map_err(|cause| failed(path, &cause))?;
+    let sizes = [
+        ("constraints", key.cost().constraints),
+        ("proving_key_bytes", key.as_bytes().len()),
+        ("verifying_key_bytes", key.verifying_key().to_bytes().len()),
+    ];
+    figures.extend(sizes.map(|(name, size)| (name, size as f64)));
+    Ok(once(figures))
+}
+
+pub fn prove_with_key(case: &Case, subject: &Subject, path: &Path) -> tacit::Result<Samples> {
+    let ((statement, secret), options) = (subject.load()?, Options::new());
+    case.sample(|| {
+        let (key, load_ms) = timed(|| ProvingKey::open(path, &options));
+        let key = key?;
+        // A stored key does not hold the function of a circuit in Rust.
+        let ((proof, public), mut proving) = measured("prove_ms", || match subject {
+            Subject::Squares(_) => key.prove(&statement.witness(&secret)?.0, &options),
+            _ => key.prove(&secret, &options),
+        })?;
+        let verifying_key = key.verifying_key();
+        let (verdict, verify_ms) = timed(|| verifying_key.verify(&public, &proof, &options));
+        // Not every key has a contract.
+        proving.extend(
+            evm::verify(&verifying_key, &[(&public, &proof)], &options)
+                .map(|gas| ("gas", gas.transaction as f64)),
+        );
+        verdict.map(|()| figures(proving, load_ms, verify_ms, &proof))
+    })
+}
+
+pub fn commands(case: &Case, statement: &Path, secret: &SecretFile) -> tacit::Result<Samples> {
+    let commands = Commands::new(case.threads, false)?;
+    let whole = |path: &Path| {
+        std::path::absolute(path)
+            .ok()
+            .filter(|path| path.exists())
+            .unwrap_or_else(|| path.to_owned())
+    };
+    let (statement, secret) = match secret {
+        SecretFile::Given(path) => (whole(statement), whole(path)),
+        &SecretFile::Message(length) => commands
+            .write("secret", &message(length))
+            .map(|()| (statement.to_owned(), "secret".into()))?,
+    };
+    let prove = |flags: &str| {
+        commands.run(
+            &format!("prove --proof proof --public public {flags}--secret"),
+            &[&secret, &statement],
+        )
+    };
+    let verify = || commands.run("verify --proof proof --public public", &[&statement]);
+    let mut samples =
+        case.sample(|| Ok(vec![("prove_ms", prove("")?.1), ("verify_ms", verify()?.1)]))?;
+    let report: serde_json::Value =
+        serde_json::from_slice(&prove("--json ")?.0).map_err(tacit_core::Error::input)?;
+    for name in ["proof_bytes", "peak_rss_bytes", "constraints"] {
+        samples.extend(report[name].as_f64().map(|value| (name.to_owned(), vec![value])));
+    }
+    Ok(samples)
+}
