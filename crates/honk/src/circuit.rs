@@ -43,13 +43,12 @@ impl Trace {
     /// An active row of a fixed column, other than those of the copies.
     fn entry(&self, column: usize, row: usize) -> Scalar {
         if column >= column::TABLE_NUMBER {
-            let mut place = row - 1;
-            let table = self.tables.iter().position(|table| {
-                place.checked_sub(table.len()).map(|rest| place = rest).is_none()
-            });
-            return table.map_or(Scalar::ZERO, |table| match column {
-                column::TABLE_NUMBER => Scalar::from_u64(table as u64 + 1),
-                _ => self.tables[table][place][column - column::TABLE.start].into(),
+            let number = self.table_ends.partition_point(|&end| end < row);
+            return self.tables.get(number).map_or(Scalar::ZERO, |table| match column {
+                column::TABLE_NUMBER => Scalar::from_u64(number as u64 + 1),
+                _ => table[row - 1 + table.len() - self.table_ends[number]]
+                    [column - column::TABLE.start]
+                    .into(),
             });
         }
         let Some(&Gate { kind, selectors, .. }) = self.gates.get(row - 1) else {

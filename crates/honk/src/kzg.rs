@@ -87,17 +87,25 @@ fn local_powers(kernels: Kernels, count: usize) -> Result<(Vec<Point>, G2Affine)
     Ok((powers, (G2Affine::generator() * *tau).into_affine()))
 }
 
+fn commit_fixed(kernels: Kernels, circuit: &Circuit, points: &[Point]) -> Vec<Point> {
+    let columns = Vec::from_iter(
+        circuit
+            .shape
+            .fixed()
+            .into_iter()
+            .map(|column| Opening(circuit.fixed(column), Scalar::ZERO)),
+    );
+    info_span!("commitments")
+        .in_scope(|| Basis { kernels, points, blinding: None }.commit(&columns))
+}
+
 impl ProvingKey {
     /// The key for `circuit`, from a ceremony's powers or else from new ones.
     pub fn new(kernels: Kernels, circuit: &Circuit, ceremony: Option<&Ptau>) -> Result<Self> {
         let (shape, count) = (circuit.shape, circuit.shape.basis_length(Scheme::Kzg));
         let (powers, tau) = ceremony
             .map_or_else(|| local_powers(kernels, count), |ptau| ptau.powers(kernels, count))?;
-        let columns = Vec::from_iter(
-            shape.fixed().into_iter().map(|column| Opening(circuit.fixed(column), Scalar::ZERO)),
-        );
-        let fixed = info_span!("commitments")
-            .in_scope(|| Basis { kernels, points: &powers, blinding: None }.commit(&columns));
+        let fixed = commit_fixed(kernels, circuit, &powers);
         Ok(Self {
             verifying: VerifyingKey { shape, fixed, tau },
             is_local: ceremony.is_none(),
@@ -121,9 +129,14 @@ impl ProvingKey {
         Ok(Self { verifying, is_local, powers })
     }
 
-    /// Checks the powers. Under others, a commitment might not hide its column.
-    pub fn check(&self, kernels: Kernels) -> Result<()> {
-        check_powers(kernels, &self.powers, self.verifying.tau)
+    /// Checks the powers, and that the verifying key commits to `circuit`.
+    pub fn check(&self, kernels: Kernels, circuit: &Circuit) -> Result<()> {
+        check_powers(kernels, &self.powers, self.verifying.tau)?;
+        let is_its_own = circuit.shape == self.verifying.shape
+            && commit_fixed(kernels, circuit, &self.powers) == self.verifying.fixed;
+        is_its_own.then_some(()).ok_or_else(|| {
+            Error::input("the key is corrupt: its verifying key is not that of its trace")
+        })
     }
 
     /// The proof that `witness` satisfies `circuit`, which must be the key's.

@@ -10,7 +10,9 @@ use tacit_circuit::r1cs::{ConstraintSystem, Rows, Term};
 use tacit_core::{Result, memory};
 use tracing::info_span;
 
-use crate::trace::{CONSTANT_SELECTOR, Gate, PRODUCT_SELECTOR, Trace, check_limit, kind};
+use crate::trace::{
+    CONSTANT_SELECTOR, Gate, PRODUCT_SELECTOR, Trace, check_limit, kind, running_totals,
+};
 
 /// A variable and its coefficient. Variable 0 is the constant 1.
 type Scaled = (u32, Fr);
@@ -42,6 +44,7 @@ impl Trace {
             gates: Vec::with_capacity(system.rows.len() + system.publics),
             coefficients: vec![Fr::ZERO],
             tables: gates.tables.iter().map(|table| table.rows.clone()).collect(),
+            table_ends: running_totals(gates.tables.iter().map(|table| table.rows.len())),
             origins: Vec::new(),
             scopes: system.scopes.clone().into_owned(),
         };

@@ -49,6 +49,8 @@ pub struct Trace {
     pub(crate) gates: Vec<Gate>,
     pub(crate) coefficients: Vec<Fr>,
     pub(crate) tables: Vec<Vec<[Fr; CELLS]>>,
+    /// The rows of the tables up to and including each.
+    pub(crate) table_ends: Vec<usize>,
     /// For each gate after those of the public values, the row that it stands for.
     pub(crate) origins: Vec<u32>,
     pub(crate) scopes: Scopes,
@@ -62,7 +64,7 @@ impl Trace {
 
     /// The rows of all tables.
     pub fn table_rows(&self) -> usize {
-        self.tables.iter().map(Vec::len).sum()
+        self.table_ends.last().copied().unwrap_or(0)
     }
 
     /// The gates and the wires of each scope, and any rows that only the tables need.
@@ -120,6 +122,7 @@ impl Trace {
             variables,
             gates,
             coefficients,
+            table_ends: running_totals(tables.iter().map(Vec::len)),
             tables,
             origins,
             scopes: Scopes::read(reader)?,
@@ -145,7 +148,7 @@ impl Trace {
     }
 
     /// Binds all that decides which claims hold.
-    pub(crate) fn digest(&self) -> [u8; 32] {
+    pub fn digest(&self) -> [u8; 32] {
         let (mut transcript, mut bytes) = (Transcript::new("tacit honk trace 1"), Vec::new());
         self.write_meaning(&mut bytes);
         transcript.absorb("trace", &bytes);
@@ -168,6 +171,14 @@ impl Trace {
         file.put_count(self.tables.len());
         self.tables.iter().for_each(|table| file.put_list(&raw(table.as_flattened())));
     }
+}
+
+pub fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
+    let totals = counts.scan(0, |total, count| {
+        *total += count;
+        Some(*total)
+    });
+    totals.collect()
 }
 
 fn read_elements(reader: &mut Reader<'_>) -> Result<Vec<Fr>> {

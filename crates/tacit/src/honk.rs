@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use ark_bn254::Fr;
+use tacit_circuit::r1cs::gates::CELLS;
 use tacit_core::bytes::Writer;
 use tacit_core::file::{self, Bytes};
 use tacit_core::header::{self, Kind};
@@ -49,6 +50,10 @@ impl fmt::Debug for Ceremony {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Ceremony(…)")
     }
+}
+
+fn has_own_circuit(statement: &Statement) -> bool {
+    matches!(statement.kind, StatementKind::Hash { .. } | StatementKind::Gates(_))
 }
 
 fn trace(statement: &Statement) -> Result<Trace> {
@@ -161,14 +166,29 @@ impl Key {
             Trace::read(&mut reader)?,
         );
         reader.finish("the key")?;
-        let statement = description::read_plain(&described, trace.publics, trace.wires)?;
-        if trace.shape() != key.verifying.shape {
-            return Err(Error::input(
-                "the key is corrupt: its trace has another shape than its verifying key",
-            )
-            .into());
+        // Every wire of a built-in statement is in some gate, so a short file cannot ask for a long witness.
+        let most_wires = 1 + CELLS * trace.gates();
+        let statement =
+            description::read_plain(&described, trace.publics, trace.wires.min(most_wires))?;
+        if trace.shape() != key.verifying.shape
+            || has_own_circuit(&statement) && trace.wires > most_wires
+        {
+            return Err(
+                Error::input("the key is corrupt: its trace does not fit the rest of it").into()
+            );
         }
         Ok((Self { circuit: Circuit::new(trace)?, file, key }, statement))
+    }
+
+    /// Under a universal setup, all of a key follows from its statement and its powers.
+    pub fn check(&self, statement: &Statement) -> Result<()> {
+        if has_own_circuit(statement) && trace(statement)?.digest() != self.circuit.digest() {
+            return Err(Error::input(format!(
+                "the key is corrupt: its trace is not that of {statement}"
+            ))
+            .into());
+        }
+        Ok(self.key.check(chosen_kernels()?, &self.circuit)?)
     }
 
     pub fn prove(

@@ -224,12 +224,13 @@ impl ProvingKey {
 
     /// Checks that every point is in its group, and that the key agrees with itself between G1
     /// and G2. It cannot show that the points encode the rows: under a hostile key,
-    /// whether proving fails may depend on the secret.
+    /// whether proving fails may depend on the secret. For a Honk key it does show that, unless the
+    /// statement is a constraint system, which a key does not record.
     pub fn check(&self) -> Result<()> {
-        Ok(match &self.key {
-            Inner::Groth16(key) => key.check_fully(chosen_kernels()?),
-            Inner::Honk(honk) => honk.key.check(chosen_kernels()?),
-        }?)
+        match &self.key {
+            Inner::Groth16(key) => Ok(key.check_fully(chosen_kernels()?)?),
+            Inner::Honk(honk) => honk.check(&self.statement),
+        }
     }
 
     fn read(bytes: Bytes, options: &Options) -> Result<Self> {

@@ -111,3 +111,44 @@ fn misuse_is_an_error() {
     assert!(Table::new::<1>([]).is_err() && Table::new([[Element::ONE; 5]]).is_err());
     assert!(Modulus::new(&[1]).is_err() && Modulus::new(&[1; 67]).is_err());
 }
+
+#[test]
+fn a_residue_from_another_circuit_is_refused() {
+    static KEPT: std::sync::OnceLock<r1cs::Residue> = std::sync::OnceLock::new();
+    let circuit = |builder: &mut Builder| {
+        let limb = builder.secret_input();
+        let own = builder.residue(&Modulus::new(&[7]).unwrap(), &[limb]);
+        builder.require_congruent(KEPT.get_or_init(|| own.clone()), &own);
+    };
+    assert!(r1cs::statement(circuit).is_ok() && r1cs::statement(circuit).is_err());
+}
+
+#[test]
+fn a_key_must_hold_the_trace_of_the_statement_that_it_names() {
+    let options = Options::new().system(System::HonkKzg);
+    let key = tacit::setup(&Statement::built_in("mimc:3").unwrap(), &options).unwrap();
+    let edited = |place: usize, byte: u8| {
+        let mut bytes = key.as_bytes().to_vec();
+        bytes[place] = byte;
+        tacit_core::file::seal(&mut bytes);
+        tacit::ProvingKey::from_bytes(bytes, &options)?.check()
+    };
+    let find = |wanted: &[u8]| {
+        key.as_bytes().windows(wanted.len()).position(|window| window == wanted).unwrap()
+    };
+    let length = find(b"mimc\x03\0\0\0") + 4;
+    edited(length, 3).unwrap();
+    assert!(edited(length, 2).unwrap_err().to_string().contains("not that of mimc:2"));
+    // The trace starts with its wires, its public values and its variables.
+    let wires =
+        find(&[(key.cost().witness_values as u32 + 2).to_le_bytes(), 1u32.to_le_bytes()].concat());
+    let mut bytes = key.as_bytes().to_vec();
+    [bytes[wires + 3], bytes[wires + 11]] = [3; 2];
+    tacit_core::file::seal(&mut bytes);
+    assert!(
+        tacit::ProvingKey::from_bytes(bytes, &options)
+            .unwrap_err()
+            .to_string()
+            .contains("does not fit")
+    );
+}

@@ -171,9 +171,9 @@ fn lattice_keys_ciphertexts_and_proofs_of_format_1() {
 #[test]
 fn rings_and_signatures_of_format_1() {
     use tacit::ring::{self, Ring, SecretKey, Slot, Validators};
-    for curve in ["bls12-381", "bn254"] {
+    for name in ["bls12-381", "bn254", "honk-ipa"] {
         let (stored, slot) = (
-            Ring::from_bytes(sample(&format!("ring-1-{curve}.ring"))).unwrap(),
+            Ring::from_bytes(sample(&format!("ring-1-{name}.ring"))).unwrap(),
             Slot::new(7, [0x11; 32]),
         );
         let keys = [1, 2, 3]
@@ -182,14 +182,48 @@ fn rings_and_signatures_of_format_1() {
         keys.iter()
             .for_each(|key| validators.push(&key.public_key(stored.curve()).unwrap()).unwrap());
         assert_eq!(
-            Ring::build(&validators, &ring::Options::new()).unwrap().digest(),
+            Ring::build(&validators, &ring::Options::new().system(stored.system()))
+                .unwrap()
+                .digest(),
             stored.digest()
         );
         let verified =
-            stored.verify(&slot, b"abc", &sample(&format!("ring-1-{curve}.signature"))).unwrap();
+            stored.verify(&slot, b"abc", &sample(&format!("ring-1-{name}.signature"))).unwrap();
         assert_eq!(
             verified.key_image(),
             stored.member(&keys[1]).unwrap().ticket(&slot).unwrap().key_image()
         );
+    }
+}
+
+/// The sample ends before the powers of τ, which are long and which a verifier does not read.
+#[test]
+fn a_honk_kzg_ring_and_signature_of_format_1() {
+    let mut bytes = sample("ring-1-honk-kzg.head");
+    bytes.resize(u64::from_le_bytes(bytes.as_chunks().0[1]) as usize, 0);
+    tacit_core::file::seal(&mut bytes);
+    let (ring, slot) =
+        (tacit::ring::Ring::from_bytes(bytes).unwrap(), tacit::ring::Slot::new(7, [0x11; 32]));
+    ring.verify(&slot, b"abc", &sample("ring-1-honk-kzg.signature")).unwrap();
+}
+
+/// A proof with no key also pins its statement's trace.
+#[test]
+fn honk_keys_and_proofs_of_format_1() {
+    let (options, proof) =
+        (Options::new().context(b"\x01"), |name: &str| Proof::from_bytes(sample(name)).unwrap());
+    let proving_key = ProvingKey::from_bytes(sample("honk-1-proving.key"), &options).unwrap();
+    let verifying_key =
+        VerifyingKey::from_bytes(&sample("honk-1-verifying.key"), &options).unwrap();
+    let (fresh, public) = proving_key.prove(&Secret::inputs([[1], [1], [0]]), &options).unwrap();
+    proving_key.check().unwrap();
+    verifying_key
+        .verify_batch(&[(&public, &fresh), (&public, &proof("honk-1-kzg.proof"))], &options)
+        .unwrap();
+    for hash in ["sha256", "keccak256", "blake2s", "poseidon", "poseidon2", "mimc"] {
+        let statement = Statement::built_in(hash).unwrap();
+        let (_, public) = statement.witness(&Secret::message(b"abc")).unwrap();
+        tacit::verify(&statement, &public, &proof(&format!("honk-1-ipa-{hash}.proof")), &options)
+            .unwrap();
     }
 }

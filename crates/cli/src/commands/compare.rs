@@ -49,7 +49,10 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
         settings(session, folder.path(), RUNS)?,
         Budget { seconds: args.time_limit.into(), megabytes: args.memory_limit.into() },
     );
-    let subject = Subject::Given(path.clone(), args.statement.public_inputs.clone());
+    let subject = Subject::Given(
+        if name == files::name(path) { path.clone() } else { name.clone().into() },
+        args.statement.public_inputs.clone(),
+    );
     let comparison =
         Question { name: &name, statement: &statement, subject, secret: &secret, budget }
             .answer(&settings, &Status::default());

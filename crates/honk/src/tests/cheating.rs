@@ -7,7 +7,7 @@ use tacit_algebra::scalars::invert_vartime;
 use super::*;
 use crate::column::{self, MULTIPLICITY};
 use crate::polynomial::zeros;
-use crate::trace::kind;
+use crate::trace::{CONSTANT_SELECTOR, kind};
 use crate::verifier::{Fixed, evaluate};
 
 impl Game {
@@ -80,7 +80,8 @@ fn a_false_gate_of_each_kind() {
         );
         honest.circuit.trace.write(&mut file);
         let mut trace = Trace::read(&mut tacit_core::bytes::Reader::new(&file)).unwrap();
-        trace.gates[gate].selectors[0] = trace.coefficients.len() as u32;
+        trace.gates[gate].selectors[if kind > kind::CHAINED { 0 } else { CONSTANT_SELECTOR }] =
+            trace.coefficients.len() as u32;
         trace.coefficients.push(Fr::from(1234));
         game.circuit = Circuit::new(trace).unwrap();
         game.key = kzg::ProvingKey::new(game.kernels, &game.circuit, None).unwrap();
@@ -88,7 +89,7 @@ fn a_false_gate_of_each_kind() {
         game.rejects(at("wires", |wires| {
             wires.iter_mut().zip(&columns).for_each(|(wire, honest)| wire.copy_from_slice(honest))
         }));
-        assert!(kind == kind::CHAINED || game.prove(Scheme::Ipa, &game.claim(), None).is_err());
+        assert!(kind <= kind::CHAINED || game.prove(Scheme::Ipa, &game.claim(), None).is_err());
     }
 }
 

@@ -34,7 +34,7 @@ fn every_gate(builder: &mut Builder<Fr>) {
     let [square] = builder.look_up(&squares, &key);
     builder.look_up::<1>(&cubes, &Fr::from(2).into());
     let chunks = builder.chunks(&square, &[2, 3]);
-    let modulus = Modulus(13u8.into());
+    let modulus = Modulus(u128::MAX.into());
     let residue = builder.emulated_hint(&modulus, 11.into());
     let product = builder.emulated_sum(&modulus, &[[&residue, &residue]], &residue);
     let digest = builder.poseidon2_by_gates(&[chunks[1].clone(), product.limbs()[0].clone()]);

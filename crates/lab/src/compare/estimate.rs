@@ -58,12 +58,12 @@ impl Estimator {
         let cost = self.sample.cost(options)?;
         // Microseconds of setup and of proving, and bytes, for each constraint.
         let [setup, prove, bytes] = match cost.system {
-            System::Vole => [0.0, 0.015, 20.0],
+            System::Vole => [0.0, 0.015, 22.0],
             System::Groth16 => [3.0, 2.0, 950.0],
-            System::Wrap if is_relayer => [4.0, 2.8, 1200.0],
+            System::Wrap if is_relayer => [6.0, 2.8, 1200.0],
             System::Wrap => [0.0, 0.035, 20.0],
-            System::Qesa => [0.0, 30.0, 2500.0],
-            System::HonkKzg => [5.0, 5.0, 2000.0],
+            System::Qesa => [0.0, 18.0, 1700.0],
+            System::HonkKzg => [3.5, 7.0, 1800.0],
             _ => [0.0, 15.0, 2500.0],
         };
         let constraints = cost.constraints as f64 * self.scale;

@@ -42,7 +42,7 @@ pub struct Builder {
     pub(super) inner: inner::Builder<Fr>,
     inputs: Zeroizing<Vec<Fr>>,
     inputs_used: usize,
-    run: u32,
+    pub(super) run: u32,
     misuse: OnceCell<Error>,
 }
 

@@ -38,6 +38,8 @@ pub struct Modulus(Arc<inner::Modulus>);
 pub struct Residue {
     value: Emulated<Fr>,
     modulus: Modulus,
+    /// The run that bounded its limbs, or 0 for a constant.
+    run: u32,
 }
 
 impl Modulus {
@@ -65,15 +67,15 @@ impl Modulus {
 
     /// The residue of a big-endian integer, as a constant.
     pub fn constant(&self, bytes: &[u8]) -> Residue {
-        self.residue(Emulated::constant(&self.reduce(bytes)))
+        self.residue(Emulated::constant(&self.reduce(bytes)), 0)
     }
 
     fn reduce(&self, bytes: &[u8]) -> BigUint {
         BigUint::from_bytes_be(bytes) % &self.0.0
     }
 
-    fn residue(&self, value: Emulated<Fr>) -> Residue {
-        Residue { value, modulus: self.clone() }
+    fn residue(&self, value: Emulated<Fr>, run: u32) -> Residue {
+        Residue { value, modulus: self.clone(), run }
     }
 }
 
@@ -87,11 +89,12 @@ impl Builder {
         );
         let limbs = (0..modulus.limb_count())
             .map(|place| limbs.get(place).map_or(Fr::from(0).into(), |limb| limb.0.clone()));
-        modulus.residue(self.inner.emulated_from_limbs(limbs.collect(), modulus.0.bits()))
+        modulus.residue(self.inner.emulated_from_limbs(limbs.collect(), modulus.0.bits()), self.run)
     }
 
     /// The limbs of the least residue, which are the same however it was computed: about 100 gates.
     pub fn to_limbs(&mut self, residue: &Residue) -> Vec<Value> {
+        self.shared(residue, residue);
         let least = self.inner.emulated_sum(&residue.modulus.0, &[], &residue.value);
         self.inner.require_below(&residue.modulus.0, &least);
         least.limbs().iter().cloned().map(Value).collect()
@@ -100,33 +103,37 @@ impl Builder {
     /// a + b, which is free until about 2^12 have been added up.
     pub fn add_residues(&mut self, a: &Residue, b: &Residue) -> Residue {
         let modulus = self.shared(a, b);
-        modulus.residue(self.inner.tightened(&modulus.0, a.value.plus(&b.value)))
+        modulus.residue(self.inner.tightened(&modulus.0, a.value.plus(&b.value)), self.run)
     }
 
     /// a − b, likewise.
     pub fn sub_residues(&mut self, a: &Residue, b: &Residue) -> Residue {
-        self.add_residues(a, &b.modulus.residue(b.value.negated()))
+        self.add_residues(a, &b.modulus.residue(b.value.negated(), b.run))
     }
 
     /// a·b: about 100 gates.
     pub fn mul_residues(&mut self, a: &Residue, b: &Residue) -> Residue {
         let modulus = self.shared(a, b);
-        modulus.residue(self.inner.emulated_sum(
-            &modulus.0,
-            &[[&a.value, &b.value]],
-            &modulus.constant(&[]).value,
-        ))
+        modulus.residue(
+            self.inner.emulated_sum(
+                &modulus.0,
+                &[[&a.value, &b.value]],
+                &modulus.constant(&[]).value,
+            ),
+            self.run,
+        )
     }
 
     /// The inverse, which is required to exist: about 100 gates.
-    pub fn invert_residue(&mut self, Residue { value, modulus }: &Residue) -> Residue {
+    pub fn invert_residue(&mut self, residue: &Residue) -> Residue {
+        let (value, modulus) = (&residue.value, self.shared(residue, residue));
         let inverse = self.inner.emulated_hint(&modulus.0, modulus.0.invert(value.value()));
         self.inner.require_multiple(
             &modulus.0,
             &[[value, &inverse]],
             &modulus.constant(&[1]).value.negated(),
         );
-        modulus.residue(inverse)
+        modulus.residue(inverse, self.run)
     }
 
     /// Requires a and b to be congruent: under 10 gates.
@@ -137,6 +144,10 @@ impl Builder {
 
     fn shared<'a>(&self, a: &'a Residue, b: &Residue) -> &'a Modulus {
         self.expect(a.modulus.0.0 == b.modulus.0.0, "two residues have different moduli");
+        self.expect(
+            [a.run, b.run].iter().all(|run| [0, self.run].contains(run)),
+            "a residue comes from another circuit or run",
+        );
         &a.modulus
     }
 }
