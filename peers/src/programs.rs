@@ -13,6 +13,12 @@ pub fn go(program: &str, threads: &str, arguments: [&str; 3]) -> Result<Samples,
     Ok(serde_json::from_slice(&run(command.env("GOMAXPROCS", threads).args(arguments))?)?)
 }
 
+/// Tacit's package or snarkjs, in Chromium.
+pub fn browser(arguments: [&str; 3]) -> Result<Samples, Box<dyn Error>> {
+    let script = Path::new(FOLDER).join("../crates/wasm/test/measure.js");
+    Ok(serde_json::from_slice(&run(Command::new("node").arg(script).args(arguments))?)?)
+}
+
 /// The whole `snarkjs groth16 prove` command. It has no setting for threads, and takes every core.
 pub fn snarkjs(runs: usize, key: &str, witness: &str) -> Result<Samples, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;

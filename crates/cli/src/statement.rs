@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tacit::{Options, Proof, ProvingKey, Statement, VerifyingKey};
 use tacit_core::Error;
-use tacit_core::header::{self, HeaderError, Kind};
+use tacit_core::header::{self, HeaderError, Kind, is_proving_key};
 use tacit_core::json::Json;
 use tacit_core::text::Text;
 
@@ -174,12 +174,6 @@ fn json_kind(bytes: &[u8]) -> tacit_core::Result<Option<JsonKind>> {
     let text = Text::decode(bytes)?;
     let object = Json::parse(&text)?.object("a key")?;
     Ok(Some(if object.optional("pi_a")?.is_some() { JsonKind::Proof } else { JsonKind::Key }))
-}
-
-fn is_proving_key(start: &[u8]) -> bool {
-    start.starts_with(b"zkey")
-        || header::split(start)
-            .is_ok_and(|(kind, _)| matches!(kind, Kind::Groth16ProvingKey | Kind::HonkProvingKey))
 }
 
 fn looks_like_a_file(path: &Path) -> bool {

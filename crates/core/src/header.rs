@@ -85,6 +85,12 @@ pub fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC)
 }
 
+/// Whether `bytes` start one of our proving keys, or a `.zkey`.
+pub fn is_proving_key(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"zkey")
+        || matches!(split(bytes), Ok((Kind::Groth16ProvingKey | Kind::HonkProvingKey, _)))
+}
+
 /// Splits a file into its kind and the bytes after the header.
 pub fn split(bytes: &[u8]) -> Result<(Kind, &[u8]), HeaderError> {
     if bytes.is_empty() {

@@ -44,9 +44,10 @@ fn address_space() -> Option<u64> {
     Some(u64::from(limit).saturating_sub(used_kib << 10))
 }
 
+/// WebAssembly has 4 GiB, of which the inputs and the allocator's gaps take some.
 #[cfg(not(target_os = "linux"))]
 fn address_space() -> Option<u64> {
-    None
+    cfg!(target_pointer_width = "32").then_some(3 << 30)
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Chooses an instruction set at run time.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
 use crate::prime::field::vector::{self, Vector};
 #[cfg(target_arch = "aarch64")]
 use crate::simd::arm::Neon;
@@ -19,8 +19,8 @@ pub struct Kernels {
 #[derive(Clone, Copy)]
 pub(crate) enum Packing {
     Narrow,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(vector::Avx2),
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    Short(vector::Short),
     #[cfg(target_arch = "x86_64")]
     Ifma(vector::Ifma),
 }
@@ -43,6 +43,8 @@ pub(crate) enum Backend {
     Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128(crate::simd::wasm::Simd128),
 }
 
 /// `TACIT_KERNELS` names no instruction set of this processor.
@@ -69,7 +71,7 @@ impl Kernels {
             #[cfg(target_arch = "x86_64")]
             ("aesni", aes, Some(Packing::Narrow)),
             #[cfg(target_arch = "x86_64")]
-            ("avx2", wider_aes, vector::Avx2::detect().map(Packing::Avx2)),
+            ("avx2", wider_aes, vector::Short::detect().map(Packing::Short)),
             #[cfg(target_arch = "x86_64")]
             (
                 "avx512",
@@ -78,6 +80,12 @@ impl Kernels {
             ),
             #[cfg(target_arch = "aarch64")]
             ("neon", Neon::detect().map(Backend::Neon), Some(Packing::Narrow)),
+            #[cfg(target_feature = "simd128")]
+            (
+                "simd128",
+                Some(Backend::Simd128(crate::simd::wasm::Simd128::new())),
+                vector::Short::detect().map(Packing::Short),
+            ),
         ];
         detected
             .into_iter()
@@ -147,6 +155,8 @@ macro_rules! kernels {
                         arm::Neon, "neon,aes",
                         $name(simd, $($argument: $type),*) $(-> $result)?
                     ),
+                    #[cfg(target_feature = "simd128")]
+                    $crate::backend::Backend::Simd128(simd) => vector::$name(simd, $($argument),*),
                 }
             }
         )*}

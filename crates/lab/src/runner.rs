@@ -101,10 +101,21 @@ impl<'a> Runner<'a> {
 
     /// Times a peer's `case`, if there is a program for peers.
     pub fn peer(&mut self, name: &str, threads: usize, case: &[&dyn AsRef<OsStr>]) {
+        self.outside(name, Source::Peer, threads, case);
+    }
+
+    /// The same for any case that only that program can start.
+    pub fn outside(
+        &mut self,
+        name: &str,
+        source: Source,
+        threads: usize,
+        case: &[&dyn AsRef<OsStr>],
+    ) {
         if let Some(program) = &self.settings.peers {
             let mut command = Command::new(program);
             command.args([self.runs, threads].map(|number| number.to_string())).args(case);
-            self.record(name, Source::Peer, threads, &mut command);
+            self.record(name, source, threads, &mut command);
         }
     }
 

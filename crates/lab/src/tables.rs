@@ -5,12 +5,14 @@ use crate::page::{Block, Page};
 use crate::report::{Report, Row, Source, SuiteReport, Summary, Target};
 
 /// The figures that a page shows, where a suite has them.
-const COLUMNS: [(&str, &str); 16] = [
+const COLUMNS: [(&str, &str); 18] = [
     ("input_bytes", "input B"),
     ("constraints", "rows"),
     ("setup_ms", "setup ms"),
     ("proving_key_bytes", "key MB"),
     ("verifying_key_bytes", "verifier's key B"),
+    ("download_bytes", "download B"),
+    ("first_ms", "first call ms"),
     ("load_ms", "load ms"),
     ("hash_us", "hash µs"),
     ("run_ms", "run ms"),

@@ -28,6 +28,7 @@ pub mod boolean;
 mod cost;
 mod description;
 mod error;
+#[cfg(feature = "evm")]
 pub mod evm;
 mod honk;
 pub mod lattice;
@@ -74,6 +75,7 @@ pub use verifying_key::VerifyingKey;
 /// assert!(proof.as_bytes().len() < 13_000);
 /// # Ok::<(), tacit::Error>(())
 /// ```
+#[inline(always)] // A caller that names its system links no other, which keeps a download small.
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
     match options.system.unwrap_or_default() {
         System::Vole => vole::prove(statement, secret, options),
@@ -90,14 +92,16 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
 ///
 /// A false or malformed proof gives an error of kind [`ErrorKind::Rejected`]. The proof names its
 /// own system and profile, unless `options` pins them. The crate's first example shows a call.
+#[inline(always)]
 pub fn verify(
     statement: &Statement,
     public: &Public,
     proof: &Proof,
     options: &Options,
 ) -> Result<()> {
-    proof.check_system(options.system)?;
-    match proof.system() {
+    let system = options.system;
+    proof.check_system(system)?;
+    match system.unwrap_or(proof.system()) {
         System::Vole => vole::verify(&statement.completed_by(public)?, public, proof, options),
         System::Qesa => qesa::verify(&statement.completed_by(public)?, &[(public, proof)], options),
         System::Wrap => wrap::verify(&statement.completed_by(public)?, public, proof, options),

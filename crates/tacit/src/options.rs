@@ -84,6 +84,7 @@ impl Options {
     }
 
     /// Proves with `system`, and verifies no other.
+    #[inline]
     pub fn system(mut self, system: System) -> Self {
         self.system = Some(system);
         self

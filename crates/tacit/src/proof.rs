@@ -26,33 +26,47 @@ impl Proof {
     /// rejection; well-formed ones still need verifying.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         let bytes = bytes.into();
-        match header::split(&bytes).map(|(kind, _)| kind) {
-            Ok(Kind::VoleProof) => {
-                let profile = match tacit_vole::read_profile(&bytes).map_err(Error::from)? {
-                    tacit_vole::Profile::Fast => Profile::Fast,
-                    tacit_vole::Profile::Small => Profile::Small,
-                };
-                Ok(Self { bytes, form: Form::Vole(profile) })
+        match header::split(&bytes) {
+            Ok((Kind::Groth16Proof, _)) => {
+                Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?))
             }
-            Ok(Kind::Groth16Proof) => Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?)),
-            Ok(Kind::WrapProof) => Ok(Self { bytes, form: Form::Opaque(System::Wrap) }),
-            Ok(Kind::QesaProof) => Ok(Self { bytes, form: Form::Opaque(System::Qesa) }),
-            Ok(Kind::HonkKzgProof) => Ok(Self { bytes, form: Form::Opaque(System::HonkKzg) }),
-            Ok(Kind::HonkIpaProof) => Ok(Self { bytes, form: Form::Opaque(System::HonkIpa) }),
-            Ok(kind) => {
-                Err(Error::rejected(format!("this is a {kind}, not a proof of a circuit")).into())
-            }
-            Err(HeaderError::Foreign)
-                if Text::decode(&bytes).is_ok_and(|text| text.trim_start().starts_with('{')) =>
-            {
+            Err(HeaderError::Foreign) if is_json(&bytes) => {
                 Ok(Self::groth16(tacit_groth16::Proof::from_json(&bytes)?))
             }
-            Err(HeaderError::Foreign) => Err(Error::rejected(
-                "the file starts with neither a Tacit header nor the { of snarkjs's JSON",
-            )
-            .into()),
-            Err(fault) => Err(Error::rejected(fault).into()),
+            _ => Self::of_no_curve(bytes),
         }
+    }
+
+    /// Not part of the stable API. The same for all proofs but Groth16's, whose curves would be a
+    /// quarter of the browser's download.
+    #[doc(hidden)]
+    pub fn of_no_curve(bytes: Vec<u8>) -> Result<Self> {
+        let refuse = |cause: &dyn fmt::Display| Err(Error::rejected(cause).into());
+        let form = match header::split(&bytes).map(|(kind, _)| kind) {
+            Ok(Kind::VoleProof) => {
+                Form::Vole(match tacit_vole::read_profile(&bytes).map_err(Error::from)? {
+                    tacit_vole::Profile::Fast => Profile::Fast,
+                    tacit_vole::Profile::Small => Profile::Small,
+                })
+            }
+            Ok(Kind::WrapProof) => Form::Opaque(System::Wrap),
+            Ok(Kind::QesaProof) => Form::Opaque(System::Qesa),
+            Ok(Kind::HonkKzgProof) => Form::Opaque(System::HonkKzg),
+            Ok(Kind::HonkIpaProof) => Form::Opaque(System::HonkIpa),
+            found if found == Ok(Kind::Groth16Proof) || is_json(&bytes) => {
+                return refuse(
+                    &"this is a groth16 proof, which is checked against a key and not a statement",
+                );
+            }
+            Ok(kind) => return refuse(&format!("this is a {kind}, not a proof of a circuit")),
+            Err(HeaderError::Foreign) => {
+                return refuse(
+                    &"the file starts with neither a Tacit header nor the { of snarkjs's JSON",
+                );
+            }
+            Err(fault) => return refuse(&fault),
+        };
+        Ok(Self { bytes, form })
     }
 
     /// snarkjs's `proof.json`, for a Groth16 proof.
@@ -100,6 +114,10 @@ impl Proof {
             _ => Ok(()),
         }
     }
+}
+
+fn is_json(bytes: &[u8]) -> bool {
+    Text::decode(bytes).is_ok_and(|text| text.trim_start().starts_with('{'))
 }
 
 impl fmt::Debug for Proof {

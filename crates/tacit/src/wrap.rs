@@ -52,7 +52,7 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
             }
             _ => error.into(),
         })?;
-    Ok((Proof::from_bytes(proof)?, public))
+    Ok((Proof::of_no_curve(proof)?, public))
 }
 
 pub fn verify(

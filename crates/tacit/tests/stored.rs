@@ -215,7 +215,7 @@ fn honk_keys_and_proofs_of_format_1() {
     let proving_key = ProvingKey::from_bytes(sample("honk-1-proving.key"), &options).unwrap();
     let verifying_key =
         VerifyingKey::from_bytes(&sample("honk-1-verifying.key"), &options).unwrap();
-    let (fresh, public) = proving_key.prove(&Secret::inputs([[1], [1], [0]]), &options).unwrap();
+    let (fresh, public) = proving_key.prove(&Secret::inputs([[2], [1]]), &options).unwrap();
     proving_key.check().unwrap();
     verifying_key
         .verify_batch(&[(&public, &fresh), (&public, &proof("honk-1-kzg.proof"))], &options)

@@ -29,7 +29,7 @@ pub struct Compare {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk or kernels [default: all]
+    /// systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, kernels or browser [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
     /// Leave out the slow cases, and make 3 runs

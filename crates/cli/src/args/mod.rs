@@ -67,6 +67,9 @@ pub enum Command {
     /// Write the manual's page of benchmarks from a run's results
     #[command(hide = true)]
     BenchPage { results: PathBuf, page: PathBuf },
+    /// Write shell completions and manual pages into a folder
+    #[command(hide = true)]
+    Manuals { folder: PathBuf },
     /// Run one case of a benchmark
     #[command(hide = true)]
     BenchCase { case: String },

@@ -6,6 +6,7 @@ mod evm;
 mod export;
 mod inspect;
 mod lattice;
+mod manuals;
 mod prove;
 mod range;
 mod ring;
@@ -55,6 +56,7 @@ impl Session {
             Command::Compare(args) => compare::run(self, args),
             Command::BenchPage { results, page } => bench::write_page(results, page),
             Command::Bench(args) => bench::run(self, args),
+            Command::Manuals { folder } => manuals::run(folder),
             Command::BenchCase { case } => bench::run_case(case),
         };
         match self.threads {

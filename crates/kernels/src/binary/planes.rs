@@ -42,7 +42,7 @@ mod portable {
     }
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector {
     use crate::Block;
     use crate::simd::Simd;

@@ -25,7 +25,7 @@ mod portable {
     }
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
 mod vector {
     use crate::Block;

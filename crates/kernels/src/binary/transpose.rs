@@ -37,7 +37,7 @@ mod portable {
     }
 }
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 #[allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
 mod vector {
     use super::{TILE_BLOCKS, TILE_ROWS};

@@ -7,11 +7,11 @@
 /// `$kernels` has.
 macro_rules! with_lanes {
     ($kernels:expr, $field:ty, |$lanes:ident| $work:expr) => {
-        with_lanes!($kernels, $field, $lanes, $work, Avx2 Ifma)
+        with_lanes!($kernels, $field, $lanes, $work, Short any(target_arch = "x86_64", target_feature = "simd128"), Ifma target_arch = "x86_64")
     };
-    ($kernels:expr, $field:ty, $lanes:ident, $work:expr, $($wide:ident)*) => {
+    ($kernels:expr, $field:ty, $lanes:ident, $work:expr, $($wide:ident $condition:meta),*) => {
         match $kernels.packing {
-            $(#[cfg(target_arch = "x86_64")]
+            $(#[cfg($condition)]
             $crate::backend::Packing::$wide(isa) => {
                 let $lanes = $crate::prime::field::Lanes::<<$field as $crate::KernelField>::$wide>::new(isa);
                 $work

@@ -5,10 +5,17 @@
 //! an intrinsic inlines only into a function that is compiled with its features.
 
 #![allow(unsafe_code)]
-#![cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(dead_code))]
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")),
+    allow(dead_code)
+)]
 
 #[cfg(target_arch = "aarch64")]
 pub mod arm;
+#[cfg(any(test, target_feature = "simd128"))]
+mod tower;
+#[cfg(target_feature = "simd128")]
+pub mod wasm;
 #[cfg(target_arch = "x86_64")]
 pub mod x86;
 
@@ -54,6 +61,12 @@ pub trait Simd: Copy {
     /// SubBytes and ShiftRows, then XOR with `key`.
     fn aes_substitute(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
 
+    /// The carry-less product of the high half and θ^128 = θ^7 + θ^2 + θ + 1.
+    #[inline(always)]
+    fn overflow_of_high(self, a: Self::Vector) -> Self::Vector {
+        self.clmul_high(a, self.splat(&Block::from_halves(0x87, 0x87)))
+    }
+
     #[inline(always)]
     fn zero(self) -> Self::Vector {
         self.splat(&Block::ZERO)
@@ -96,7 +109,7 @@ macro_rules! by_intrinsics {
 }
 
 /// Implements [`Simd::load`] and [`Simd::store`] as unaligned copies.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 macro_rules! load_and_store {
     () => {
         #[inline(always)]
@@ -116,7 +129,9 @@ macro_rules! load_and_store {
 }
 
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-use {by_intrinsics, load_and_store};
+use by_intrinsics;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
+use load_and_store;
 
 /// Asks for `place` to be brought into cache. It need not be valid.
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! The benchmarks: one for each study, and some for what they share.
 
+mod browser;
 mod groth16;
 mod hashes;
 mod honk;
@@ -33,7 +34,9 @@ macro_rules! suites {
         }
     };
 }
-suites!(systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, kernels);
+suites!(
+    systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, kernels, browser
+);
 
 impl FromStr for Suite {
     type Err = String;

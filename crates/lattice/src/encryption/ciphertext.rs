@@ -37,7 +37,9 @@ impl Ciphertext {
         let (parameters, fingerprint) =
             (Parameters::read(&mut reader)?, reader.value("the key's fingerprint")?);
         let error = reader.error("the padding flag is neither 0 nor 1");
-        let is_full = bool::try_from(reader.value::<u8>("the padding flag")?).map_err(|_| error)?;
+        let is_full = *[false, true]
+            .get(usize::from(reader.value::<u8>("the padding flag")?))
+            .ok_or(error)?;
         let pair = parameters.read_pair(&mut reader, ["u", "v"])?;
         reader.finish("the last coefficient").map(|()| Self {
             parameters,

@@ -1,7 +1,7 @@
 //! Products in GF(2^128) and GF(2^64), in constant time.
 
 mod portable;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;
 
 use crate::simd::MAX_LANES;

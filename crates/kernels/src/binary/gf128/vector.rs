@@ -6,9 +6,6 @@ use crate::simd::{MAX_LANES, Simd};
 
 const SWAP_HALVES: [u8; 16] = [8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7];
 
-/// θ^128 in both halves.
-const OVERFLOW: Block = Block::from_halves(0x87, 0x87);
-
 /// A sum of products before reduction, as Karatsuba's three terms.
 #[derive(Clone, Copy)]
 struct Wide<S: Simd> {
@@ -44,7 +41,7 @@ impl<S: Simd> Wide<S> {
 
 #[inline(always)]
 fn times_theta_64<S: Simd>(s: S, a: S::Vector) -> S::Vector {
-    s.xor(s.zip_64(s.zero(), a)[0], s.clmul_high(a, s.splat(&OVERFLOW)))
+    s.xor(s.zip_64(s.zero(), a)[0], s.overflow_of_high(a))
 }
 
 #[inline(always)]

@@ -6,9 +6,9 @@ mod narrow;
 mod quadratic;
 #[cfg(test)]
 mod tests;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
 pub mod vector;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
 mod wide;
 
 use ark_ff::{AdditiveGroup, BigInt, Field, Fp, Fp2, Fp2Config, MontBackend, MontConfig};
@@ -31,8 +31,8 @@ pub trait KernelField: Field {
     #[doc(hidden)]
     type Narrow: Packed<Scalar = Self, Isa = ()>;
     #[doc(hidden)]
-    #[cfg(target_arch = "x86_64")]
-    type Avx2: Packed<Scalar = Self, Isa = vector::Avx2>;
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    type Short: Packed<Scalar = Self, Isa = vector::Short>;
     #[doc(hidden)]
     #[cfg(target_arch = "x86_64")]
     type Ifma: Packed<Scalar = Self, Isa = vector::Ifma>;
@@ -129,8 +129,8 @@ macro_rules! prime_fields {
         impl<C: MontConfig<$limbs>> KernelField for Prime<C, $limbs> {
             type Raw = [[u8; 8]; $limbs];
             type Narrow = narrow::Narrow<C, $limbs>;
-            #[cfg(target_arch = "x86_64")]
-            type Avx2 = wide::Wide<C, vector::Avx2, $limbs, $limbs_of_29>;
+            #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+            type Short = wide::Wide<C, vector::Short, $limbs, $limbs_of_29>;
             #[cfg(target_arch = "x86_64")]
             type Ifma = wide::Wide<C, vector::Ifma, $limbs, $limbs_of_52>;
 
@@ -168,8 +168,8 @@ prime_fields!(4 as 5 or 9, 6 as 8 or 14);
 impl<C: Fp2Config<Fp: KernelField>> KernelField for Fp2<C> {
     type Raw = [<C::Fp as KernelField>::Raw; 2];
     type Narrow = quadratic::Quadratic<C, <C::Fp as KernelField>::Narrow>;
-    #[cfg(target_arch = "x86_64")]
-    type Avx2 = quadratic::Quadratic<C, <C::Fp as KernelField>::Avx2>;
+    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    type Short = quadratic::Quadratic<C, <C::Fp as KernelField>::Short>;
     #[cfg(target_arch = "x86_64")]
     type Ifma = quadratic::Quadratic<C, <C::Fp as KernelField>::Ifma>;
 

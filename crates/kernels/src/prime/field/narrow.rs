@@ -40,6 +40,19 @@ fn select<const N: usize>(condition: bool, if_set: [u64; N], mut if_clear: [u64;
     if_clear
 }
 
+/// a·b + c + d. WebAssembly has no wide product, and the compiler's own is a call.
+#[inline(always)]
+fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
+    if !cfg!(target_arch = "wasm32") {
+        return a.carrying_mul_add(b, c, d);
+    }
+    let low = |value: u64| value & u64::from(u32::MAX);
+    let first = low(a) * low(b) + low(c) + low(d);
+    let second = (a >> 32) * low(b) + (first >> 32) + (c >> 32);
+    let third = low(a) * (b >> 32) + low(second) + (d >> 32);
+    (low(first) | third << 32, (a >> 32) * (b >> 32) + (second >> 32) + (third >> 32))
+}
+
 #[inline(always)]
 fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
     let mut carry = false;
@@ -117,13 +130,13 @@ where
     fn mul(self, other: Self) -> Self {
         let (a, p, mut t, mut overflow) = (self.0, C::MODULUS.0, [0; N], false);
         for limb in other.0 {
-            let (lowest, mut product_carry) = a[0].carrying_mul_add(limb, t[0], 0);
+            let (lowest, mut product_carry) = mul_add(a[0], limb, t[0], 0);
             let multiple = lowest.wrapping_mul(C::INV);
-            let (_, mut reduction_carry) = multiple.carrying_mul_add(p[0], lowest, 0);
+            let (_, mut reduction_carry) = mul_add(multiple, p[0], lowest, 0);
             for j in 1..N {
                 let sum;
-                (sum, product_carry) = a[j].carrying_mul_add(limb, t[j], product_carry);
-                (t[j - 1], reduction_carry) = multiple.carrying_mul_add(p[j], sum, reduction_carry);
+                (sum, product_carry) = mul_add(a[j], limb, t[j], product_carry);
+                (t[j - 1], reduction_carry) = mul_add(multiple, p[j], sum, reduction_carry);
             }
             (t[N - 1], overflow) =
                 product_carry.carrying_add(reduction_carry, overflow && !Self::HAS_SPARE_BIT);

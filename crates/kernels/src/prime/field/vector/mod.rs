@@ -1,9 +1,10 @@
-//! Eight lanes of one limb, and their Montgomery product, in each x86 instruction set.
+//! Eight lanes of one limb, and their Montgomery product, in each instruction set.
 
 #![allow(unsafe_code)]
 #![allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
 
 /// Implements methods that take a value, which is the proof that the instructions exist.
+#[cfg(target_arch = "x86_64")]
 macro_rules! with_instructions {
     ($(fn $name:ident($($arguments:tt)*) $(-> $result:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -14,11 +15,20 @@ macro_rules! with_instructions {
     )*};
 }
 
+#[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod ifma;
+mod short_limbs;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
-pub use avx2::Avx2;
+#[cfg(target_arch = "x86_64")]
+pub use avx2::Avx2 as Short;
+#[cfg(target_arch = "x86_64")]
 pub use ifma::Ifma;
+#[cfg(target_feature = "simd128")]
+pub use simd128::Simd128 as Short;
 
 use super::Mask;
 
@@ -89,6 +99,7 @@ pub fn propagate<V: Vector, const L: usize>(mut limbs: [V; L]) -> [V; L] {
     limbs
 }
 
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn first_lanes(count: usize) -> Mask {
     ((1u16 << count.min(8)) - 1) as Mask

@@ -1,0 +1,3 @@
+//! The client's proof for a relayer.
+
+tacit_wasm::export_system!(tacit::System::Wrap);

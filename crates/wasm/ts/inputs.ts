@@ -1,0 +1,50 @@
+import { TacitError } from './errors.js';
+
+/** The contents of a file. A string stands for its UTF-8 bytes, never for a path or for hex. */
+export type Bytes = Uint8Array | ArrayBuffer | Blob | string;
+
+/** WebAssembly has 4 GB in all, and work on a file takes several times its size. */
+const MAX_BYTES = 2 ** 30;
+
+/** A copy of the argument called `name`, which the worker can take over. */
+export async function read(name: string, bytes: Bytes): Promise<Uint8Array<ArrayBuffer>> {
+  const source = typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytes;
+  if (!(source instanceof Blob || source instanceof ArrayBuffer || source instanceof Uint8Array)) {
+    throw new TacitError('input', `${name}: expected a Uint8Array, an ArrayBuffer, a Blob or a string`);
+  }
+  const size = source instanceof Blob ? source.size : source.byteLength;
+  if (size > MAX_BYTES) {
+    const cause = `${name}: the file has ${size} bytes, and WebAssembly's memory has room for ${MAX_BYTES}`;
+    throw new TacitError('resources', cause, 'use the tacit command');
+  }
+  if (source instanceof Blob) {
+    return new Uint8Array(await source.arrayBuffer());
+  }
+  return new Uint8Array(source instanceof ArrayBuffer ? new Uint8Array(source) : source);
+}
+
+export async function readIfGiven(name: string, bytes?: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  return bytes === undefined ? undefined : read(name, bytes);
+}
+
+/** A number that is too large to be exact is refused, not rounded. */
+export function integer(name: string, value: bigint | number, [min, max]: [bigint?, bigint?] = []): bigint {
+  if (typeof value !== 'bigint' && !Number.isSafeInteger(value)) {
+    throw new TacitError('input', `${name}: expected a bigint, or a whole number below 2^53`);
+  }
+  if (value < (min ?? value) || value > (max ?? value)) {
+    throw new TacitError('input', `${name}: it must be from ${min} to ${max}`);
+  }
+  return BigInt(value);
+}
+
+export function choice(name: string, value?: string): string | undefined {
+  if (value !== undefined && typeof value !== 'string') {
+    throw new TacitError('input', `${name}: expected a string`);
+  }
+  return value;
+}
+
+export function text(file?: Uint8Array): string {
+  return new TextDecoder().decode(file);
+}
