@@ -34,6 +34,20 @@ pub fn from_decimal<F: PrimeField>(digits: &str) -> Option<F> {
     F::from_bigint(integer).filter(|_| !digits.is_empty())
 }
 
+/// The element's decimal digits. arkworks's own way links a library of big integers.
+pub fn to_decimal<F: PrimeField>(element: F) -> String {
+    let (mut integer, mut digits) = (element.into_bigint(), Vec::new());
+    while digits.is_empty() || !integer.is_zero() {
+        let digit = integer.as_mut().iter_mut().rfold(0, |remainder: u128, limb| {
+            let wide = remainder << 64 | u128::from(*limb);
+            *limb = (wide / 10) as u64;
+            wide % 10
+        });
+        digits.push(char::from(b'0' + digit as u8));
+    }
+    digits.into_iter().rev().collect()
+}
+
 /// A JSON integer called `name`: decimal, or hex after `0x`. `None` if it is too large.
 pub fn from_json<F: PrimeField>(value: Json<'_>, name: &str) -> Result<Option<F>> {
     match value.number().is_none().then(|| value.string(name)) {

@@ -43,8 +43,6 @@ pub(crate) enum Backend {
     Avx512(Avx512),
     #[cfg(target_arch = "aarch64")]
     Neon(Neon),
-    #[cfg(target_feature = "simd128")]
-    Simd128(crate::simd::wasm::Simd128),
 }
 
 /// `TACIT_KERNELS` names no instruction set of this processor.
@@ -81,11 +79,7 @@ impl Kernels {
             #[cfg(target_arch = "aarch64")]
             ("neon", Neon::detect().map(Backend::Neon), Some(Packing::Narrow)),
             #[cfg(target_feature = "simd128")]
-            (
-                "simd128",
-                Some(Backend::Simd128(crate::simd::wasm::Simd128::new())),
-                vector::Short::detect().map(Packing::Short),
-            ),
+            ("simd128", Some(Backend::Portable), vector::Short::detect().map(Packing::Short)),
         ];
         detected
             .into_iter()
@@ -134,7 +128,11 @@ macro_rules! kernels {
             pub fn $name(self, $($argument: $type),*) $(-> $result)? {
                 $checks
                 match self.backend {
+                    #[cfg(not(target_feature = "simd128"))]
                     $crate::backend::Backend::Portable => portable::$name($($argument),*),
+                    // A module has SIMD or does not load, so it carries no second set of kernels.
+                    #[cfg(target_feature = "simd128")]
+                    $crate::backend::Backend::Portable => vector::$name($crate::simd::wasm::Simd128, $($argument),*),
                     #[cfg(target_arch = "x86_64")]
                     $crate::backend::Backend::AesNi(simd) => compiled_for!(
                         x86::AesNi, "aes,pclmulqdq,sse4.1",
@@ -155,8 +153,6 @@ macro_rules! kernels {
                         arm::Neon, "neon,aes",
                         $name(simd, $($argument: $type),*) $(-> $result)?
                     ),
-                    #[cfg(target_feature = "simd128")]
-                    $crate::backend::Backend::Simd128(simd) => vector::$name(simd, $($argument),*),
                 }
             }
         )*}

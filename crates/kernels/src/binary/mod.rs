@@ -1,5 +1,10 @@
 //! Kernels on strings of bits: AES streams, GF(2^128), transposes and many short hashes.
 
+#![cfg_attr(
+    target_feature = "simd128",
+    allow(dead_code, reason = "the portable twins are not called")
+)]
+
 mod block;
 mod gf128;
 mod planes;

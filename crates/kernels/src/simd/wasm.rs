@@ -11,34 +11,12 @@ use super::{Simd, load_and_store, tower};
 use crate::Block;
 
 /// The module was compiled for SIMD128, so the engine that runs it has that.
-///
-/// Its constants are behind a pointer that the compiler cannot see through. V8 would build each one
-/// anew wherever it is used, in four instructions where a load takes one.
 #[derive(Clone, Copy, Debug)]
-pub struct Simd128(&'static Constants);
+pub struct Simd128;
 
-#[derive(Debug)]
-struct Constants {
-    into: [v128; 2],
-    inverse: v128,
-    scaled_inverse: v128,
-    substituted: [[v128; 2]; 3],
-    constant: v128,
-    low_nibbles: v128,
-    shift_rows: v128,
-    every_fourth_bit: [v128; 4],
-}
-
-static CONSTANTS: Constants = Constants {
-    into: must_cast(tower::INTO),
-    inverse: must_cast(tower::INVERSE),
-    scaled_inverse: must_cast(tower::SCALED_INVERSE),
-    substituted: must_cast(tower::SUBSTITUTED),
-    constant: must_cast([tower::CONSTANT; 16]),
-    low_nibbles: must_cast([15u8; 16]),
-    shift_rows: must_cast([0u8, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11]),
-    every_fourth_bit: must_cast([[0x11u8; 16], [0x22; 16], [0x44; 16], [0x88; 16]]),
-};
+const CONSTANT: v128 = must_cast([tower::CONSTANT; 16]);
+const SUBSTITUTED: [[v128; 2]; 3] = must_cast(tower::SUBSTITUTED);
+const EVERY_FOURTH_BIT: [v128; 4] = must_cast([[0x11u8; 16], [0x22; 16], [0x44; 16], [0x88; 16]]);
 
 /// The sum of two tables' entries.
 #[inline(always)]
@@ -52,44 +30,40 @@ fn rotate_rows(state: v128, rows: u32) -> v128 {
     v128_or(u32x4_shr(state, 8 * rows), u32x4_shl(state, 32 - 8 * rows))
 }
 
-impl Simd128 {
-    pub fn new() -> Self {
-        Self(std::hint::black_box(&CONSTANTS))
-    }
+#[inline(always)]
+fn nibbles(bytes: v128) -> [v128; 2] {
+    [v128_and(bytes, u8x16_splat(15)), v128_and(u16x8_shr(bytes, 4), u8x16_splat(15))]
+}
 
-    #[inline(always)]
-    fn nibbles(self, bytes: v128) -> [v128; 2] {
-        [v128_and(bytes, self.0.low_nibbles), v128_and(u16x8_shr(bytes, 4), self.0.low_nibbles)]
-    }
+#[inline(always)]
+fn to_tower(bytes: v128) -> v128 {
+    combine(cast(tower::INTO), nibbles(bytes))
+}
 
-    #[inline(always)]
-    fn to_tower(self, bytes: v128) -> v128 {
-        combine(self.0.into, self.nibbles(bytes))
-    }
-
-    /// ShiftRows, and then the two nibbles that each byte's inverse is a sum of lookups by.
-    #[inline(always)]
-    fn invert(self, state: v128) -> [v128; 2] {
-        let [k, i] = self.nibbles(i8x16_swizzle(state, self.0.shift_rows));
-        let (j, shared, inverse) =
-            (v128_xor(i, k), i8x16_swizzle(self.0.scaled_inverse, k), self.0.inverse);
-        let half = |own, other| {
-            v128_xor(i8x16_swizzle(inverse, v128_xor(i8x16_swizzle(inverse, own), shared)), other)
-        };
-        [half(i, j), half(j, i)]
-    }
+/// ShiftRows, and then the two nibbles that each byte's inverse is a sum of lookups by.
+#[inline(always)]
+fn invert(state: v128) -> [v128; 2] {
+    let [k, i] = nibbles(i8x16_shuffle::<0, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11>(
+        state, state,
+    ));
+    let (j, shared, inverse) =
+        (v128_xor(i, k), i8x16_swizzle(cast(tower::SCALED_INVERSE), k), cast(tower::INVERSE));
+    let half = |own, other| {
+        v128_xor(i8x16_swizzle(inverse, v128_xor(i8x16_swizzle(inverse, own), shared)), other)
+    };
+    [half(i, j), half(j, i)]
 }
 
 /// The carry-less products of the first two 32-bit lanes. A product of every fourth bit adds at most
 /// eight ones in a place, so its carries never reach the next place that matters.
 #[inline(always)]
-fn clmul_32(combs: &[v128; 4], a: v128, b: v128) -> v128 {
-    let teeth = |value| combs.map(|comb| v128_and(value, comb));
+fn clmul_32(a: v128, b: v128) -> v128 {
+    let teeth = |value| EVERY_FOURTH_BIT.map(|comb| v128_and(value, comb));
     let (a, b, mut product) = (teeth(a), teeth(b), u64x2_splat(0));
     for place in 0..4 {
         let term = |i: usize| u64x2_extmul_low_u32x4(a[i], b[(4 + place - i) % 4]);
         let sum = v128_xor(v128_xor(term(0), term(1)), v128_xor(term(2), term(3)));
-        product = v128_or(product, v128_and(sum, combs[place]));
+        product = v128_or(product, v128_and(sum, EVERY_FOURTH_BIT[place]));
     }
     product
 }
@@ -163,9 +137,9 @@ impl Simd for Simd128 {
     #[inline]
     fn clmul_low(self, a: v128, b: v128) -> v128 {
         let folded = |value| v128_xor(value, u64x2_shr(value, 32));
-        let ends = clmul_32(&self.0.every_fourth_bit, a, b);
+        let ends = clmul_32(a, b);
         let middle = v128_xor(
-            clmul_32(&self.0.every_fourth_bit, folded(a), folded(b)),
+            clmul_32(folded(a), folded(b)),
             v128_xor(ends, u64x2_shuffle::<1, 0>(ends, ends)),
         );
         v128_xor(ends, u32x4_shuffle::<4, 0, 1, 4>(middle, u64x2_splat(0)))
@@ -190,29 +164,28 @@ impl Simd for Simd128 {
 
     #[inline(always)]
     fn aes_first(self, state: v128, key: v128) -> v128 {
-        self.to_tower(v128_xor(state, key))
+        to_tower(v128_xor(state, key))
     }
 
     /// MixColumns leaves the S-box's constant as it is, so that goes in with the key.
     #[inline(always)]
     fn aes_middle(self, state: v128, key: v128) -> v128 {
-        let inverse = self.invert(state);
-        let (once, twice) =
-            (combine(self.0.substituted[0], inverse), combine(self.0.substituted[1], inverse));
+        let inverse = invert(state);
+        let (once, twice) = (combine(SUBSTITUTED[0], inverse), combine(SUBSTITUTED[1], inverse));
         let next = rotate_rows(once, 1);
         let pair = v128_xor(once, next);
         let opposite = u16x8_shuffle::<1, 0, 3, 2, 5, 4, 7, 6>(pair, pair);
-        let others = v128_xor(v128_xor(next, opposite), self.aes_first(self.0.constant, key));
+        let others = v128_xor(v128_xor(next, opposite), self.aes_first(CONSTANT, key));
         v128_xor(v128_xor(twice, rotate_rows(twice, 1)), others)
     }
 
     #[inline(always)]
     fn aes_last(self, state: v128, key: v128) -> v128 {
-        v128_xor(combine(self.0.substituted[2], self.invert(state)), v128_xor(key, self.0.constant))
+        v128_xor(combine(SUBSTITUTED[2], invert(state)), v128_xor(key, CONSTANT))
     }
 
     #[inline(always)]
     fn aes_substitute(self, state: v128, key: v128) -> v128 {
-        self.aes_last(self.to_tower(state), key)
+        self.aes_last(to_tower(state), key)
     }
 }

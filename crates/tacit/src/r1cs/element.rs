@@ -106,7 +106,7 @@ impl FromStr for Element {
 
 impl fmt::Display for Element {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.to_string())
+        f.pad(&element::to_decimal(self.0))
     }
 }
 
