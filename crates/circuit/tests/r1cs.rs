@@ -362,6 +362,18 @@ fn circom_files_round_trip_and_no_damage_panics() {
         (circom::write_r1cs(&system).unwrap(), circom::write_wtns(&witness).unwrap());
     assert_eq!(circom::write_r1cs(&circom::read_r1cs(&r1cs).unwrap()).unwrap(), r1cs);
     assert_eq!(circom::read_wtns(&wtns).unwrap(), witness);
+    // Two more sections of one number, each with only a count. circom 2.0.6 writes an empty list of gates.
+    let with_sections = |id: u8, counts: [u8; 2]| {
+        let sections = counts.map(|count| [id, 0, 0, 0, 4, 0, 0, 0, 0, 0, 0, 0, count, 0, 0, 0]);
+        let mut file = [&r1cs[..], sections.as_flattened()].concat();
+        file[8] += 2;
+        circom::read_r1cs(&file).err().map(|error| error.to_string()).unwrap_or_default()
+    };
+    assert_eq!([with_sections(99, [1, 1]), with_sections(4, [0, 0])], ["", ""]);
+    assert!(
+        with_sections(4, [0, 1]).contains("custom gates")
+            && with_sections(2, [0, 0]).contains("given twice")
+    );
     for file in [&r1cs[..], &wtns] {
         for byte in 0..file.len() {
             assert!(

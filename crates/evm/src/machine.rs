@@ -25,6 +25,8 @@ pub struct Call {
     pub gas: u64,
     /// The same without the transaction's own cost and its calldata's.
     pub execution_gas: u64,
+    /// Whether it used all that a precompile may be given, as one that fails does.
+    pub is_exhausted: bool,
 }
 
 /// Sends `calldata` to a contract with this `code`.
@@ -52,11 +54,22 @@ pub fn call(code: &[u8], calldata: &[u8]) -> Result<Call> {
         }
         _ => None,
     };
-    let (gas, calldata_gas) = (
-        result.tx_gas_used(),
-        calldata.iter().map(|&byte| if byte == 0 { 4 } else { 16 }).sum::<u64>(),
-    );
-    Ok(Call { verdict, gas, execution_gas: gas.saturating_sub(TRANSACTION_GAS + calldata_gas) })
+    let spent = result.gas().total_gas_spent();
+    Ok(Call {
+        verdict,
+        gas: result.tx_gas_used(),
+        execution_gas: spent.saturating_sub(TRANSACTION_GAS + 4 * tokens(calldata)),
+        is_exhausted: spent > GAS_LIMIT / 64 * 63,
+    })
+}
+
+/// What EIP-7623 charges for this calldata, however little the call does.
+pub fn floor_gas(calldata: &[u8]) -> u64 {
+    TRANSACTION_GAS + 10 * tokens(calldata)
+}
+
+fn tokens(calldata: &[u8]) -> u64 {
+    calldata.iter().map(|&byte| if byte == 0 { 1 } else { 4 }).sum()
 }
 
 /// The gas of the precompiles and calldata for this many proofs, which a transaction must exceed.

@@ -40,6 +40,14 @@ fn a_batch_of_16_costs_under_80_000_gas_a_proof() {
 }
 
 #[test]
+fn the_floor_on_calldata_is_not_counted_as_execution() {
+    let (stop, calldata) = ([0], [1; 1000]);
+    let call = machine::call(&stop, &calldata).unwrap();
+    assert_eq!((call.gas, call.execution_gas), (61_000, 0));
+    assert_eq!(machine::floor_gas(&calldata), call.gas);
+}
+
+#[test]
 fn the_limit_on_public_values_from_both_sides() {
     let largest = case(MAX_PUBLICS, 1);
     assert_eq!(

@@ -62,15 +62,16 @@ pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Option
         );
         Err(Error::input(cause).with_help("split the batch").into())
     };
-    if machine::least_gas(claims.len(), key.public_elements()) > machine::GAS_LIMIT {
+    let least = machine::least_gas(claims.len(), key.public_elements());
+    if least.max(machine::floor_gas(&calldata)) > machine::GAS_LIMIT {
         return too_costly();
     }
     match machine::call(&code, &calldata)? {
-        machine::Call { verdict: Some(true), gas, execution_gas } => {
+        machine::Call { verdict: Some(true), gas, execution_gas, .. } => {
             Ok(Gas { transaction: gas, execution: execution_gas })
         }
         // Every point is valid, so only a lack of gas can make a precompile fail and use up its share.
-        call if call.gas > machine::GAS_LIMIT / 64 * 63 => too_costly(),
+        call if call.is_exhausted => too_costly(),
         _ => Err(Error::rejected(
             "the contract returns false: a proof does not hold for this key and its public values",
         )

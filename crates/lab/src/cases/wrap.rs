@@ -102,7 +102,7 @@ pub(crate) fn foreign_contract(folder: &Path) -> tacit::Result<Samples> {
             .map_err(|fault| Error::input(format!("the file {fault}")).in_file(path.display()))
     });
     match machine::call(&code?, &[&Entry::Single.selector(1)[..], &arguments?].concat())? {
-        machine::Call { verdict: Some(true), gas, execution_gas } => {
+        machine::Call { verdict: Some(true), gas, execution_gas, .. } => {
             Ok(once(vec![("gas", gas as f64), ("execution_gas", execution_gas as f64)]))
         }
         _ => Err(Error::input("the contract does not accept its proof").into()),

@@ -6,7 +6,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for module in arguments {
         let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
         bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(false);
-        bindgen.remove_name_section(std::env::var_os("TACIT_KEEP_NAMES").is_none()).generate(&out)?;
+        bindgen
+            .remove_name_section(std::env::var_os("TACIT_KEEP_NAMES").is_none())
+            .generate(&out)?;
     }
     Ok(())
 }

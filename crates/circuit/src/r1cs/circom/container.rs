@@ -5,7 +5,7 @@ use tacit_core::{Error, Result, memory};
 /// More than any of these formats defines.
 const MAX_SECTIONS: usize = 64;
 
-/// A file's numbered sections, which may come in any order.
+/// A file's numbered sections, which may come in any order. Those that nobody asks for are ignored.
 pub struct Container<'a>(Vec<(u32, Reader<'a>)>);
 
 impl<'a> Container<'a> {
@@ -27,9 +27,6 @@ impl<'a> Container<'a> {
         for _ in 0..count {
             let (id, length) =
                 (reader.value("a section's header")?, reader.value::<u64>("a section's header")?);
-            if sections.iter().any(|&(other, _)| other == id) {
-                return Err(reader.error(format!("section {id} is given twice")));
-            }
             sections.push((
                 id,
                 reader.part(
@@ -44,15 +41,21 @@ impl<'a> Container<'a> {
 
     /// Section `id`, which holds `what`.
     pub fn section(&self, id: u32, what: &str) -> Result<Reader<'a>> {
-        let found = self.0.iter().find(|&&(other, _)| other == id);
-        found
-            .map(|(_, reader)| reader.clone())
-            .ok_or_else(|| Error::input(format!("section {id}, {what}, is missing")))
+        let mut found = self.with_id(id);
+        match (found.next(), found.next()) {
+            (Some(section), None) => Ok(section),
+            (_, Some(second)) => Err(second.error(format!("section {id} is given twice"))),
+            _ => Err(Error::input(format!("section {id}, {what}, is missing"))),
+        }
     }
 
-    /// Whether section `id` exists and starts with a count other than zero.
+    /// Whether a section `id` starts with a count other than zero.
     pub(super) fn has_entries(&self, id: u32) -> bool {
-        self.section(id, "").is_ok_and(|mut section| section.count("").is_ok_and(|count| count > 0))
+        self.with_id(id).any(|mut section| section.count("").is_ok_and(|count| count > 0))
+    }
+
+    fn with_id(&self, id: u32) -> impl Iterator<Item = Reader<'a>> {
+        self.0.iter().filter(move |(other, _)| *other == id).map(|(_, section)| section.clone())
     }
 }
 
