@@ -5,8 +5,9 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tacit_core::{Error, Result, describe_io, memory};
-use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
+
+use crate::draft::Draft;
 
 /// How a path appears in messages.
 pub fn name(path: &Path) -> String {
@@ -143,18 +144,14 @@ impl<'a> Output<'a> {
         Self { path, bytes, is_private: true, is_secret: true }
     }
 
-    fn stage(&self, target: &Path) -> io::Result<NamedTempFile> {
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if self.is_private {
-            0o600
-        } else {
-            0o666
-        }));
-        let mut file =
-            builder.prefix(".tacit-").tempfile_in(target.parent().unwrap_or(Path::new(".")))?;
-        file.as_file_mut().write_all(self.bytes)?;
-        Ok(file)
+    fn stage(&self, target: &Path) -> io::Result<Draft> {
+        let mut draft = Draft::beside(target, if self.is_private { 0o600 } else { 0o666 })?;
+        draft.file.write_all(self.bytes)?;
+        // A key or an opening cannot be made again after a power cut.
+        if self.is_secret {
+            draft.file.sync_all()?;
+        }
+        Ok(draft)
     }
 
     fn failure(&self, cause: &io::Error) -> Error {
@@ -185,10 +182,8 @@ pub fn write_all(outputs: &[Output<'_>]) -> Result<()> {
         }
     }
     staged.sort_by_key(|(.., output)| !output.is_secret);
-    for (file, target, output) in staged {
-        let persisted =
-            if output.is_secret { file.persist_noclobber(target) } else { file.persist(target) };
-        persisted.map_err(|failure| output.failure(&failure.error))?;
+    for (draft, target, output) in staged {
+        draft.publish(&target, !output.is_secret).map_err(|cause| output.failure(&cause))?;
     }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod draft;
 mod files;
 mod outcome;
 mod progress;

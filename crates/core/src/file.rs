@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use crate::bytes::Reader;
 use crate::header::{self, Kind};
+use crate::secrecy::disclosed;
 use crate::{Error, Result, describe_io};
 
 /// The header, two zeros, the file's length, and the CRC-32 of all that follows.
@@ -78,7 +79,7 @@ pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
         format!("the key is truncated: it has {} of its {length} bytes", file.len())
     } else if length < file.len() as u64 {
         format!("the key is corrupt: it has {} bytes, and its header says {length}", file.len())
-    } else if [first, second] != [0, 0] || checksum(&file[SEAL_BYTES..]) != expected {
+    } else if [first, second] != [0, 0] || disclosed(checksum(&file[SEAL_BYTES..]) != expected) {
         "the key is corrupt: its checksum does not match".to_owned()
     } else {
         return Ok(reader);

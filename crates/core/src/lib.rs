@@ -12,6 +12,7 @@ pub mod json;
 pub mod memory;
 pub mod progress;
 pub mod random;
+pub mod secrecy;
 pub mod text;
 pub mod transcript;
 

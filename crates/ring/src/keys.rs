@@ -13,6 +13,7 @@ use sha2::{Digest, Sha512};
 use tacit_algebra::element;
 use tacit_algebra::group::{Bn254, Group};
 use tacit_core::random::Hedged;
+use tacit_core::secrecy::disclosed;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tacit_kernels::{ConstantTime, Kernels, from_affine, to_affine};
@@ -83,7 +84,7 @@ impl SecretKey {
     fn checked(&self, curve: KeyCurve) -> Result<&Multiplier> {
         let [less_one, limit] =
             [*self.0, curve.order()].map(|value| integer::difference(value, &BigInt::one()));
-        integer::is_below(less_one, &limit)
+        disclosed(integer::is_below(less_one, &limit))
             .then_some(&self.0)
             .ok_or_else(|| Error::input("the secret key is zero, or not below the group's order"))
     }

@@ -2,6 +2,7 @@
 
 use std::hint::{black_box, select_unpredictable};
 
+use tacit_core::secrecy::disclosed;
 use zeroize::Zeroizing;
 
 /// The first place of `wanted` among items of its length, a multiple of eight bytes.
@@ -12,7 +13,7 @@ pub fn find(items: &[u8], wanted: &[u8]) -> Option<usize> {
             words.fold(0, |any, (a, b)| any | (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)));
         select_unpredictable(black_box(difference) == 0, place, found)
     });
-    (found != usize::MAX).then_some(found)
+    disclosed(found != usize::MAX).then_some(found)
 }
 
 /// The item of `size` bytes at `wanted`, with zeros for whatever lies past the end.

@@ -4,6 +4,7 @@
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use tacit_core::random::Hedged;
+use tacit_core::secrecy::{disclose, disclosed};
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tracing::info_span;
@@ -159,7 +160,7 @@ impl Ring {
 impl<'a> Member<'a> {
     /// Whether the key is on the slot's committee.
     pub fn wins(&self, slot: &Slot) -> bool {
-        self.ring.is_winner(&self.draw(slot).1)
+        disclosed(self.ring.is_winner(&self.draw(slot).1))
     }
 
     /// The proof for a slot that the key has won.
@@ -172,7 +173,8 @@ impl<'a> Member<'a> {
     }
 
     pub(crate) fn ticket_regardless(&self, slot: &Slot) -> Result<Ticket<'a>> {
-        let ((multiplier, encoding), ring) = (self.draw(slot), self.ring);
+        let ((multiplier, mut encoding), ring) = (self.draw(slot), self.ring);
+        disclose(&mut encoding);
         let image = ring.curve.image(ring.kernels, &encoding).expect("the multiplier is in range");
         let witness =
             Witness { secret: &self.secret, position: *self.position, leaves: ring.leaves() };

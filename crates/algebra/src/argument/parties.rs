@@ -4,6 +4,7 @@
 use ark_ff::Zero;
 use tacit_core::header::HeaderError;
 use tacit_core::random::Hedged;
+use tacit_core::secrecy::disclose;
 use tacit_core::transcript::{FramingError, ProofReader, ProofWriter, Transcript};
 use tacit_kernels::{ConstantTime, Kernels, Point};
 use tracing::info_span;
@@ -132,7 +133,9 @@ impl<'a, G: Group> Prover<'a, G> {
 
     /// Sends the value of each sum.
     pub fn send_points(&mut self, label: &'static str, sums: &[Sum<G>]) {
-        self.send_values(label, &self.generators.evaluate(sums));
+        let mut points = self.generators.evaluate(sums);
+        disclose(&mut points);
+        self.send_values(label, &points);
     }
 
     /// Sends points that are worked out already.
@@ -143,6 +146,7 @@ impl<'a, G: Group> Prover<'a, G> {
     /// Sends scalars.
     pub fn send_scalars(&mut self, label: &'static str, scalars: &[Scalar<G>]) {
         let mut bytes = scalars::to_bytes(scalars);
+        disclose(&mut bytes);
         if G::HAS_BIG_ENDIAN_SCALARS {
             bytes.chunks_mut(scalars::byte_length::<G::ScalarField>()).for_each(<[u8]>::reverse);
         }

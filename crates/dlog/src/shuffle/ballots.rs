@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use tacit_algebra::element;
 use tacit_algebra::group::{Group, Ristretto};
 use tacit_core::random::Hedged;
+use tacit_core::secrecy::disclose;
 use tacit_core::{Error, Result};
 use tacit_kernels::{Kernels, Point, SecretBuffer};
 use zeroize::Zeroizing;
@@ -103,7 +104,8 @@ pub fn decrypt(key: &SecretKey, list: &List) -> Result<Vec<Option<String>>> {
     let rows = list.encodings().par_chunks(64 * list.width).map(|row| {
         let (mut message, mut has_ended) = (Vec::new(), false);
         for [first, second] in row.as_chunks().0.as_chunks().0 {
-            let plain = (point(second) - point(first) * *key.0).compress().0;
+            let mut plain = (point(second) - point(first) * *key.0).compress().0;
+            disclose(&mut plain);
             let (piece, padding) = plain[1..31].split_at_checked(usize::from(plain[31] & 31))?;
             if padding.iter().any(|&byte| byte != 0) || has_ended && !piece.is_empty() {
                 return None;

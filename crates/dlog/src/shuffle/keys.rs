@@ -3,6 +3,7 @@
 use curve25519_dalek::Scalar;
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoPoint};
 use tacit_core::header::Kind;
+use tacit_core::secrecy::{disclose, disclosed};
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result, file, random};
 use zeroize::Zeroizing;
@@ -36,13 +37,12 @@ impl SecretKey {
 
     /// Reads a key file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let scalar =
-            Scalar::from_canonical_bytes(*Zeroizing::new(read_key(bytes, Kind::ShuffleSecretKey)?))
-                .into_option();
-        let scalar = scalar
-            .filter(|scalar| *scalar != Scalar::ZERO)
-            .ok_or_else(|| Error::input("the key is zero, or not below the group's order"))?;
-        Ok(Self(Zeroizing::new(scalar)))
+        let bytes = Zeroizing::new(read_key(bytes, Kind::ShuffleSecretKey)?);
+        let scalar = Zeroizing::new(Scalar::from_canonical_bytes(*bytes).unwrap_or(Scalar::ZERO));
+        if disclosed(*scalar == Scalar::ZERO) {
+            return Err(Error::input("the key is zero, or not below the group's order"));
+        }
+        Ok(Self(scalar))
     }
 
     /// The key file.
@@ -52,7 +52,9 @@ impl SecretKey {
 
     /// Its public key.
     pub fn public_key(&self) -> PublicKey {
-        PublicKey(RistrettoPoint::mul_base(&self.0).compress().0)
+        let mut encoding = RistrettoPoint::mul_base(&self.0).compress().0;
+        disclose(&mut encoding);
+        PublicKey(encoding)
     }
 }
 

@@ -6,6 +6,7 @@
 use tacit_core::bytes::{Reader, Writer};
 use tacit_core::header::{self, Kind};
 use tacit_core::random::Hedged;
+use tacit_core::secrecy::disclose;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tacit_kernels::Kernels;
@@ -185,6 +186,7 @@ impl SecretKey {
             let noisy = ring.modulus.divide((i128::from(v) - i128::from(mask)).into()).1;
             message[bit / 8] |= (noisy as u8 & 1) << (bit % 8);
         }
+        disclose(&mut message);
         if !ciphertext.is_full {
             let end = message.iter().rposition(|&byte| byte != 0).filter(|&end| message[end] == 1);
             message.truncate(end.ok_or_else(|| {

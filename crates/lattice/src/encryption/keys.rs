@@ -3,6 +3,7 @@
 use tacit_core::bytes::{Reader, Writer};
 use tacit_core::header::Kind;
 use tacit_core::random::Hedged;
+use tacit_core::secrecy::disclosed;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result, file};
 use tacit_kernels::Kernels;
@@ -99,10 +100,8 @@ impl SecretKey {
         let s = Matrix::build(ring, [1, 1], |_, _, s| {
             s.iter_mut().zip(words).for_each(|(to, word)| *to = i64::from_le_bytes(*word))
         });
-        if s.coefficients
-            .iter()
-            .fold(false, |is_outside, &value| is_outside | (value < least) | (value > greatest))
-        {
+        let is_outside = |any, &value| any | (value < least) | (value > greatest);
+        if disclosed(s.coefficients.iter().fold(false, is_outside)) {
             return Err(Error::input("the secret has a coefficient outside its bound"));
         }
         Ok(Self { public, s })

@@ -4,6 +4,7 @@
 use ark_ff::PrimeField;
 use tacit_algebra::group::{Scalar, ScalarField};
 use tacit_algebra::scalars::{Secrets, dot};
+use tacit_core::secrecy::disclosed;
 use tacit_dlog::qesa::{Equations, Product};
 use tacit_kernels::ConstantTime;
 
@@ -233,7 +234,9 @@ impl<F: ScalarField> Relation<F> {
             .equations
             .iter()
             .zip(residues.iter())
-            .filter(|(_, residue)| **residue != ConstantTime::ZERO)
+            .filter(|(_, residue)| {
+                disclosed(residue.to_integer().as_ref().iter().fold(0, |any, limb| any | limb) != 0)
+            })
             .map(|(&(label, _), _)| label)
             .collect()
     }

@@ -1,0 +1,80 @@
+//! A file that takes its name only once it is whole.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use tempfile::{Builder, TempPath};
+
+const PREFIX: &str = ".tacit-";
+
+pub struct Draft {
+    pub file: File,
+    /// Linux can do without one, so that a killed command leaves nothing behind.
+    name: Option<TempPath>,
+}
+
+impl Draft {
+    /// An empty file in the folder of `target`, with Unix permissions `mode`.
+    pub fn beside(target: &Path, mode: u32) -> io::Result<Self> {
+        if let Ok(file) = nameless::create(folder(target), mode) {
+            return Ok(Self { file, name: None });
+        }
+        let mut builder = Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+        let (file, name) = builder.prefix(PREFIX).tempfile_in(folder(target))?.into_parts();
+        Ok(Self { file, name: Some(name) })
+    }
+
+    /// Moves it to `target` in one step.
+    pub fn publish(self, target: &Path, may_replace: bool) -> io::Result<()> {
+        let link = |path: &Path| nameless::link(&self.file, path);
+        let name = match self.name {
+            Some(name) => name,
+            None => Builder::new().prefix(PREFIX).make_in(folder(target), link)?.into_temp_path(),
+        };
+        Ok(if may_replace { name.persist(target) } else { name.persist_noclobber(target) }?)
+    }
+}
+
+fn folder(target: &Path) -> &Path {
+    target.parent().unwrap_or(Path::new("."))
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::os::fd::AsRawFd;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::{File, Path, io};
+
+    /// Fails where the file system lacks the feature, or there is no `/proc` to link it through.
+    pub fn create(folder: &Path, mode: u32) -> io::Result<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(mode))?);
+        std::fs::metadata(handle(&file)).and(Ok(file))
+    }
+
+    pub fn link(file: &File, path: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn handle(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    use super::{File, Path, io};
+
+    pub fn create(_: &Path, _: u32) -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}

@@ -1,0 +1,262 @@
+//! No system accepts a proof that was changed, cut or extended, or that is for a neighbouring claim.
+
+use rayon::prelude::*;
+use tacit::{ErrorKind, Options, Proof, Public, Result, Statement, VerifyingKey};
+
+const CONTEXT: &[u8] = b"\x01";
+
+type Verifier<'a> = &'a (dyn Fn(&[u8]) -> Result<()> + Sync);
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Changes every `stride`th byte of the sample `name`. Each bit of a byte has its turn, whatever the
+/// length of the proof's elements.
+fn check(name: &str, stride: usize, verify: Verifier<'_>, neighbours: &[Verifier<'_>]) {
+    let proof = sample(name);
+    verify(&proof).unwrap();
+    let rejects = |verify: Verifier<'_>, bytes: &[u8], what: String| {
+        assert_eq!(
+            verify(bytes).map_err(|error| error.kind()),
+            Err(ErrorKind::Rejected),
+            "{name}: {what}"
+        );
+    };
+    (0..proof.len()).into_par_iter().filter(|place| *place < 16 || place % stride == 0).for_each(
+        |place| {
+            let mut changed = proof.clone();
+            changed[place] ^= 1 << ((place + place / 32) % 8);
+            rejects(verify, &changed, format!("byte {place} changed"));
+            if place < 16 || place % 29 == 0 {
+                rejects(verify, &proof[..place], format!("cut to {place} bytes"));
+            }
+        },
+    );
+    for count in [1, 16, 32, 33, 48, 64] {
+        rejects(verify, &proof[..proof.len() - count], format!("{count} bytes short"));
+        rejects(verify, &[&proof[..], &vec![0; count]].concat(), format!("{count} zeros more"));
+        rejects(
+            verify,
+            &[&proof[..], &proof[proof.len() - count..]].concat(),
+            format!("{count} bytes twice"),
+        );
+    }
+    for (index, &neighbour) in neighbours.iter().enumerate() {
+        rejects(neighbour, &proof, format!("neighbour {index}"));
+    }
+}
+
+fn adder(last_gate: &str) -> Statement {
+    let text = String::from_utf8(sample("full-adder.txt")).unwrap();
+    Statement::from_bristol(text.replace("2 1 5 2 7 XOR", last_gate).as_bytes(), &[1]).unwrap()
+}
+
+/// The samples' public values, then those with another input and with another output.
+fn adder_values() -> [Public; 3] {
+    let statement = adder("2 1 5 2 7 XOR");
+    [("1", "2"), ("0", "2"), ("1", "3")].map(|(input, output)| {
+        let file = format!(r#"{{"inputs": [null, "{input}"], "outputs": ["{output}"]}}"#);
+        Public::read(&statement, file.as_bytes()).unwrap()
+    })
+}
+
+fn without_key<'a>(
+    statement: &'a Statement,
+    public: &'a Public,
+    context: &'a [u8],
+) -> impl Fn(&[u8]) -> Result<()> + Sync + 'a {
+    move |proof| {
+        tacit::verify(
+            statement,
+            public,
+            &Proof::from_bytes(proof)?,
+            &Options::new().context(context),
+        )
+    }
+}
+
+fn check_adder(name: &str, stride: usize) {
+    let (statement, other, [public, input, output]) =
+        (adder("2 1 5 2 7 XOR"), adder("2 1 5 0 7 XOR"), adder_values());
+    check(
+        name,
+        stride,
+        &without_key(&statement, &public, CONTEXT),
+        &[
+            &without_key(&other, &public, CONTEXT),
+            &without_key(&statement, &input, CONTEXT),
+            &without_key(&statement, &output, CONTEXT),
+            &without_key(&statement, &public, b"\x01\x00"),
+        ],
+    );
+}
+
+#[test]
+fn vole_and_qesa() {
+    check_adder("vole-1-adder.proof", 1);
+    check_adder("qesa-1-adder.proof", 1);
+}
+
+/// All its bytes but the header's belong to elements of 32 bytes, and each of those is changed.
+#[test]
+fn a_wrap_client() {
+    check_adder("wrap-1-adder.proof", 31);
+}
+
+#[test]
+fn proofs_under_a_key() {
+    let [public, input, output] = adder_values();
+    for (key, proof, options) in [
+        ("groth16-1-verifying.key", "groth16-1-adder.proof", Options::new()),
+        ("wrap-1-verifying.key", "wrap-1-wrapped.proof", Options::new().context(CONTEXT)),
+        ("honk-1-verifying.key", "honk-1-kzg.proof", Options::new().context(CONTEXT)),
+    ] {
+        let (key, options) = (&VerifyingKey::from_bytes(&sample(key), &options).unwrap(), &options);
+        let under =
+            |public| move |proof: &[u8]| key.verify(public, &Proof::from_bytes(proof)?, options);
+        check(proof, 1, &under(&public), &[&under(&input), &under(&output)]);
+    }
+}
+
+#[test]
+fn honk_with_no_key() {
+    let [statement, longer] =
+        ["poseidon2:3", "poseidon2:4"].map(|name| Statement::built_in(name).unwrap());
+    let digest = |message: &[u8]| {
+        Public::from_digest(
+            statement.witness(&tacit::Secret::message(message)).unwrap().1.digest().unwrap(),
+        )
+    };
+    let (public, other) = (digest(b"abc"), digest(b"abd"));
+    check(
+        "honk-1-ipa-poseidon2.proof",
+        1,
+        &without_key(&statement, &public, CONTEXT),
+        &[
+            &without_key(&longer, &public, CONTEXT),
+            &without_key(&statement, &other, CONTEXT),
+            &without_key(&statement, &public, b""),
+        ],
+    );
+}
+
+#[test]
+fn ranges_and_equations() {
+    use tacit::range::{self, Commitment, Interval};
+    let commitments = Commitment::read_all(&sample("range-1-commitments.json")).unwrap();
+    let swapped = [commitments[1], commitments[0], commitments[2]];
+    let [interval, lower, higher] =
+        [(-5, 1000), (-6, 1000), (-5, 1001)].map(|(from, to)| Interval::new(from, to).unwrap());
+    let range = |commitments, interval, context| {
+        move |proof: &[u8]| {
+            range::verify(commitments, interval, proof, &range::Options::new().context(context))
+        }
+    };
+    for system in ["digits", "qesa", "qesa-short", "bulletproofs"] {
+        check(
+            &format!("range-1-{system}.proof"),
+            1,
+            &range(&commitments[..], &interval, CONTEXT),
+            &[
+                &range(&swapped, &interval, CONTEXT),
+                &range(&commitments[..2], &interval, CONTEXT),
+                &range(&commitments, &lower, CONTEXT),
+                &range(&commitments, &higher, CONTEXT),
+                &range(&commitments, &interval, b""),
+            ],
+        );
+    }
+
+    let equations = |commitments, interval, context| {
+        move |proof: &[u8]| {
+            let mut equations = tacit::quadratic::Equations::new();
+            let [x, y, product] = [(); 3].map(|()| equations.committed());
+            equations.require_in(&x, interval);
+            equations.require_products(&[(&x, &y)], &product);
+            equations.verify(commitments, proof, context)
+        }
+    };
+    check(
+        "quadratic-1.proof",
+        1,
+        &equations(&commitments[..], &interval, CONTEXT),
+        &[
+            &equations(&swapped, &interval, CONTEXT),
+            &equations(&commitments, &higher, CONTEXT),
+            &equations(&commitments, &interval, b""),
+        ],
+    );
+}
+
+#[test]
+fn a_shuffle() {
+    use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
+    let [input, output] = ["shuffle-1-input.list", "shuffle-1-output.list"]
+        .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
+    let key = PublicKey::from_bytes(&sample("shuffle-1-public.key")).unwrap();
+    let remixed = key.mix(&output, b"").unwrap().0;
+    let mix = |key: PublicKey, input, output, context| {
+        move |proof: &[u8]| key.verify(input, output, proof, context)
+    };
+    check(
+        "shuffle-1.proof",
+        1,
+        &mix(key, &input, &output, CONTEXT),
+        &[
+            &mix(key, &output, &input, CONTEXT),
+            &mix(key, &input, &remixed, CONTEXT),
+            &mix(key, &remixed, &output, CONTEXT),
+            &mix(key, &input, &output, b""),
+        ],
+    );
+    let stranger = SecretKey::generate().unwrap().public_key();
+    assert!(mix(stranger, &input, &output, CONTEXT)(&sample("shuffle-1.proof")).is_err());
+}
+
+#[test]
+fn lattice_ciphertexts() {
+    use tacit::lattice::{self, Ciphertext, PublicKey};
+    let key = &PublicKey::from_bytes(&sample("lattice-1-public.key")).unwrap();
+    let other = key.encrypt(&[b"abc"], &lattice::Options::new()).unwrap().0;
+    for method in ["fast-ristretto", "fast-secp256k1", "paper-ristretto", "paper-secp256k1"] {
+        let stored =
+            [Ciphertext::from_bytes(&sample(&format!("lattice-1-{method}.ciphertext")), key)
+                .unwrap()];
+        let of = |ciphertexts, context| {
+            move |proof: &[u8]| {
+                key.verify(ciphertexts, proof, &lattice::Options::new().context(context))
+            }
+        };
+        check(
+            &format!("lattice-1-{method}.proof"),
+            1,
+            &of(&stored[..], CONTEXT),
+            &[&of(&other, CONTEXT), &of(&stored, b"")],
+        );
+    }
+}
+
+/// Honk's verifier has had all its bytes changed above.
+#[test]
+fn ring_signatures() {
+    use tacit::ring::{Ring, Slot};
+    for (name, stride) in [("bls12-381", 1), ("bn254", 1), ("honk-ipa", 31)] {
+        let ring = &Ring::from_bytes(sample(&format!("ring-1-{name}.ring"))).unwrap();
+        let of = |slot: Slot, list: &'static [u8]| {
+            move |signature: &[u8]| ring.verify(&slot, list, signature).map(drop)
+        };
+        let slot = || Slot::new(7, [0x11; 32]);
+        check(
+            &format!("ring-1-{name}.signature"),
+            stride,
+            &of(slot(), b"abc"),
+            &[
+                &of(slot(), b"abd"),
+                &of(Slot::new(8, [0x11; 32]), b"abc"),
+                &of(Slot::new(7, [0x12; 32]), b"abc"),
+                &of(slot().genesis([0; 32]), b"abc"),
+            ],
+        );
+    }
+}

@@ -1,0 +1,41 @@
+//! The targets of the library's tests, under libFuzzer. `FUZZ_TARGET` names one. Without it, the
+//! program writes each target's seeds to a folder of its own under `FUZZ_CORPUS`.
+
+#![no_main]
+
+#[path = "../../crates/tacit/tests/fuzzing/seeds.rs"]
+mod seeds;
+#[path = "../../crates/tacit/tests/fuzzing/targets.rs"]
+mod targets;
+
+use std::path::Path;
+use std::sync::LazyLock;
+use std::{env, fs, process};
+
+use targets::{TARGETS, Target};
+
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/tacit/tests/samples");
+
+static TARGET: LazyLock<&Target> = LazyLock::new(|| match env::var("FUZZ_TARGET") {
+    Ok(name) => TARGETS.iter().find(|target| target.name == name).expect("no target has this name"),
+    Err(_) => {
+        write_seeds(Path::new(&env::var("FUZZ_CORPUS").expect("set FUZZ_TARGET or FUZZ_CORPUS")));
+        process::exit(0)
+    }
+});
+
+fn write_seeds(corpus: &Path) {
+    for target in
+        TARGETS.iter().filter(|target| !target.needs_data || env::var_os("TACIT_DATA").is_some())
+    {
+        let folder = corpus.join(target.name);
+        fs::create_dir_all(&folder).unwrap();
+        for (index, seed) in (target.seeds)().iter().enumerate() {
+            fs::write(folder.join(format!("seed-{index}")), seed).unwrap();
+        }
+    }
+}
+
+libfuzzer_sys::fuzz_target!(init: LazyLock::force(&TARGET), |bytes: &[u8]| {
+    (TARGET.run)(bytes).ok();
+});
