@@ -91,6 +91,34 @@ fn residues_add_subtract_multiply_and_invert() {
 }
 
 #[test]
+fn residues_cost_what_their_documentation_says() {
+    type Step = fn(&mut Builder, &r1cs::Residue, &r1cs::Residue);
+    let gates = |times: usize, step: Step| {
+        let statement = r1cs::statement(move |builder| {
+            let modulus = Modulus::new(&[&[0xff; 31][..], &[0x43]].concat()).unwrap();
+            for _ in 0..times {
+                let [a, b] = [(); 2].map(|()| {
+                    let limbs = [(); 3].map(|()| builder.secret_input());
+                    builder.residue(&modulus, &limbs)
+                });
+                step(builder, &a, &b);
+            }
+        });
+        statement.unwrap().cost(&Options::new()).unwrap().constraints
+    };
+    // With fewer, the range table would have more rows than the gates.
+    let each = |step: Step| (gates(1500, step) - gates(1000, step) + 250) / 500;
+    let inputs = each(|_, _, _| ());
+    let steps: [Step; 4] = [
+        |builder, a, _| drop(builder.to_limbs(a)),
+        |builder, a, b| drop(builder.mul_residues(a, b)),
+        |builder, a, _| drop(builder.invert_residue(a)),
+        |builder, a, b| builder.require_congruent(a, b),
+    ];
+    assert_eq!((inputs / 2, steps.map(|step| each(step) - inputs)), (24, [59, 89, 88, 5]));
+}
+
+#[test]
 fn misuse_is_an_error() {
     fn twice() -> Table {
         Table::new([[1, 2], [1, 3]].map(|row| row.map(Element::from))).unwrap()

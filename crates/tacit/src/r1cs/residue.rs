@@ -92,7 +92,7 @@ impl Builder {
         modulus.residue(self.inner.emulated_from_limbs(limbs.collect(), modulus.0.bits()), self.run)
     }
 
-    /// The limbs of the least residue, which are the same however it was computed: about 100 gates.
+    /// The limbs of the least residue, which are the same however it was computed: about 60 gates.
     pub fn to_limbs(&mut self, residue: &Residue) -> Vec<Value> {
         self.shared(residue, residue);
         let least = self.inner.emulated_sum(&residue.modulus.0, &[], &residue.value);
@@ -111,7 +111,7 @@ impl Builder {
         self.add_residues(a, &b.modulus.residue(b.value.negated(), b.run))
     }
 
-    /// a·b: about 100 gates.
+    /// a·b: about 90 gates.
     pub fn mul_residues(&mut self, a: &Residue, b: &Residue) -> Residue {
         let modulus = self.shared(a, b);
         modulus.residue(
@@ -124,7 +124,7 @@ impl Builder {
         )
     }
 
-    /// The inverse, which is required to exist: about 100 gates.
+    /// The inverse, which is required to exist: about 90 gates.
     pub fn invert_residue(&mut self, residue: &Residue) -> Residue {
         let (value, modulus) = (&residue.value, self.shared(residue, residue));
         let inverse = self.inner.emulated_hint(&modulus.0, modulus.0.invert(value.value()));
@@ -136,7 +136,7 @@ impl Builder {
         modulus.residue(inverse, self.run)
     }
 
-    /// Requires a and b to be congruent: under 10 gates.
+    /// Requires a and b to be congruent: about 5 gates.
     pub fn require_congruent(&mut self, a: &Residue, b: &Residue) {
         let modulus = self.shared(a, b);
         self.inner.require_multiple(&modulus.0, &[], &a.value.minus(&b.value));
