@@ -1,7 +1,6 @@
 //! Vectors of scalars.
 
-use rayon::prelude::*;
-use tacit_kernels::ConstantTime;
+use tacit_kernels::{ConstantTime, tasks};
 use zeroize::Zeroizing;
 
 use crate::group::ScalarField;
@@ -32,12 +31,10 @@ pub fn update<F: ScalarField>(
     });
 }
 
-/// One copy of rayon's machinery serves every caller.
+/// `work` gets the place of each part's first entry.
 fn in_tasks<T: Send>(vector: &mut [T], work: &(dyn Fn(usize, &mut [T]) + Sync)) {
-    vector
-        .par_chunks_mut(SCALARS_PER_TASK)
-        .enumerate()
-        .for_each(|(task, part)| work(task * SCALARS_PER_TASK, part));
+    let parts = (0..).step_by(SCALARS_PER_TASK).zip(vector.chunks_mut(SCALARS_PER_TASK));
+    tasks::each(parts, |(first, part)| work(first, part));
 }
 
 /// `length` zeros.
@@ -47,8 +44,12 @@ pub fn zeros<F: ScalarField>(length: usize) -> Secrets<F> {
 
 /// The inner product, as far as the shorter goes.
 pub fn dot<F: ScalarField>(a: &[ConstantTime<F>], b: &[ConstantTime<F>]) -> ConstantTime<F> {
-    let parts = a.par_chunks(SCALARS_PER_TASK).zip(b.par_chunks(SCALARS_PER_TASK));
-    parts.map(|(a, b)| a.iter().zip(b).map(|(&a, b)| a * b).sum::<ConstantTime<F>>()).sum()
+    let parts = a.chunks(SCALARS_PER_TASK).zip(b.chunks(SCALARS_PER_TASK));
+    let mut sums = zeros(parts.len());
+    tasks::each(sums.iter_mut().zip(parts), |(sum, (a, b))| {
+        *sum = a.iter().zip(b).map(|(&a, b)| a * b).sum();
+    });
+    sums.iter().copied().sum()
 }
 
 /// `first`, `first`·`ratio`, and so on.

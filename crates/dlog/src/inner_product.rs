@@ -14,7 +14,7 @@ use tacit_algebra::generators::{Single, Sum};
 use tacit_algebra::group::{Group, Scalar};
 use tacit_algebra::scalars::{self, Secrets, dot};
 use tacit_core::progress;
-use tacit_kernels::ConstantTime;
+use tacit_kernels::{ConstantTime, tasks};
 use tracing::info_span;
 
 /// The plain argument sends its vectors once they are this short, which costs no more than a round.
@@ -94,7 +94,7 @@ impl<G: Group> Opening<'_, G> {
                     .plus(Single::Product, alpha * dot(a, b))
                     .plus(Single::Blinding, mask)
             };
-            let cross_terms = rayon::join(
+            let cross_terms = tasks::join(
                 || cross_term(half, a_low, b_high, masks[0]),
                 || cross_term(0, a_high, b_low, masks[1]),
             );
@@ -106,7 +106,7 @@ impl<G: Group> Opening<'_, G> {
                 basis.fold(factors);
                 *vector = fold_scalars(vector, factors);
             };
-            rayon::join(
+            tasks::join(
                 || fold(&mut self.g, &mut self.b, straight),
                 || fold(&mut self.h, &mut self.a, swapped),
             );

@@ -13,7 +13,7 @@ use tacit_algebra::argument::{
 use tacit_algebra::generators::Sum;
 use tacit_algebra::group::{Group, Scalar};
 use tacit_algebra::scalars::{self, Secrets};
-use tacit_kernels::ConstantTime;
+use tacit_kernels::{ConstantTime, tasks};
 use tracing::info_span;
 
 const SHORTEST: usize = 4;
@@ -49,7 +49,7 @@ pub fn prove<G: Group>(
             rows.each_ref().map(|row| [product(row, low.len(), low), product(row, 0, high)]);
         prover.send_points("rows' cross terms", cross_terms.as_flattened());
         let (xi, [first, second]) = (prover.draw("fold"), &mut rows);
-        rayon::join(
+        tasks::join(
             || first.fold([ConstantTime::ONE, xi]),
             || second.fold([ConstantTime::ONE, xi]),
         );

@@ -7,7 +7,6 @@ use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
-use rayon::prelude::*;
 
 /// Filling or wiping this much is worth more than one thread.
 const THREADED_BYTES: usize = 8 << 20;
@@ -136,7 +135,7 @@ impl<T: Copy> Drop for SecretBuffer<T> {
 
 fn in_pieces<T: Send>(data: &mut [T], work: impl Fn(&mut [T]) + Send + Sync) {
     if size_of_val(data) >= THREADED_BYTES {
-        data.par_chunks_mut(THREADED_BYTES / 4 / size_of::<T>()).for_each(work);
+        crate::tasks::each(data.chunks_mut(THREADED_BYTES / 4 / size_of::<T>()), work);
     } else {
         work(data);
     }

@@ -14,6 +14,7 @@ mod binary;
 mod buffer;
 mod prime;
 mod simd;
+pub mod tasks;
 
 pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};

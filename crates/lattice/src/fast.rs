@@ -9,14 +9,13 @@
 //!            q0, and q0^τ ≥ 2^129.
 //! Hiding:    perfect. The quotients stay committed, within a bound that holds for every S.
 
-use rayon::prelude::*;
 use tacit_algebra::argument::{Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Single, Sum};
 use tacit_algebra::group::{Group, Scalar, ScalarField};
 use tacit_algebra::scalars;
 use tacit_algebra::unreduced::Unreduced;
 use tacit_dlog::lookup::{Lookup, Reciprocals, Weights};
-use tacit_kernels::{ConstantTime, Kernels};
+use tacit_kernels::{ConstantTime, Kernels, tasks};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
@@ -126,19 +125,19 @@ impl<'a, G: Group> Fast<'a, G> {
         let mut weights =
             Matrix::build(a.ring, [t.rows, self.projections * t.columns], |_, _, _| ());
         let length = t.columns * a.ring.degree;
-        let parts = weights.coefficients.par_chunks_mut(length).enumerate().map(|(place, part)| {
-            let mut hasher = blake3::Hasher::new_derive_key("tacit lattice projections 1");
-            let mut stream =
-                hasher.update(&seed).update(&(place as u64).to_le_bytes()).finalize_xof();
-            fill_uniform(
-                part,
-                modulus.value,
-                |bytes| stream.fill(bytes),
-                |draw| modulus.centred(draw),
-            );
-            Wide::dot(part, &t.coefficients[place / self.projections * length..])
-        });
-        let parts: Vec<_> = parts.collect();
+        let parts =
+            tasks::map(weights.coefficients.chunks_mut(length).enumerate(), |(place, part)| {
+                let mut hasher = blake3::Hasher::new_derive_key("tacit lattice projections 1");
+                let mut stream =
+                    hasher.update(&seed).update(&(place as u64).to_le_bytes()).finalize_xof();
+                fill_uniform(
+                    part,
+                    modulus.value,
+                    |bytes| stream.fill(bytes),
+                    |draw| modulus.centred(draw),
+                );
+                Wide::dot(part, &t.coefficients[place / self.projections * length..])
+            });
         let target = |projection| {
             modulus
                 .divide(

@@ -6,9 +6,8 @@
 use ark_bn254::Fr;
 use ark_ff::{BigInt, PrimeField};
 use bytemuck::TransparentWrapper;
-use rayon::prelude::*;
 use tacit_algebra::scalars::{self, Secrets};
-use tacit_kernels::{ConstantTime, Domain, Kernels};
+use tacit_kernels::{ConstantTime, Domain, Kernels, tasks};
 use zeroize::{DefaultIsZeroes, Zeroizing};
 
 use crate::matrix::Matrix;
@@ -93,39 +92,35 @@ pub fn multiply<T: DefaultIsZeroes + Send + Sync>(
             lanes.pack(columns.clone().map(|column| b.entry(place / groups, column)[power]))
         })
     };
-    let (left, right): (Vec<_>, Vec<_>) = rayon::join(
-        || (0..a.rows * a.columns).into_par_iter().map(left).collect(),
-        || (0..b.rows * groups).into_par_iter().map(right).collect(),
+    let (left, right) = tasks::join(
+        || tasks::map(0..a.rows * a.columns, left),
+        || tasks::map(0..b.rows * groups, right),
     );
 
     let length = if reduction == Reduction::None { 2 * degree } else { degree };
     let (half, halves, mask) =
         (lanes.half(), lanes.halves(), (Wide(BigInt::one() << bits) - 1.into()).0);
     let mut product = Zeroizing::new(vec![T::default(); a.rows * b.columns * length]);
-    product.par_chunks_mut(b.columns * length).zip(left.par_chunks(a.columns)).for_each(
-        |(row, left)| {
-            row.par_chunks_mut(lanes.count * length).enumerate().for_each(|(group, entries)| {
-                let mut sums = scalars::zeros::<Fr>(size);
-                for (left, right) in left.iter().zip(right[group..].iter().step_by(groups)) {
-                    sums.iter_mut()
-                        .zip(left.iter().cycle().zip(right.iter()))
-                        .for_each(|(sum, (&a, b))| *sum += a * b);
+    let rows = product.chunks_mut(b.columns * length).zip(left.chunks(a.columns));
+    tasks::each(rows, |(row, left)| {
+        tasks::each(row.chunks_mut(lanes.count * length).enumerate(), |(group, entries)| {
+            let mut sums = scalars::zeros::<Fr>(size);
+            for (left, right) in left.iter().zip(right[group..].iter().step_by(groups)) {
+                sums.iter_mut()
+                    .zip(left.iter().cycle().zip(right.iter()))
+                    .for_each(|(sum, (&a, b))| *sum += a * b);
+            }
+            domain.interpolate(ConstantTime::peel_slice_mut(&mut sums));
+            for power in 0..length {
+                let sum =
+                    if length == degree { sums[power] - sums[degree + power] } else { sums[power] };
+                let mut packed = (sum + halves).to_integer();
+                for entry in entries.chunks_mut(length) {
+                    entry[power] = finish(Wide(packed & mask) - half);
+                    packed >>= bits;
                 }
-                domain.interpolate(ConstantTime::peel_slice_mut(&mut sums));
-                for power in 0..length {
-                    let sum = if length == degree {
-                        sums[power] - sums[degree + power]
-                    } else {
-                        sums[power]
-                    };
-                    let mut packed = (sum + halves).to_integer();
-                    for entry in entries.chunks_mut(length) {
-                        entry[power] = finish(Wide(packed & mask) - half);
-                        packed >>= bits;
-                    }
-                }
-            });
-        },
-    );
+            }
+        });
+    });
     product
 }

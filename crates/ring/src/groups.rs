@@ -1,7 +1,7 @@
 //! Leaves are hashed 16 at a time, so that an update can keep the groups that have not changed.
 
 use ark_ff::{BigInteger, PrimeField};
-use rayon::prelude::*;
+use tacit_kernels::tasks;
 
 /// The leaves under an entry.
 pub const GROUP: usize = 16;
@@ -19,7 +19,7 @@ pub fn entries<F: PrimeField>(
 ) -> Vec<u8> {
     let size = size_of::<F::BigInt>();
     let mut entries = vec![0; leaves.len().div_ceil(GROUP * leaf_bytes) * size];
-    entries.par_chunks_mut(GROUPS_PER_TASK * size).enumerate().for_each(|(task, entries)| {
+    tasks::each(entries.chunks_mut(GROUPS_PER_TASK * size).enumerate(), |(task, entries)| {
         let (mut changed, mut groups) = (Vec::new(), Vec::new());
         for (index, entry) in (task * GROUPS_PER_TASK..).zip(entries.chunks_mut(size)) {
             let [new, old] = [leaves, old_leaves]

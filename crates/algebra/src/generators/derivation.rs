@@ -6,8 +6,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-use tacit_kernels::{Kernels, Point};
+use tacit_kernels::{Kernels, Point, tasks};
 
 use super::{SINGLES, Single};
 use crate::group::Group;
@@ -25,15 +24,15 @@ pub fn singles<G: Group>(kernels: Kernels) -> Vec<Point<G>> {
 
 /// G_i and H_i for each i in `indices`, which starts where a stream does.
 pub fn vectors<G: Group>(kernels: Kernels, indices: Range<usize>) -> Vec<Point<G>> {
-    let starts = (2 * indices.start..2 * indices.end).into_par_iter().step_by(POINTS_PER_STREAM);
-    let streams = starts.map(|start| {
+    let starts = (2 * indices.start..2 * indices.end).step_by(POINTS_PER_STREAM);
+    let streams = tasks::map(starts, |start| {
         stream::<G>(
             kernels,
             1 + start / POINTS_PER_STREAM,
             POINTS_PER_STREAM.min(2 * indices.end - start),
         )
     });
-    streams.collect::<Vec<_>>().concat()
+    streams.concat()
 }
 
 fn stream<G: Group>(kernels: Kernels, index: usize, count: usize) -> Vec<Point<G>> {

@@ -2,8 +2,7 @@
 
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::BigInteger;
-use rayon::prelude::*;
-use tacit_kernels::{ConstantTime, Integer, Point, normalize};
+use tacit_kernels::{ConstantTime, Integer, Point, SecretBuffer, normalize, tasks};
 use zeroize::Zeroizing;
 
 use super::{Generators, Side, Single, place};
@@ -118,14 +117,16 @@ impl<G: Group> Sum<G> {
     }
 }
 
-fn integers<G: Group>(scalars: &[Scalar<G>]) -> Zeroizing<Vec<Integer<G>>> {
-    Zeroizing::new(
-        scalars
-            .par_iter()
-            .with_min_len(SCALARS_PER_TASK)
-            .map(|scalar| scalar.to_integer())
-            .collect(),
-    )
+fn integers<G: Group>(scalars: &[Scalar<G>]) -> SecretBuffer<Integer<G>> {
+    let mut integers = SecretBuffer::filled(scalars.len(), Integer::<G>::default());
+    let parts = integers.chunks_mut(SCALARS_PER_TASK).zip(scalars.chunks(SCALARS_PER_TASK));
+    tasks::each(parts, |(integers, scalars)| {
+        integers
+            .iter_mut()
+            .zip(scalars)
+            .for_each(|(integer, scalar)| *integer = scalar.to_integer())
+    });
+    integers
 }
 
 impl<G: Group> Generators<G> {
@@ -134,7 +135,7 @@ impl<G: Group> Generators<G> {
         let Some(secret_sum) = self.secret_sum else {
             return normalize(&self.evaluate_vartime(sums));
         };
-        let values = sums.par_iter().map(|sum| {
+        tasks::map(sums, |sum| {
             let runs = [Side::G, Side::H].into_iter().flat_map(|side| {
                 (0..sum.reach[side as usize]).map(move |index| place(side, index))
             });
@@ -150,8 +151,7 @@ impl<G: Group> Generators<G> {
                     .collect(),
             );
             secret_sum(self.kernels, &points, &integers::<G>(&scalars))
-        });
-        values.collect()
+        })
     }
 
     /// The value of each sum. Which scalars are zero or small, and their digits, steer its addresses.
@@ -164,11 +164,11 @@ impl<G: Group> Generators<G> {
             sums.iter().zip(&shared).any(|(sum, shared)| used(shared) > sum.points.len() / 2 + 4);
         let table = self.table.get().filter(|_| is_mostly_shared);
 
-        let others = |(sum, shared): (&Sum<G>, &Zeroizing<Vec<Integer<G>>>)| {
+        let others = |(sum, shared): (&Sum<G>, &SecretBuffer<Integer<G>>)| {
             let shared = if table.is_some() { &[] } else { &shared[..] };
             // Copying many generators would cost more than a second sum does.
             if used(shared) > MANY_GENERATORS + 8 * sum.points.len() {
-                let (shared, own) = rayon::join(
+                let (shared, own) = tasks::join(
                     || G::sum_vartime(self.kernels, &self.points[..shared.len()], shared),
                     || G::sum_vartime(self.kernels, &sum.points, &integers::<G>(&sum.scalars)),
                 );
@@ -189,8 +189,8 @@ impl<G: Group> Generators<G> {
             scalars.extend_from_slice(&integers::<G>(&sum.scalars));
             G::sum_vartime(self.kernels, &points, &scalars)
         };
-        let (mut values, by_table): (Vec<_>, _) = rayon::join(
-            || sums.par_iter().zip(&shared).map(others).collect(),
+        let (mut values, by_table) = tasks::join(
+            || tasks::map(sums.iter().zip(&shared), others),
             || {
                 table.map(|table| {
                     G::table_sums_vartime(

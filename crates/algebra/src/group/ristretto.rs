@@ -9,8 +9,7 @@ use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ec::{AdditiveGroup, CurveConfig};
 use ark_ff::{BigInteger, Field, MontFp, PrimeField, Zero};
 use bytemuck::Zeroable;
-use rayon::prelude::*;
-use tacit_kernels::{KernelField, Kernels, Point};
+use tacit_kernels::{KernelField, Kernels, Point, tasks};
 
 use super::{Group, POINTS_PER_TASK};
 use crate::element;
@@ -75,18 +74,13 @@ impl Group for Ristretto {
     const POINT_BYTES: usize = 32;
 
     fn encode(kernels: Kernels, points: &[Point<Self>]) -> Vec<u8> {
-        let encodings: Vec<[u64; 4]> = points
-            .par_chunks(POINTS_PER_TASK)
-            .flat_map_iter(|points| encode(kernels, points))
-            .collect();
+        let encodings =
+            tasks::map(points.chunks(POINTS_PER_TASK), |points| encode(kernels, points)).concat();
         bytemuck::cast_slice(&encodings).to_vec()
     }
 
     fn decode_each(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<Self>>> {
-        bytes
-            .par_chunks(32 * POINTS_PER_TASK)
-            .flat_map_iter(|bytes| decode(kernels, bytes))
-            .collect()
+        tasks::map(bytes.chunks(32 * POINTS_PER_TASK), |bytes| decode(kernels, bytes)).concat()
     }
 
     fn shape_candidate(bytes: &mut [u8]) {

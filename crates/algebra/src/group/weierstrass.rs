@@ -5,8 +5,7 @@
 
 use ark_ff::{BigInteger, Field, PrimeField};
 use bytemuck::Zeroable;
-use rayon::prelude::*;
-use tacit_kernels::{Curve, KernelField, Kernels, Point};
+use tacit_kernels::{Curve, KernelField, Kernels, Point, tasks};
 
 use super::{Bn254, Group, Grumpkin, POINTS_PER_TASK, Secp256k1};
 use crate::element;
@@ -24,7 +23,7 @@ macro_rules! groups {
             }
 
             fn decode_each(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<Self>>> {
-                bytes.par_chunks(POINTS_PER_TASK * $bytes).flat_map_iter(|bytes| decode::<Self>(kernels, bytes)).collect()
+                tasks::map(bytes.chunks(POINTS_PER_TASK * $bytes), |bytes| decode::<Self>(kernels, bytes)).concat()
             }
 
             fn shape_candidate(bytes: &mut [u8]) {

@@ -8,11 +8,10 @@ use std::ops::{Add, Mul, Sub};
 
 use ark_ff::PrimeField;
 use bytemuck::{TransparentWrapper, Zeroable};
-use rayon::prelude::*;
 
 use super::ConstantTime;
 use super::field::{KernelField, Lanes, MAX_LANES, Packed, Raw};
-use crate::{Kernels, SecretBuffer};
+use crate::{Kernels, SecretBuffer, tasks};
 
 const ROWS_PER_TASK: usize = 512;
 
@@ -121,7 +120,7 @@ impl<F: KernelField + PrimeField> Formula<F> {
         rows: usize,
     ) -> SecretBuffer<ConstantTime<F>> {
         let mut values = SecretBuffer::filled(rows, ConstantTime::ZERO);
-        values.par_chunks_mut(ROWS_PER_TASK).enumerate().for_each(|(task, values)| {
+        tasks::each(values.chunks_mut(ROWS_PER_TASK).enumerate(), |(task, values)| {
             with_lanes!(kernels, F, |lanes| self.fill(
                 &lanes,
                 columns,
@@ -143,7 +142,7 @@ impl<F: KernelField + PrimeField> Formula<F> {
         weights: &[ConstantTime<F>],
     ) -> Vec<ConstantTime<F>> {
         let (weights, size) = (&weights[..columns[guard].len().div_ceil(2)], ROWS_PER_TASK / 2);
-        let sums = weights.par_chunks(size).enumerate().map(|(task, weights)| {
+        let sums = tasks::map(weights.chunks(size).enumerate(), |(task, weights)| {
             with_lanes!(kernels, F, |lanes| self.sum_lines(
                 &lanes,
                 columns,
@@ -152,10 +151,9 @@ impl<F: KernelField + PrimeField> Formula<F> {
                 weights
             ))
         });
-        sums.reduce(
-            || vec![ConstantTime::ZERO; self.degree + 1],
-            |a, b| a.into_iter().zip(b).map(|(a, b)| a + b).collect(),
-        )
+        sums.into_iter().fold(vec![ConstantTime::ZERO; self.degree + 1], |a, b| {
+            a.into_iter().zip(b).map(|(a, b)| a + b).collect()
+        })
     }
 
     fn fill<P: Packed<Scalar = F>>(
@@ -271,9 +269,8 @@ impl Kernels {
         point: ConstantTime<F>,
     ) -> SecretBuffer<ConstantTime<F>> {
         let mut folded = SecretBuffer::filled(column.len().div_ceil(2), ConstantTime::ZERO);
-        let tasks =
-            folded.par_chunks_mut(8 * ROWS_PER_TASK).zip(column.par_chunks(16 * ROWS_PER_TASK));
-        tasks.for_each(|(folded, column)| {
+        let parts = folded.chunks_mut(8 * ROWS_PER_TASK).zip(column.chunks(16 * ROWS_PER_TASK));
+        tasks::each(parts, |(folded, column)| {
             with_lanes!(self, F, |lanes| fold(&lanes, folded, from(column, 0), point.0))
         });
         folded

@@ -10,10 +10,9 @@
 
 use ark_ff::{FftField, PrimeField};
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 
 use super::field::{KernelField, Lanes, MAX_LANES, Packed, Raw};
-use crate::{ConstantTime, Kernels, SecretBuffer};
+use crate::{ConstantTime, Kernels, SecretBuffer, tasks};
 
 /// The recursion ends at this many elements: one square of eight lanes.
 const LEAF: usize = 64;
@@ -125,23 +124,18 @@ impl<F: KernelField + PrimeField> Domain<F> {
         for (values, is_factor) in [(b, true), (c, false)] {
             load(lanes, &mut operand, values);
             walk.visit(&mut operand, 0);
-            result
-                .par_chunks_mut(TASK / P::LANES)
-                .zip(operand.par_chunks(TASK / P::LANES))
-                .for_each(|(result, operand)| {
-                    lanes.enter(
-                        #[inline(always)]
-                        || {
-                            for (result, &operand) in result.iter_mut().zip(operand) {
-                                *result = if is_factor {
-                                    result.mul(operand)
-                                } else {
-                                    result.sub(operand)
-                                };
-                            }
-                        },
-                    );
-                });
+            let parts = result.chunks_mut(TASK / P::LANES).zip(operand.chunks(TASK / P::LANES));
+            tasks::each(parts, |(result, operand)| {
+                lanes.enter(
+                    #[inline(always)]
+                    || {
+                        for (result, &operand) in result.iter_mut().zip(operand) {
+                            *result =
+                                if is_factor { result.mul(operand) } else { result.sub(operand) };
+                        }
+                    },
+                );
+            });
         }
         drop(operand);
 
@@ -177,10 +171,9 @@ fn products<F: FftField>(factor: F, roots: &[F], skipped: usize, count: usize) -
     let mut table = vec![factor; count];
     for bit in 0..count.max(1).ilog2() as usize {
         let (done, next) = table.split_at_mut(1 << bit);
-        next.par_iter_mut()
-            .zip(&*done)
-            .with_min_len(TASK)
-            .for_each(|(next, done)| *next = *done * roots[skipped + bit]);
+        tasks::each(next.chunks_mut(TASK).zip(done.chunks(TASK)), |(next, done)| {
+            next.iter_mut().zip(done).for_each(|(next, done)| *next = *done * roots[skipped + bit]);
+        });
     }
     table
 }
@@ -188,19 +181,17 @@ fn products<F: FftField>(factor: F, roots: &[F], skipped: usize, count: usize) -
 fn load<P: Packed>(lanes: &Lanes<P>, data: &mut [P], values: &[P::Scalar]) {
     assert!(values.len() <= data.len() * P::LANES);
     let (filled, rest) = data.split_at_mut(values.len().div_ceil(P::LANES));
-    filled.par_chunks_mut(TASK / P::LANES).zip(values.par_chunks(TASK)).for_each(
-        |(data, values)| {
-            lanes.enter(
-                #[inline(always)]
-                || {
-                    for (vector, values) in data.iter_mut().zip(values.chunks(P::LANES)) {
-                        *vector = lanes.load(values);
-                    }
-                },
-            );
-        },
-    );
-    rest.par_chunks_mut(TASK).for_each(|rest| rest.fill(lanes.zero));
+    tasks::each(filled.chunks_mut(TASK / P::LANES).zip(values.chunks(TASK)), |(data, values)| {
+        lanes.enter(
+            #[inline(always)]
+            || {
+                for (vector, values) in data.iter_mut().zip(values.chunks(P::LANES)) {
+                    *vector = lanes.load(values);
+                }
+            },
+        );
+    });
+    tasks::each(rest.chunks_mut(TASK), |rest| rest.fill(lanes.zero));
 }
 
 fn for_each_vector<P: Packed, T: Send>(
@@ -209,7 +200,7 @@ fn for_each_vector<P: Packed, T: Send>(
     out: &mut [T],
     write: impl Fn(P, &mut [T]) + Sync,
 ) {
-    data.par_chunks(TASK / P::LANES).zip(out.par_chunks_mut(TASK)).for_each(|(data, out)| {
+    tasks::each(data.chunks(TASK / P::LANES).zip(out.chunks_mut(TASK)), |(data, out)| {
         lanes.enter(
             #[inline(always)]
             || {
@@ -289,22 +280,18 @@ impl<'a, P: Packed> Pass<'a, P> {
             );
         }
         let ((a, b), (c, d)) = (low.split_at_mut(low.len() / 2), high.split_at_mut(high.len() / 2));
-        let run = |(a, b, c, d)| {
+        let run = |((a, b), (c, d))| {
             self.lanes.enter(
                 #[inline(always)]
                 || self.radix_4::<IS_DOWN>([a, b, c, d], block),
             )
         };
         match TASK / P::LANES / 4 {
-            piece if a.len() > piece => (
-                a.par_chunks_mut(piece),
-                b.par_chunks_mut(piece),
-                c.par_chunks_mut(piece),
-                d.par_chunks_mut(piece),
-            )
-                .into_par_iter()
-                .for_each(run),
-            _ => run((a, b, c, d)),
+            piece if a.len() > piece => {
+                let [a, b, c, d] = [a, b, c, d].map(|quarter| quarter.chunks_mut(piece));
+                tasks::each(a.zip(b).zip(c.zip(d)), run);
+            }
+            _ => run(((a, b), (c, d))),
         }
     }
 
@@ -389,7 +376,7 @@ impl<'a, P: Packed> Walk<'a, P> {
         let (size, visit) =
             (data.len() / radix, |(part, data)| self.visit(data, radix * block + part));
         if elements > TASK {
-            data.par_chunks_mut(size).enumerate().for_each(visit);
+            tasks::each(data.chunks_mut(size).enumerate(), visit);
         } else {
             data.chunks_mut(size).enumerate().for_each(visit);
         }

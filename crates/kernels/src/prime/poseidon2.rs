@@ -1,9 +1,7 @@
 //! Poseidon2 of width 4 or 16, with one state in each lane. Its time does not depend on the states.
 
-use rayon::prelude::*;
-
 use super::field::{KernelField, Lanes, MAX_LANES, Packed};
-use crate::Kernels;
+use crate::{Kernels, tasks};
 
 /// A task permutes this many vectors of states.
 const VECTORS_PER_TASK: usize = 4;
@@ -32,7 +30,7 @@ impl<F: KernelField, const WIDTH: usize> WidePoseidon2<F, WIDTH> {
     }
 
     fn permute_all<P: Packed<Scalar = F>>(&self, lanes: &Lanes<P>, states: &mut [[F; WIDTH]]) {
-        states.par_chunks_mut(VECTORS_PER_TASK * P::LANES).for_each(|states| {
+        tasks::each(states.chunks_mut(VECTORS_PER_TASK * P::LANES), |states| {
             lanes.enter(
                 #[inline(always)]
                 || {

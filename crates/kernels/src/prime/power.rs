@@ -1,9 +1,7 @@
 //! One power of many elements, which is what square roots cost.
 
-use rayon::prelude::*;
-
 use super::field::{KernelField, Lanes, MAX_LANES, Packed};
-use crate::Kernels;
+use crate::{Kernels, tasks};
 
 const WIDTH: usize = 4;
 /// This many vectors go together, so that their products overlap in the processor.
@@ -13,7 +11,7 @@ const ELEMENTS_PER_TASK: usize = 256;
 impl Kernels {
     /// Raises each element to `exponent`, whose limbs are public and come lowest first.
     pub fn power_each<F: KernelField>(self, elements: &mut [F], exponent: &[u64]) {
-        elements.par_chunks_mut(ELEMENTS_PER_TASK).for_each(|elements| {
+        tasks::each(elements.chunks_mut(ELEMENTS_PER_TASK), |elements| {
             with_lanes!(self, F, |lanes| raise(&lanes, elements, exponent));
         });
     }

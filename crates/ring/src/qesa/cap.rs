@@ -1,12 +1,11 @@
 //! The public table of a ring. Each 16 leaves hash to one entry, and entry 4096·c + 64·i + j is
 //! T\[c\]\[i\]\[j\]. A proof opens it with two selectors, which costs 128 variables and no hash.
 
-use rayon::prelude::*;
 use tacit_algebra::group::ScalarField;
 use tacit_algebra::scalars::{self, Secrets};
 use tacit_algebra::unreduced::Unreduced;
 use tacit_core::{Error, Result};
-use tacit_kernels::{ConstantTime, Kernels};
+use tacit_kernels::{ConstantTime, Kernels, tasks};
 
 use super::hash::Hash;
 use crate::groups::{self, Hashed};
@@ -55,24 +54,21 @@ pub fn entries<F: ScalarField>(
 
 impl<F: ScalarField> Cap<F> {
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let entries: Vec<F::BigInt> = bytes
-            .par_chunks(scalars::byte_length::<F>())
-            .with_min_len(PLANE)
-            .map(integer::from_be_bytes)
-            .collect();
+        let entries: Vec<F::BigInt> =
+            bytes.chunks(scalars::byte_length::<F>()).map(integer::from_be_bytes).collect();
         if let Some(place) = entries.iter().position(|entry| *entry >= F::MODULUS) {
             return Err(Error::input(format!(
                 "entry {place} of the ring's table is not below the field's modulus"
             )));
         }
-        let diagonals = entries.par_chunks(PLANE).map(|plane| {
+        let diagonals = tasks::map(entries.chunks(PLANE), |plane| {
             let mut sums = [Unreduced::default(); 2 * SIDE - 1];
             plane.iter().enumerate().for_each(|(place, entry)| {
                 sums[place / SIDE + place % SIDE].add_product(entry.as_ref(), &[1])
             });
             sums.iter().map(Unreduced::reduce).collect()
         });
-        Ok(Self { diagonals: diagonals.collect(), entries })
+        Ok(Self { diagonals, entries })
     }
 
     /// C.
@@ -86,22 +82,22 @@ impl<F: ScalarField> Cap<F> {
             columns[..SIDE].iter().map(|column| column.to_integer()),
         ));
         let mut sums = scalars::zeros(self.planes() * SIDE);
-        sums.par_iter_mut().zip(self.entries.par_chunks(SIDE)).with_min_len(SIDE).for_each(
-            |(result, row)| {
+        tasks::each(sums.chunks_mut(SIDE).zip(self.entries.chunks(PLANE)), |(sums, plane)| {
+            for (result, row) in sums.iter_mut().zip(plane.chunks(SIDE)) {
                 let mut sum = Unreduced::default();
                 row.iter()
                     .zip(columns.iter())
                     .for_each(|(entry, column)| sum.add_product(entry.as_ref(), column.as_ref()));
                 *result = sum.reduce();
-            },
-        );
+            }
+        });
         sums
     }
 
     /// Σ_c,i T\[c\]\[i\]\[j\]·row_(c,i) for each j.
     pub fn times_rows(&self, rows: &[ConstantTime<F>]) -> Vec<ConstantTime<F>> {
         let planes =
-            self.entries.par_chunks(PLANE).zip(rows.par_chunks(SIDE)).map(|(plane, rows)| {
+            tasks::map(self.entries.chunks(PLANE).zip(rows.chunks(SIDE)), |(plane, rows)| {
                 let mut sums = [Unreduced::default(); SIDE];
                 for (entries, weight) in
                     plane.chunks(SIDE).zip(rows.iter().map(|row| row.to_integer()))
@@ -112,10 +108,9 @@ impl<F: ScalarField> Cap<F> {
                 }
                 Vec::from_iter(sums.iter().map(Unreduced::reduce))
             });
-        planes.reduce(
-            || vec![ConstantTime::ZERO; SIDE],
-            |a, b| a.into_iter().zip(b).map(|(a, b)| a + b).collect(),
-        )
+        planes.into_iter().fold(vec![ConstantTime::ZERO; SIDE], |a, b| {
+            a.into_iter().zip(b).map(|(a, b)| a + b).collect()
+        })
     }
 
     /// Σ weight_c·T\[c\]\[i\]\[j\]·power_(i + j). It needs no pass over the table.

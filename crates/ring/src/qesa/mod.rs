@@ -15,7 +15,6 @@ use std::sync::{Arc, OnceLock};
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::PrimeField;
 use cap::{Cap, SIDE};
-use rayon::prelude::*;
 use relation::{Gadgets, Instance, Publics, Relation, Secret};
 use sha2::{Digest, Sha256};
 use tacit_algebra::argument::{Prover, Rejection, Verifier};
@@ -28,7 +27,7 @@ use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tacit_dlog::inner_product::Width;
 use tacit_dlog::qesa::{Layout, Mode, System};
-use tacit_kernels::{ConstantTime, Curve, Kernels};
+use tacit_kernels::{ConstantTime, Curve, Kernels, tasks};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
@@ -89,7 +88,7 @@ impl<G: Host> Qesa<G> {
         let digest =
             || Sha256::new_with_prefix(counts.as_flattened()).chain_update(bytes).finalize().into();
         let (gadgets, (cap, digest)) =
-            rayon::join(Gadgets::new::<G>, || (Cap::read(bytes), digest()));
+            tasks::join(Gadgets::new::<G>, || (Cap::read(bytes), digest()));
         let cap = cap?;
         let (relation, _) = gadgets.record(&cap, Publics::default(), &Secret::default(), None);
         Ok(Self { kernels, gadgets, cap, relation, digest, prepared: OnceLock::new() })
@@ -272,14 +271,13 @@ impl<G: Host> Membership for Qesa<G> {
         batch: &[(&Image, &[u8])],
         weights: &[u128],
     ) -> Vec<Result<()>> {
-        let checks = batch
-            .par_iter()
-            .zip(weights)
-            .map(|(&(image, proof), &weight)| self.check(slot, image, proof, weight));
+        let checks = info_span!("checks").in_scope(|| {
+            tasks::map(batch.iter().zip(weights), |(&(image, proof), &weight)| {
+                self.check(slot, image, proof, weight)
+            })
+        });
         let (mut verdicts, mut pending) = (Vec::new(), Vec::new());
-        for (place, check) in
-            info_span!("checks").in_scope(|| checks.collect::<Vec<_>>()).into_iter().enumerate()
-        {
+        for (place, check) in checks.into_iter().enumerate() {
             verdicts.push(check.map(|check| pending.push((place, check))).map_err(Error::from));
         }
         if !pending.is_empty() {

@@ -3,13 +3,12 @@
 use ark_ec::CurveGroup;
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{AdditiveGroup, PrimeField, Zero};
-use rayon::prelude::*;
 
 use super::digits::{self, MAX_WIDTH};
 use super::runs::{Runs, Term};
 use super::{Curve, Direction, Point, convert, from_affine};
 use crate::prime::field::{Lanes, Packed};
-use crate::{Kernels, SecretBuffer};
+use crate::{Kernels, SecretBuffer, tasks};
 
 /// A wider window's table would fall out of cache.
 const WIDEST: usize = MAX_WIDTH - 2;
@@ -36,7 +35,7 @@ impl<C: Curve> FixedBase<C> {
             std::iter::successors(Some(base), next_window).take(Self::windows(width)).collect();
 
         let mut table = SecretBuffer::zeroed(bases.len() << (width - 1));
-        table.par_chunks_mut(1 << (width - 1)).zip(bases).for_each(|(row, base)| {
+        tasks::each(table.chunks_mut(1 << (width - 1)).zip(bases), |(row, base)| {
             with_lanes!(kernels, C::BaseField, |lanes| fill_row(&lanes, row, base));
         });
         Self { kernels, width, table }
@@ -46,30 +45,29 @@ impl<C: Curve> FixedBase<C> {
     pub fn mul_vartime(&self, out: &mut [Point<C>], scalars: &[C::ScalarField]) {
         assert_eq!(out.len(), scalars.len());
         let windows = Self::windows(self.width);
-        out.par_chunks_mut(SCALARS_PER_TASK).zip(scalars.par_chunks(SCALARS_PER_TASK)).for_each(
-            |(out, scalars)| {
-                let mut runs = Runs::default();
-                runs.terms.reserve(windows * scalars.len());
-                for scalar in scalars {
-                    let (magnitude, is_negative) =
-                        digits::magnitude::<C::ScalarField>(&scalar.into_bigint());
-                    let digits = (0..windows)
-                        .zip(digits::digits(magnitude.as_ref(), self.width))
-                        .filter(|&(_, digit)| digit != 0);
-                    runs.terms.extend(digits.map(|(window, digit)| {
-                        Term::new(
-                            (window << (self.width - 1)) + usize::from(digit.unsigned_abs()) - 1,
-                            is_negative != (digit < 0),
-                        )
-                    }));
-                    runs.end_run();
-                }
-                with_lanes!(self.kernels, C::BaseField, |lanes| {
-                    let sums = runs.sum(&lanes, C::COEFF_A, &self.table);
-                    convert(&lanes, Direction::Export, out, |index| &sums[index]);
-                });
-            },
-        );
+        let parts = out.chunks_mut(SCALARS_PER_TASK).zip(scalars.chunks(SCALARS_PER_TASK));
+        tasks::each(parts, |(out, scalars)| {
+            let mut runs = Runs::default();
+            runs.terms.reserve(windows * scalars.len());
+            for scalar in scalars {
+                let (magnitude, is_negative) =
+                    digits::magnitude::<C::ScalarField>(&scalar.into_bigint());
+                let digits = (0..windows)
+                    .zip(digits::digits(magnitude.as_ref(), self.width))
+                    .filter(|&(_, digit)| digit != 0);
+                runs.terms.extend(digits.map(|(window, digit)| {
+                    Term::new(
+                        (window << (self.width - 1)) + usize::from(digit.unsigned_abs()) - 1,
+                        is_negative != (digit < 0),
+                    )
+                }));
+                runs.end_run();
+            }
+            with_lanes!(self.kernels, C::BaseField, |lanes| {
+                let sums = runs.sum(&lanes, C::COEFF_A, &self.table);
+                convert(&lanes, Direction::Export, out, |index| &sums[index]);
+            });
+        });
     }
 
     fn windows(width: usize) -> usize {

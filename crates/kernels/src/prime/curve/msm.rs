@@ -8,14 +8,13 @@ use std::ops::Range;
 use ark_ec::AdditiveGroup;
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{BigInteger, Zero};
-use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::digits::{self, MAX_WIDTH};
 use super::runs::{Runs, Term};
 use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity, to_affine};
 use crate::prime::field::{Lanes, Packed};
-use crate::{Kernels, SecretBuffer};
+use crate::{Kernels, SecretBuffer, tasks};
 
 /// Points are copied into the kernel's form this many at a time, which bounds the memory.
 const POINTS_AT_ONCE: usize = 1 << 21;
@@ -58,22 +57,19 @@ struct Class {
 }
 
 fn classify<C: Curve>(points: &[Point<C>], scalars: &[Integer<C>]) -> [Class; 3] {
-    let blocks = points.par_chunks(BLOCK).zip(scalars.par_chunks(BLOCK)).enumerate().map(
-        |(block, (points, scalars))| {
-            let mut classes: [Class; 3] = Default::default();
-            for (index, (point, scalar)) in (block * BLOCK..).zip(points.iter().zip(scalars)) {
-                if !scalar.is_zero() && !is_infinity(point) {
-                    let bits = digits::magnitude::<C::ScalarField>(scalar).0.num_bits();
-                    let class =
-                        &mut classes[usize::from(bits > 1) + usize::from(bits > SMALL_BITS)];
-                    class.indices.push(index as u32);
-                    class.bits = class.bits.max(bits as usize);
-                }
+    let blocks = points.chunks(BLOCK).zip(scalars.chunks(BLOCK)).enumerate();
+    let blocks = tasks::map(blocks, |(block, (points, scalars))| {
+        let mut classes: [Class; 3] = Default::default();
+        for (index, (point, scalar)) in (block * BLOCK..).zip(points.iter().zip(scalars)) {
+            if !scalar.is_zero() && !is_infinity(point) {
+                let bits = digits::magnitude::<C::ScalarField>(scalar).0.num_bits();
+                let class = &mut classes[usize::from(bits > 1) + usize::from(bits > SMALL_BITS)];
+                class.indices.push(index as u32);
+                class.bits = class.bits.max(bits as usize);
             }
-            classes
-        },
-    );
-    let blocks: Vec<_> = blocks.collect();
+        }
+        classes
+    });
     [0, 1, 2].map(|size| {
         let mut indices = Zeroizing::new(Vec::with_capacity(
             blocks.iter().map(|block| block[size].indices.len()).sum(),
@@ -110,26 +106,21 @@ impl<'a, P: Packed> Buckets<'a, P> {
         let (mut table, mut is_negated) =
             (SecretBuffer::zeroed(count), SecretBuffer::filled(count, false));
         let mut rows = SecretBuffer::zeroed(count.next_multiple_of(block) * windows);
-        let outputs = (
-            table.par_chunks_mut(block),
-            is_negated.par_chunks_mut(block),
-            rows.par_chunks_mut(block * windows),
-        );
-        outputs.into_par_iter().zip(class.indices.par_chunks(block)).for_each(
-            |((table, is_negated, rows), indices)| {
-                convert(lanes, Direction::Import, table, |place| &points[indices[place] as usize]);
-                for (place, &index) in indices.iter().enumerate() {
-                    let magnitude;
-                    (magnitude, is_negated[place]) =
-                        digits::magnitude::<C::ScalarField>(&scalars[index as usize]);
-                    for (row, digit) in
-                        rows.chunks_exact_mut(block).zip(digits::digits(magnitude.as_ref(), width))
-                    {
-                        row[place] = digit;
-                    }
+        let outputs = table.chunks_mut(block).zip(is_negated.chunks_mut(block));
+        let parts = outputs.zip(rows.chunks_mut(block * windows)).zip(class.indices.chunks(block));
+        tasks::each(parts, |(((table, is_negated), rows), indices)| {
+            convert(lanes, Direction::Import, table, |place| &points[indices[place] as usize]);
+            for (place, &index) in indices.iter().enumerate() {
+                let magnitude;
+                (magnitude, is_negated[place]) =
+                    digits::magnitude::<C::ScalarField>(&scalars[index as usize]);
+                for (row, digit) in
+                    rows.chunks_exact_mut(block).zip(digits::digits(magnitude.as_ref(), width))
+                {
+                    row[place] = digit;
                 }
-            },
-        );
+            }
+        });
         Self { lanes, table, is_negated, digits: rows, block, width, windows }
     }
 
@@ -140,15 +131,12 @@ impl<'a, P: Packed> Buckets<'a, P> {
         let blocks = count.div_ceil(self.block);
         let slices = split(blocks, threads.div_ceil(groups.len()));
 
-        let window_sums: Vec<Projective<C>> = groups
-            .par_iter()
-            .map(|windows| {
-                slices
-                    .par_iter()
-                    .map(|blocks| self.sum_windows::<C>(windows.clone(), blocks.clone()))
-                    .sum()
-            })
-            .collect();
+        let window_sums = tasks::map(&groups, |windows| {
+            let sums = tasks::map(&slices, |blocks| {
+                self.sum_windows::<C>(windows.clone(), blocks.clone())
+            });
+            sums.into_iter().sum::<Projective<C>>()
+        });
         groups.iter().zip(window_sums).rfold(Projective::zero(), |mut total, (windows, sum)| {
             (0..windows.len() * self.width).for_each(|_| {
                 total.double_in_place();

@@ -2,13 +2,12 @@
 
 use ark_ec::short_weierstrass::SWCurveConfig;
 use ark_ff::{AdditiveGroup, PrimeField};
-use rayon::prelude::*;
 
 use super::jacobian::Formulas;
 use super::straus::{self, POINTS_PER_TASK, Scalars};
 use super::{Curve, Integer, Point};
 use crate::prime::field::{KernelField, Lanes, MAX_LANES, Packed};
-use crate::{ConstantTime, Kernels};
+use crate::{ConstantTime, Kernels, SecretBuffer, tasks};
 
 /// X, Y and Z, for the point (X/Z, Y/Z).
 type Homogeneous<C> = [ConstantTime<<C as ark_ec::CurveConfig>::BaseField>; 3];
@@ -22,13 +21,14 @@ impl Kernels {
         scalars: &[Integer<C>],
     ) -> Point<C> {
         assert_eq!(points.len(), scalars.len());
-        let tasks = points.len().div_ceil(POINTS_PER_TASK + MAX_LANES).max(1);
-        let size = points.len().div_ceil(tasks).max(1).next_multiple_of(MAX_LANES);
-        let parts = points.par_chunks(size).zip(scalars.par_chunks(size));
-        let parts = parts.map(|(points, scalars)| {
-            with_lanes!(self, C::BaseField, |lanes| part::<C, _>(&lanes, points, scalars))
+        let count = points.len().div_ceil(POINTS_PER_TASK + MAX_LANES).max(1);
+        let size = points.len().div_ceil(count).max(1).next_multiple_of(MAX_LANES);
+        let mut sums = SecretBuffer::filled(count, identity::<C>());
+        let parts = points.chunks(size).zip(scalars.chunks(size));
+        tasks::each(sums.iter_mut().zip(parts), |(sum, (points, scalars))| {
+            *sum = with_lanes!(self, C::BaseField, |lanes| part::<C, _>(&lanes, points, scalars));
         });
-        let [x, y, z] = parts.reduce(identity::<C>, add::<C>);
+        let [x, y, z] = sums.iter().copied().fold(identity::<C>(), add::<C>);
         let inverse = z.inverse();
         [x, y].map(|coordinate| (coordinate * inverse).0.to_raw())
     }

@@ -7,12 +7,11 @@ use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{AdditiveGroup, BigInteger, PrimeField, Zero};
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 
 use super::jacobian::{Formulas, Jacobian};
 use super::{Curve, Integer, Point, digits, from_affine, is_infinity, normalize};
 use crate::prime::field::{Lanes, MAX_LANES, Mask, Packed};
-use crate::{Kernels, SecretBuffer};
+use crate::{Kernels, SecretBuffer, tasks};
 
 const WIDTH: usize = 5;
 const ENTRIES: usize = 1 << (WIDTH - 1);
@@ -40,7 +39,7 @@ impl Kernels {
         let per_task =
             (POINTS_PER_TASK / terms.max(1)).min(sums.div_ceil(rayon::current_num_threads()));
         let per_task = per_task.max(1).next_multiple_of(MAX_LANES);
-        results.par_chunks_mut(per_task).enumerate().for_each(|(task, results)| {
+        tasks::each(results.chunks_mut(per_task).enumerate(), |(task, results)| {
             let term = |sum: usize, index| Some(term(task * per_task + sum, index));
             if with_lanes!(self, C::BaseField, |lanes| affine_sums::<C, _>(
                 &lanes, results, terms, &term

@@ -4,7 +4,6 @@
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{BigInteger, PrimeField};
 use bytemuck::Zeroable;
-use rayon::prelude::*;
 use zeroize::Zeroizing;
 
 use super::digits::{self, MAX_WIDTH};
@@ -13,7 +12,7 @@ use super::msm::{buckets_per_window, join_bits, sums_by_bit};
 use super::runs::{Runs, Term};
 use super::{Curve, Integer, Point};
 use crate::prime::field::{Lanes, MAX_LANES, Packed};
-use crate::{Kernels, SecretBuffer};
+use crate::{Kernels, SecretBuffer, tasks};
 
 const POINTS_PER_TASK: usize = 32;
 /// Fewer additions than this are not worth another thread.
@@ -37,14 +36,13 @@ impl<C: Curve> MsmTable<C> {
         let width = (2..=MAX_WIDTH).min_by_key(cost).expect("the range is not empty");
         let (windows, mut entries) =
             (windows(width), SecretBuffer::zeroed(points.len() * windows(width)));
-        entries
-            .par_chunks_mut(POINTS_PER_TASK * windows)
-            .zip(points.par_chunks(POINTS_PER_TASK))
-            .for_each(|(entries, points)| {
-                with_lanes!(kernels, C::BaseField, |lanes| fill::<C, _>(
-                    &lanes, points, width, entries
-                ));
-            });
+        let parts =
+            entries.chunks_mut(POINTS_PER_TASK * windows).zip(points.chunks(POINTS_PER_TASK));
+        tasks::each(parts, |(entries, points)| {
+            with_lanes!(kernels, C::BaseField, |lanes| fill::<C, _>(
+                &lanes, points, width, entries
+            ));
+        });
         Self { kernels, width, windows, entries }
     }
 
@@ -55,17 +53,14 @@ impl<C: Curve> MsmTable<C> {
         if threads == 1 || additions < 2 * ADDITIONS_PER_TASK {
             return self.sums_from(0, lists);
         }
-        let sums = lists.par_iter().map(|list| {
+        tasks::map(lists, |list| {
             let size = list
                 .len()
                 .div_ceil(threads.div_ceil(lists.len()))
                 .max(ADDITIONS_PER_TASK / self.windows);
-            list.par_chunks(size)
-                .enumerate()
-                .map(|(part, list)| self.sums_from(part * size, &[list])[0])
-                .sum()
-        });
-        sums.collect()
+            let sum = |(part, list)| self.sums_from(part * size, &[list])[0];
+            tasks::map(list.chunks(size).enumerate(), sum).into_iter().sum()
+        })
     }
 
     fn sums_from(&self, first: usize, lists: &[&[Integer<C>]]) -> Vec<Projective<C>> {
