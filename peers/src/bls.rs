@@ -11,7 +11,8 @@ pub fn verify(runs: usize) -> Samples {
     let key = SecretKey::from_bytes(&[7; 32]).expect("it is below the order");
     let (public, signature) = (key.sk_to_pk(), key.sign(&[1; 32], CIPHERSUITE, &[]));
     sample(runs, || {
-        let (verdict, run_ms) = timed(|| signature.verify(true, &[1; 32], CIPHERSUITE, &[], &public, true));
+        let (verdict, run_ms) =
+            timed(|| signature.verify(true, &[1; 32], CIPHERSUITE, &[], &public, true));
         assert_eq!(verdict, BLST_ERROR::BLST_SUCCESS);
         vec![("run_ms", run_ms)]
     })
