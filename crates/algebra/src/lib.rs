@@ -35,6 +35,12 @@ pub trait Arithmetic<F> {
     /// a·b.
     fn mul(&mut self, a: &Self::Value, b: &Self::Value) -> Self::Value;
 
+    /// a·b + c, for the cost of the product. In a circuit it is one wire, so a running sum stays short.
+    #[inline]
+    fn mul_add(&mut self, a: &Self::Value, b: &Self::Value, c: &Self::Value) -> Self::Value {
+        self.mul(a, b) + c
+    }
+
     /// x^5, in three products.
     fn fifth_power(&mut self, x: &Self::Value) -> Self::Value {
         let square = self.mul(x, x);

@@ -25,19 +25,34 @@ fn constants(seed: &str, count: usize) -> Vec<Fr> {
 
 /// The MiMC7 cipher.
 pub fn mimc7<A: Arithmetic<Fr>>(ops: &mut A, x: &A::Value, key: &A::Value) -> A::Value {
-    let rounds = MIMC7.iter().fold(x.clone(), |x, &constant| {
+    mimc7_rounds_plus(ops, x, key, key)
+}
+
+/// The rounds of MiMC7, plus `addend`.
+fn mimc7_rounds_plus<A: Arithmetic<Fr>>(
+    ops: &mut A,
+    x: &A::Value,
+    key: &A::Value,
+    addend: &A::Value,
+) -> A::Value {
+    MIMC7.iter().enumerate().fold(x.clone(), |x, (round, &constant)| {
         let base = x + key + constant;
         let square = ops.mul(&base, &base);
         let fourth = ops.mul(&square, &square);
         let sixth = ops.mul(&fourth, &square);
-        ops.mul(&sixth, &base)
-    });
-    rounds + key
+        if round + 1 < MIMC7.len() {
+            ops.mul(&sixth, &base)
+        } else {
+            ops.mul_add(&sixth, &base, addend)
+        }
+    })
 }
 
 /// MiMC7 as a hash of any number of inputs.
 pub fn mimc7_hash<A: Arithmetic<Fr>>(ops: &mut A, inputs: &[A::Value], key: &A::Value) -> A::Value {
-    inputs.iter().fold(key.clone(), |so_far, input| mimc7(ops, input, &so_far) + &so_far + input)
+    inputs.iter().fold(key.clone(), |so_far, input| {
+        mimc7_rounds_plus(ops, input, &so_far, &(so_far.clone() + &so_far + input))
+    })
 }
 
 /// The Feistel permutation under MiMCSponge.
@@ -47,7 +62,10 @@ pub fn feistel<A: Arithmetic<Fr>>(
     key: &A::Value,
 ) -> [A::Value; 2] {
     let [left, right] = SPONGE.iter().fold(halves, |[left, right], &constant| {
-        [right + &ops.fifth_power(&(left.clone() + key + constant)), left]
+        let base = left.clone() + key + constant;
+        let square = ops.mul(&base, &base);
+        let fourth = ops.mul(&square, &square);
+        [ops.mul_add(&fourth, &base, &right), left]
     });
     // The last round does not swap.
     [right, left]

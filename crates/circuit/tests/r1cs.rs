@@ -212,6 +212,25 @@ fn hashes_on_elements_and_merkle_paths() {
     }
 }
 
+/// A state that stays a sum of all earlier wires makes a key quadratic in the input.
+#[test]
+fn the_rows_of_a_long_field_hash_stay_short() {
+    let assert_linear = |hash: &dyn Fn(&mut Builder<Fr>, &[Linear<Fr>]) -> Linear<Fr>| {
+        let [short, long] = [30, 90].map(|count| {
+            let built = run(Keep::Rows, &[], &|builder| {
+                let inputs = Vec::from_iter((0..count).map(|_| builder.private(Fr::ONE)));
+                hash(builder, &inputs);
+            });
+            built.system.rows.terms.len() as f64 / built.rows as f64
+        });
+        assert!(long < 1.1 * short, "terms in a row grow from {short} to {long}");
+    };
+    for function in FieldHash::ALL {
+        assert_linear(&|builder, inputs| function.digest(builder, inputs));
+    }
+    assert_linear(&|builder, inputs| mimc::mimc7_hash(builder, inputs, &Fr::ZERO.into()));
+}
+
 fn message(length: usize) -> Vec<u8> {
     (0..length).map(|index| (index * 101 + 7) as u8).collect()
 }

@@ -82,7 +82,7 @@ fn the_rows_of_built_in_statements_never_change() {
     }
     assert_eq!(
         hex::encode(hasher.finalize()),
-        "327b2e17e7dbff6689d24d7189da4432bfc699b48745b9486b1189fe76155411"
+        "2ef81cf4d3084920e14ee8e3b72c2767c0f40d5f72e5eea5b946413e15d181e6"
     );
 }
 

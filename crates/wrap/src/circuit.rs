@@ -88,12 +88,6 @@ fn decompose(
 }
 
 impl Machine for Builder<Fr> {
-    fn mul_add(&mut self, a: &Value, b: &Value, c: &Value) -> Value {
-        let result = self.private(a.value() * b.value() + c.value());
-        self.enforce(a, b, &(result.clone() - c));
-        result
-    }
-
     fn permute(&mut self, states: &mut [[Value; 16]]) {
         for state in states {
             *state = poseidon2::WIDE.permute(self, state.clone());

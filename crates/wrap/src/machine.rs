@@ -9,9 +9,6 @@ use crate::oracle::{self, Round};
 
 /// Computes in the field and makes checks. Only products and permutations have a cost.
 pub trait Machine: Arithmetic<Fr> + Sized {
-    /// a·b + c.
-    fn mul_add(&mut self, a: &Self::Value, b: &Self::Value, c: &Self::Value) -> Self::Value;
-
     /// Applies Poseidon2 to each state.
     fn permute(&mut self, states: &mut [[Self::Value; 16]]);
 

@@ -64,11 +64,6 @@ impl Arithmetic<Fr> for &Plain {
 }
 
 impl Machine for &Plain {
-    #[inline]
-    fn mul_add(&mut self, a: &Scalar, b: &Scalar, c: &Scalar) -> Scalar {
-        *a * b + c
-    }
-
     fn permute(&mut self, states: &mut [[Scalar; 16]]) {
         self.permutation
             .permute(Scalar::peel_slice_mut(states.as_flattened_mut()).as_chunks_mut().0);

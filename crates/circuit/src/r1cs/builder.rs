@@ -211,4 +211,10 @@ impl<F: PrimeField> Arithmetic<F> for Builder<F> {
     fn mul(&mut self, a: &Linear<F>, b: &Linear<F>) -> Linear<F> {
         self.product(a, b)
     }
+
+    fn mul_add(&mut self, a: &Linear<F>, b: &Linear<F>, c: &Linear<F>) -> Linear<F> {
+        let result = self.private(a.value * b.value + c.value);
+        self.enforce(a, b, &(result.clone() - c));
+        result
+    }
 }

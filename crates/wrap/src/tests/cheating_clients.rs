@@ -124,10 +124,6 @@ impl Machine for Forgetful<'_> {
         )
     }
 
-    fn mul_add(&mut self, a: &Scalar, b: &Scalar, c: &Scalar) -> Scalar {
-        self.0.mul_add(a, b, c)
-    }
-
     fn permute(&mut self, states: &mut [[Scalar; 16]]) {
         self.0.permute(states);
     }
