@@ -215,7 +215,8 @@ fn hashes_on_elements_and_merkle_paths() {
 /// A state that stays a sum of all earlier wires makes a key quadratic in the input.
 #[test]
 fn the_rows_of_a_long_field_hash_stay_short() {
-    let assert_linear = |hash: &dyn Fn(&mut Builder<Fr>, &[Linear<Fr>]) -> Linear<Fr>| {
+    type Hash<'a> = &'a dyn Fn(&mut Builder<Fr>, &[Linear<Fr>]) -> Linear<Fr>;
+    let assert_linear = |hash: Hash<'_>| {
         let [short, long] = [30, 90].map(|count| {
             let built = run(Keep::Rows, &[], &|builder| {
                 let inputs = Vec::from_iter((0..count).map(|_| builder.private(Fr::ONE)));
