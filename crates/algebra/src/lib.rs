@@ -35,7 +35,7 @@ pub trait Arithmetic<F> {
     /// a·b.
     fn mul(&mut self, a: &Self::Value, b: &Self::Value) -> Self::Value;
 
-    /// a·b + c, for the cost of the product. In a circuit it is one wire, so a running sum stays short.
+    /// a·b + c. In a circuit it is one row and one wire, even for constants, so a running sum stays short.
     #[inline]
     fn mul_add(&mut self, a: &Self::Value, b: &Self::Value, c: &Self::Value) -> Self::Value {
         self.mul(a, b) + c
