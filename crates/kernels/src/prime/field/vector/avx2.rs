@@ -6,10 +6,10 @@
 use std::arch::x86_64::*;
 
 use super::short_limbs::{Accumulator, BITS, MASK, for_each_limb, montgomery};
-use super::{Mask, Modulus, Vector, first_lanes};
+use super::{Mask, Modulus, Vector, by_halves, first_lanes};
 
 #[derive(Clone, Copy)]
-pub struct Avx2(__m256i);
+pub struct Avx2(pub(super) __m256i);
 
 impl Avx2 {
     with_instructions! {
@@ -101,7 +101,7 @@ impl Vector for Avx2 {
             if is_x86_feature_detected!("avx512f") {
                 all_at_once::<M, L, IS_SQUARE>(a, b)
             } else {
-                by_halves::<M, L, IS_SQUARE>(a, b)
+                by_halves::product::<M, L, IS_SQUARE>(a, b)
             }
         }
     }
@@ -125,26 +125,6 @@ fn all_at_once<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
     result
 }
 
-#[target_feature(enable = "avx2")]
-#[inline(never)]
-fn by_halves<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-    a: &[Avx2; L],
-    b: &[Avx2; L],
-) -> [Avx2; L] {
-    let mut result = [Avx2(_mm256_setzero_si256()); L];
-    for shift in [0, 32] {
-        let (shift, mut x, mut y) = (_mm256_set1_epi64x(shift), [Ymm(a[0].0); L], [Ymm(b[0].0); L]);
-        for_each_limb!(i in L {
-            (x[i].0, y[i].0) = (_mm256_srlv_epi64(a[i].0, shift), _mm256_srlv_epi64(b[i].0, shift));
-        });
-        let product = montgomery::<_, M, L, IS_SQUARE>(x, y);
-        for_each_limb!(i in L {
-            result[i].0 = _mm256_or_si256(result[i].0, _mm256_sllv_epi64(product[i].0, shift));
-        });
-    }
-    result
-}
-
 #[derive(Clone, Copy)]
 struct Zmm(__m512i);
 
@@ -155,22 +135,6 @@ impl Accumulator for Zmm {
         fn times(self, other: Self) -> Self { Self(_mm512_mul_epi32(self.0, other.0)) }
         fn limb(self) -> Self { Self(_mm512_and_si512(self.0, self.constant(MASK).0)) }
         fn carry(self) -> Self { Self(_mm512_srai_epi64::<{ BITS as u32 }>(self.0)) }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Ymm(__m256i);
-
-impl Accumulator for Ymm {
-    with_instructions! {
-        fn constant(self, value: i64) -> Self { Self(_mm256_set1_epi64x(value)) }
-        fn plus(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
-        fn times(self, other: Self) -> Self { Self(_mm256_mul_epi32(self.0, other.0)) }
-        fn limb(self) -> Self { Self(_mm256_and_si256(self.0, self.constant(MASK).0)) }
-        fn carry(self) -> Self {
-            // There is no signed shift, so the sum is made positive first.
-            Self(_mm256_srli_epi64::<BITS>(self.plus(self.constant(i64::MIN)).0)).plus(self.constant(i64::MIN >> BITS))
-        }
     }
 }
 
@@ -199,7 +163,7 @@ mod tests {
                 let [first, second] = unsafe {
                     [
                         [all_at_once::<M, L, false>(&a, &b), all_at_once::<M, L, true>(&a, &a)],
-                        [by_halves::<M, L, false>(&a, &b), by_halves::<M, L, true>(&a, &a)],
+                        [by_halves::product::<M, L, false>(&a, &b), by_halves::product::<M, L, true>(&a, &a)],
                     ]
                 };
                 let bits = |products: [[Avx2; L]; 2]| {

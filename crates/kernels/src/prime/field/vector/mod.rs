@@ -18,6 +18,8 @@ macro_rules! with_instructions {
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod by_halves;
+#[cfg(target_arch = "x86_64")]
 mod ifma;
 mod short_limbs;
 #[cfg(target_feature = "simd128")]
