@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use tacit_core::header::{self, Kind};
 use tacit_core::{Error, Result, describe_io, memory};
 use zeroize::Zeroizing;
 
@@ -80,6 +81,18 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<Zeroizing<Vec<u8>>>>
 
 /// The bytes of a secret file, which is a `what` of at most `limit` bytes.
 pub fn read_secret(path: &Path, limit: u64, what: &str) -> Result<Zeroizing<Vec<u8>>> {
+    if !is_standard_input(path) && path.try_exists().is_ok_and(|exists| !exists) {
+        // The secret itself may have been typed in the file's place.
+        let is_key =
+            tacit_core::hex::bytes(&path.to_string_lossy()).is_ok_and(|bytes| bytes.len() >= 16);
+        return Err(Error::input("cannot read: no such file or directory")
+            .in_file(if is_key { format!("the {what}'s file") } else { name(path) })
+            .with_help("a secret comes from a file, or from standard input as -"));
+    }
+    read_limited(path, limit, what)
+}
+
+fn read_limited(path: &Path, limit: u64, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     let too_large = || {
         Error::input(format!("the {what} is over the limit of {limit} bytes")).in_file(name(path))
     };
@@ -88,7 +101,7 @@ pub fn read_secret(path: &Path, limit: u64, what: &str) -> Result<Zeroizing<Vec<
 
 /// The same for a file that needs no wiping.
 pub fn read(path: &Path, limit: u64, what: &str) -> Result<Vec<u8>> {
-    Ok(std::mem::take(&mut *read_secret(path, limit, what)?))
+    Ok(std::mem::take(&mut *read_limited(path, limit, what)?))
 }
 
 /// The paths that were given, each with its option.
@@ -98,7 +111,7 @@ pub fn present<'a, const N: usize>(
     paths.into_iter().filter_map(|(option, path)| Some((option, path?.as_path()))).collect()
 }
 
-/// Refuses outputs that would replace an input or each other. Each path comes with its option.
+/// Refuses outputs that would replace an input, each other or a secret. Each path comes with its option.
 pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Result<()> {
     for (index, &(option, path)) in outputs.iter().enumerate() {
         if is_standard_input(path) {
@@ -117,8 +130,32 @@ pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Res
                 Error::input(format!("{option} would overwrite {other}")).in_file(name(path))
             );
         }
+        if holds_a_secret(&peek(&target)) {
+            return Err(never_overwritten().in_file(name(path)));
+        }
     }
     Ok(())
+}
+
+/// Whether a file that starts so is a secret key, a witness, a keystore or openings.
+fn holds_a_secret(start: &[u8]) -> bool {
+    let has = |word: &str| start.windows(word.len()).any(|window| window == word.as_bytes());
+    match start.iter().find(|byte| byte.is_ascii_graphic()) {
+        Some(b'{') => has("\"crypto\""),
+        Some(b'[') => has("\"blinding\""),
+        _ => {
+            start.starts_with(b"wtns")
+                || matches!(
+                    header::split(start),
+                    Ok((Kind::ShuffleSecretKey | Kind::LatticeSecretKey, _))
+                )
+        }
+    }
+}
+
+fn never_overwritten() -> Error {
+    Error::input("the file exists, and a secret file is never overwritten")
+        .with_help("remove it, or choose another name")
 }
 
 /// A file to write.
@@ -156,10 +193,7 @@ impl<'a> Output<'a> {
 
     fn failure(&self, cause: &io::Error) -> Error {
         let error = match cause.kind() {
-            io::ErrorKind::AlreadyExists => {
-                Error::input("the file exists, and a secret file is never overwritten")
-                    .with_help("remove it, or choose another name")
-            }
+            io::ErrorKind::AlreadyExists => never_overwritten(),
             _ => Error::input(format!("cannot write: {}", describe_io(cause))),
         };
         error.in_file(name(self.path))
@@ -196,10 +230,11 @@ pub fn create_folder(path: &Path) -> Result<()> {
 }
 
 /// The first bytes of a regular file, which say what it is.
-pub fn peek(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
+pub fn peek(path: &Path) -> Zeroizing<Vec<u8>> {
+    const BYTES: usize = 4096;
+    let mut start = Zeroizing::new(Vec::with_capacity(2 * BYTES));
     if path.is_file() {
-        File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).ok();
+        File::open(path).and_then(|file| file.take(BYTES as u64).read_to_end(&mut start)).ok();
     }
     start
 }

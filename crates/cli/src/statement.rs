@@ -47,6 +47,10 @@ impl StatementArgs {
         let subject = match Statement::built_in(&path.to_string_lossy()) {
             Ok(statement) => Subject::Statement(statement),
             Err(error) if !looks_like_a_file(path) => return Err(error),
+            Err(_) if path.is_dir() => {
+                let help = "name a key inside it: proving.key to prove, or verifying.key to verify";
+                return Err(self.blame(Error::input("this is a folder").with_help(help)));
+            }
             Err(_) if is_proving_key(&files::peek(path)) => {
                 Subject::ProvingKey(ProvingKey::open(path, &self.key_options())?.into())
             }
@@ -173,7 +177,13 @@ fn json_kind(bytes: &[u8]) -> tacit_core::Result<Option<JsonKind>> {
     }
     let text = Text::decode(bytes)?;
     let object = Json::parse(&text)?.object("a key")?;
-    Ok(Some(if object.optional("pi_a")?.is_some() { JsonKind::Proof } else { JsonKind::Key }))
+    if object.optional("pi_a")?.is_some() {
+        return Ok(Some(JsonKind::Proof));
+    }
+    if object.optional("protocol")?.is_none() && object.optional("vk_alpha_1")?.is_none() {
+        return Err(Error::input("this JSON is neither a verification key nor a proof of snarkjs"));
+    }
+    Ok(Some(JsonKind::Key))
 }
 
 fn looks_like_a_file(path: &Path) -> bool {

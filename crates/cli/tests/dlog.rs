@@ -108,9 +108,13 @@ fn bad_ranges_and_values_name_their_cause() {
     let folder = Folder::new();
     let order = "7237005577332262213973186563042994240857116359379907606001950938285454250989";
     for (range, values, cause) in [
-        ("--min 18 --max 65", "[18, 66]".to_owned(), "secret: value 1 is outside [18, 65]"),
-        ("--min 18 --max 65", "[17]".to_owned(), "value 0 is outside"),
-        ("--bits 252", format!("[-{order}]"), "value 0 is outside"),
+        (
+            "--min 18 --max 65",
+            "[18, 66]".to_owned(),
+            "secret: the value at index 1 is outside [18, 65]",
+        ),
+        ("--min 18 --max 65", "[17]".to_owned(), "index 0 is outside"),
+        ("--bits 252", format!("[-{order}]"), "index 0 is outside"),
         ("--bits 8", "[1.5]".to_owned(), "secret:1:2: value 0 is not an integer"),
         ("--bits 8", format!("[{order}0]"), "is too large"),
         (
@@ -195,4 +199,29 @@ fn ballots_survive_a_chain_of_mixers() {
     folder
         .tacit("shuffle encrypt --public-key key --messages ballots --out 3")
         .fails(2, "not 0 rows");
+}
+
+#[test]
+fn voters_lists_of_any_width_join_in_a_mix() {
+    let (folder, long) = (Folder::new(), "n".repeat(61));
+    folder.tacit("shuffle keygen --secret-key secret --public-key key").succeeds();
+    folder.tacit("shuffle keygen --secret-key other-secret --public-key other").succeeds();
+    for (name, key, ballots) in [("a", "key", "yes\n\n"), ("b", "key", &long), ("c", "other", "no")]
+    {
+        folder.write("ballots", ballots);
+        let line = format!("shuffle encrypt --public-key {key} --messages ballots --out {name}");
+        assert_eq!(folder.tacit(&line).succeeds().stderr.contains("blank lines: 1"), name == "a");
+    }
+    let step = |verb: &str, inputs: &str| {
+        folder.tacit(&format!("shuffle {verb} --public-key key {inputs} --out mixed --proof proof"))
+    };
+    step("mix", "--in a --in c").fails(2, "list 2 is under another key");
+    step("mix", "--in a --in b").succeeds();
+    step("verify", "--in a --in b").succeeds();
+    step("verify", "--in b --in a").fails(1, "does not hold");
+    folder.tacit("shuffle decrypt --secret-key secret --in mixed --out result").succeeds();
+    let result = String::from_utf8(folder.read("result")).unwrap();
+    let mut found = Vec::from_iter(result.lines());
+    found.sort_unstable();
+    assert_eq!(found, ["", &long, "yes"]);
 }

@@ -75,7 +75,7 @@ fn a_winner_signs_and_two_lists_are_linked() {
         let swapped = verify(&format!("{same} --message b --signature y"))
             .fails(1, "y: the signature is not of this list")
             .json();
-        assert!(swapped["rejected"] == json!(["y"]) && swapped["equivocations"] == json!([]));
+        assert!(swapped["rejected_files"] == json!(["y"]) && swapped["equivocations"] == json!([]));
         for other in [
             format!("--slot {} {RANDAO}", won[1]),
             format!("--slot {slot}"),

@@ -10,7 +10,7 @@ pub const BYTES: usize = 6;
 
 macro_rules! kinds {
     ($($variant:ident = $number:literal: $name:literal,)*) => {
-        /// What a file holds. The numbers are stored, and never reused.
+        /// What a file holds. The numbers are stored, and never reused. `inspect` gives the names in JSON.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kind {
             $(#[doc = concat!("A ", $name, ".")] $variant = $number,)*
@@ -35,11 +35,11 @@ kinds! {
     WrapProof = 5: "wrap proof",
     QesaProof = 6: "qesa proof",
     RangeProof = 7: "range proof",
-    QuadraticProof = 8: "proof of quadratic equations",
+    QuadraticProof = 8: "quadratic proof",
     ShuffleProof = 9: "shuffle proof",
     ShuffleSecretKey = 10: "shuffle secret key",
     ShufflePublicKey = 11: "shuffle public key",
-    Ciphertexts = 12: "list of ciphertexts",
+    Ciphertexts = 12: "shuffle list",
     LatticeProof = 13: "lattice proof",
     LatticeSecretKey = 14: "lattice secret key",
     LatticePublicKey = 15: "lattice public key",
@@ -76,6 +76,8 @@ pub enum HeaderError {
     UnknownKind(u8),
     #[error("byte 5 names {0} format {1}, which this version of Tacit does not read")]
     UnknownVersion(Kind, u8),
+    #[error("this is not a {0}: it does not start with a Tacit header")]
+    NotOurs(Kind),
     #[error("this is a {found}, not a {expected}")]
     WrongKind { found: Kind, expected: Kind },
 }
@@ -109,7 +111,9 @@ pub fn split(bytes: &[u8]) -> Result<(Kind, &[u8]), HeaderError> {
 
 /// The bytes after the header of a file that must be of kind `expected`.
 pub fn body(bytes: &[u8], expected: Kind) -> Result<&[u8], HeaderError> {
-    match split(bytes)? {
+    let name_it =
+        |fault| if fault == HeaderError::Foreign { HeaderError::NotOurs(expected) } else { fault };
+    match split(bytes).map_err(name_it)? {
         (found, _) if found != expected => Err(HeaderError::WrongKind { found, expected }),
         (_, body) => Ok(body),
     }

@@ -6,7 +6,7 @@ use std::ops::Deref;
 
 use zeroize::Zeroize;
 
-use crate::{Error, Result};
+use crate::{Error, Result, header};
 
 /// Decoded text. A copy made in decoding is wiped, since the text may be a secret.
 pub struct Text<'a>(Cow<'a, str>);
@@ -19,9 +19,7 @@ impl<'a> Text<'a> {
             [0xfe, 0xff, rest @ ..] => Self::from_utf16(rest, u16::from_be_bytes),
             _ => match str::from_utf8(bytes) {
                 Ok(text) => Ok(Self(Cow::Borrowed(text.trim_start_matches('\u{feff}')))),
-                Err(error) => {
-                    Err(Error::input(format!("byte {} is not UTF-8 text", error.valid_up_to())))
-                }
+                Err(error) => Err(not_text(bytes, error.valid_up_to())),
             },
         }
     }
@@ -38,6 +36,17 @@ impl<'a> Text<'a> {
         }
         Ok(text)
     }
+}
+
+fn not_text(bytes: &[u8], valid: usize) -> Error {
+    if let Ok((kind, _)) = header::split(bytes) {
+        return Error::input(format!("this is a {kind}, and text belongs here"))
+            .with_help("check that the files are not swapped");
+    }
+    let (line, _) = position(str::from_utf8(&bytes[..valid]).unwrap_or_default(), valid);
+    Error::input(format!("byte {valid} is not UTF-8 text"))
+        .at_line(line)
+        .with_help("if the file is text, save it as UTF-8")
 }
 
 impl Deref for Text<'_> {

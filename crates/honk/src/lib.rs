@@ -29,7 +29,7 @@ pub use relations::DEGREE;
 pub use shape::{BYTES_PER_ROW, MAX_ROWS, Scheme, Shape};
 use tacit_algebra::group::Bn254;
 use tacit_core::transcript::Transcript;
-pub use trace::Trace;
+pub use trace::{Trace, check_limit};
 
 /// What is left of BN254's security after the best attacks on its pairing.
 pub const SECURITY_BITS: u32 = 100;

@@ -189,6 +189,7 @@ fn read_elements(reader: &mut Reader<'_>) -> Result<Vec<Fr>> {
         .ok_or_else(|| start.error("a constant is not below the field's modulus"))
 }
 
+/// Refuses a trace of too many rows.
 pub fn check_limit(rows: usize) -> Result<()> {
     if rows > MAX_ROWS {
         return Err(Error::input(format!(

@@ -76,7 +76,8 @@ pub fn decrypt(kernels: Kernels, file: &[u8], password: &str) -> Result<SecretKe
 
     let key = derive(&kdf, normalise(password).as_bytes())?;
     if Sha256::new_with_prefix(&key[16..]).chain_update(&secret).finalize()[..] != expected[..] {
-        return Err(Error::input("wrong password: the keystore's checksum does not match"));
+        return Err(Error::input("wrong password: the keystore's checksum does not match")
+            .with_help("spaces count in a password, and line ends do not"));
     }
     let mut stream = ctr::Ctr128BE::<aes::Aes128>::new_from_slices(&key[..16], &iv)
         .expect("the lengths were checked");

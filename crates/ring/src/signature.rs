@@ -1,6 +1,8 @@
 //! The lottery, and the signature: a key image, a proof that it is a member's, and its signature on a
 //! list, end to end.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use tacit_core::random::Hedged;
@@ -21,15 +23,15 @@ const COMMITTEE: usize = 16;
 const LARGEST_BATCH: usize = 256;
 
 /// A key that is in a ring.
-pub struct Member<'a> {
-    ring: &'a Ring,
+pub struct Member {
+    ring: Arc<Ring>,
     pub(crate) secret: Multiplier,
     pub(crate) position: Zeroizing<usize>,
 }
 
 /// All of a signature that does not depend on the list.
-pub struct Ticket<'a> {
-    ring: &'a Ring,
+pub struct Ticket {
+    ring: Arc<Ring>,
     slot: Slot,
     multiplier: Multiplier,
     /// The key image.
@@ -62,13 +64,16 @@ impl Ring {
     }
 
     /// Finds `key`, in time independent of it and of its place.
-    pub fn member(&self, key: &SecretKey) -> Result<Member<'_>> {
+    pub fn member(self: &Arc<Self>, key: &SecretKey) -> Result<Member> {
         let secret = key.odd(self.curve)?;
         let mut leaf = Zeroizing::new(self.curve.multiply(self.kernels, &secret));
         self.curve.clear_flags(&mut leaf);
-        let position = scan::find(self.leaves(), &leaf)
-            .ok_or_else(|| Error::unsatisfied("the key is not in the ring"))?;
-        Ok(Member { ring: self, secret, position: Zeroizing::new(position) })
+        let position = scan::find(self.leaves(), &leaf).ok_or_else(|| {
+            Error::unsatisfied("the key is not in the ring").with_help(
+                "`tacit ring key` prints the public key to look for among the validators",
+            )
+        })?;
+        Ok(Member { ring: self.clone(), secret, position: Zeroizing::new(position) })
     }
 
     /// The verdict on each pair of a list and its signature.
@@ -119,7 +124,7 @@ impl Ring {
             match verdicts.next().expect("each has its verdicts") {
                 (true, proof) => proof.map(|()| Verified { image: image.encoding, list }),
                 (false, _) => Err(Error::rejected(
-                    "the signature is not of this list, slot, RANDAO mix and ring",
+                    "the signature is not of this list, chain, slot, RANDAO mix and ring",
                 )),
             }
         };
@@ -157,14 +162,14 @@ impl Ring {
     }
 }
 
-impl<'a> Member<'a> {
+impl Member {
     /// Whether the key is on the slot's committee.
     pub fn wins(&self, slot: &Slot) -> bool {
         disclosed(self.ring.is_winner(&self.draw(slot).1))
     }
 
     /// The proof for a slot that the key has won.
-    pub fn ticket(&self, slot: &Slot) -> Result<Ticket<'a>> {
+    pub fn ticket(&self, slot: &Slot) -> Result<Ticket> {
         if !self.wins(slot) {
             return Err(Error::unsatisfied(format!("the key has not won slot {}", slot.number))
                 .with_help("`tacit ring elect` lists the slots that it wins"));
@@ -172,14 +177,14 @@ impl<'a> Member<'a> {
         self.ticket_regardless(slot)
     }
 
-    pub(crate) fn ticket_regardless(&self, slot: &Slot) -> Result<Ticket<'a>> {
-        let ((multiplier, mut encoding), ring) = (self.draw(slot), self.ring);
+    pub(crate) fn ticket_regardless(&self, slot: &Slot) -> Result<Ticket> {
+        let ((multiplier, mut encoding), ring) = (self.draw(slot), &self.ring);
         disclose(&mut encoding);
         let image = ring.curve.image(ring.kernels, &encoding).expect("the multiplier is in range");
         let witness =
             Witness { secret: &self.secret, position: *self.position, leaves: ring.leaves() };
         Ok(Ticket {
-            ring,
+            ring: ring.clone(),
             slot: *slot,
             multiplier,
             proof: ring.membership.prove(&witness, slot, &image)?,
@@ -195,10 +200,10 @@ impl<'a> Member<'a> {
     }
 }
 
-impl Ticket<'_> {
+impl Ticket {
     /// The whole signature on `list`.
     pub fn sign(&self, list: &[u8]) -> Result<Vec<u8>> {
-        let (_phase, ring) = (info_span!("list signature").entered(), self.ring);
+        let (_phase, ring) = (info_span!("list signature").entered(), &self.ring);
         let message = ring.message(&self.slot, &Sha256::digest(list).into());
         Ok([
             &self.image[..],

@@ -16,6 +16,7 @@ pub const MAX_KEYS: usize = 1 << 23;
 const MAX_LINE_BYTES: usize = 4096;
 /// UTF-16 is decoded whole.
 const MAX_UTF16_BYTES: u64 = 1 << 29;
+const FORMATS: &str = "give a Beacon API response, deposit data, or one key in hex on each line";
 const BUFFER_BYTES: usize = 1 << 16;
 
 /// The leaves of public keys, in order.
@@ -107,8 +108,9 @@ impl Validators {
             }
             let text = String::from_utf8_lossy(&line);
             if !text.trim().is_empty() {
-                self.push_hex(&text)
-                    .map_err(|fault| Error::input(format!("the key {fault}")).at_line(number))?;
+                self.push_hex(&text).map_err(|fault| {
+                    Error::input(format!("the key {fault}")).at_line(number).with_help(FORMATS)
+                })?;
             }
             let Some(end) = end else { return Ok(()) };
             number += usize::from(!(line.is_empty() && [last_end, end] == *b"\r\n"));

@@ -1,7 +1,7 @@
 //! A confidential transfer: two coins are spent into two new ones and a public fee. The ledger sees
 //! only commitments, and still knows that no money was made.
 
-use tacit::quadratic::{Equations, Linear};
+use tacit::quadratic::{Equations, Linear, Options};
 use tacit::range::{Interval, Opening};
 
 const FEE: u64 = 3;
@@ -19,16 +19,16 @@ fn transfer() -> tacit::Result<Equations> {
 }
 
 fn main() -> tacit::Result<()> {
-    let (equations, context) = (transfer()?, b"ledger 1, transaction 42");
+    let (equations, options) = (transfer()?, Options::new().context(b"ledger 1, transaction 42"));
     let coins = [Opening::new(70)?, Opening::new(50)?];
     let spend = |payment: i64, change: i64| {
         let outputs = [Opening::new(payment)?, Opening::new(change)?];
-        equations.prove(&[&coins[..], &outputs].concat(), &[], context)
+        equations.prove(&[&coins[..], &outputs].concat(), &[], &options)
     };
 
     let (proof, commitments) = spend(100, 17)?;
     assert_eq!(commitments[..2], coins.each_ref().map(Opening::commitment));
-    equations.verify(&commitments, &proof, context)?;
+    equations.verify(&commitments, &proof, &options)?;
     println!("accepted: a transfer with a fee of {FEE}, in a proof of {} bytes", proof.len());
 
     for (what, attempt) in

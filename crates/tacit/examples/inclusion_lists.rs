@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             Linker::new(),
         );
         println!("slot {number}: {} signatures of {} bytes", batch.len(), ring.signature_bytes());
-        for verdict in ring.verify_batch(&slot, &batch)? {
+        for verdict in ring.verify_each(&slot, &batch)? {
             let signature = verdict?;
             if linker.record(&signature) == Sighting::Equivocation {
                 println!(

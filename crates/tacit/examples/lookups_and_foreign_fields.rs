@@ -24,7 +24,7 @@ fn main() -> tacit::Result<()> {
         Table::new((18..120).map(|age| [age, if age < 65 { 30 } else { 10 }].map(Element::from)))?;
 
     let statement = r1cs::statement(move |builder| {
-        builder.hash_with_gates();
+        builder.prefer_gates();
         let inputs =
             Vec::from_iter((0..2 * field.limb_count() + 2).map(|_| builder.secret_input()));
         let commitment = builder.scope("commitment", |builder| {

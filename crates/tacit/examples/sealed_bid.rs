@@ -14,7 +14,7 @@ fn statement() -> tacit::Result<Statement> {
     let salt = builder.secret_input(128);
     let reserve = builder.public_input(64);
 
-    let commitment = builder.hash(Hash::Sha256, &[&bid, &salt]);
+    let commitment = builder.hash_bytes(Hash::Sha256, &[&bid, &salt]);
     let is_too_low = builder.less_than(&bid, &reserve);
     builder.output(&commitment);
     builder.output(&[!is_too_low]);

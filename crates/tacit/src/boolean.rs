@@ -109,6 +109,12 @@ impl Default for Builder {
     }
 }
 
+impl std::fmt::Debug for Builder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Builder(…)")
+    }
+}
+
 impl Builder {
     /// An empty circuit.
     pub fn new() -> Self {
@@ -195,7 +201,7 @@ impl Builder {
 
     /// The 256-bit digest of `parts` end to end. Each part, like the digest, is whole bytes read as
     /// a big-endian integer, so inputs and outputs appear just as the standards print them.
-    pub fn hash(&mut self, hash: Hash, parts: &[&[Bit]]) -> Vec<Bit> {
+    pub fn hash_bytes(&mut self, hash: Hash, parts: &[&[Bit]]) -> Vec<Bit> {
         self.require(
             parts.iter().all(|part| part.len().is_multiple_of(8)),
             "a part of a hashed message is not whole bytes",

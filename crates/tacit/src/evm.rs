@@ -62,7 +62,7 @@ pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Option
         );
         Err(Error::input(cause).with_help("split the batch").into())
     };
-    let least = machine::least_gas(claims.len(), key.public_elements());
+    let least = machine::least_gas(claims.len(), key.element_count());
     if least.max(machine::floor_gas(&calldata)) > machine::GAS_LIMIT {
         return too_costly();
     }

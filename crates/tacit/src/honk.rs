@@ -61,6 +61,7 @@ fn trace(statement: &Statement) -> Result<Trace> {
         return Ok(Trace::new(&constraints.system, &constraints.gates)?);
     }
     let (rows, _) = lowering::least_size(statement, Form::Gates)?;
+    tacit_honk::check_limit(rows)?;
     memory::require(BYTES_PER_ROW * rows as u64, &format!("a trace of over {rows} rows"))?;
     let built = tracing::info_span!("constraints")
         .in_scope(|| lowering::rows_of(statement, Form::Gates))?;

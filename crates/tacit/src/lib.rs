@@ -60,7 +60,7 @@ pub use proof::Proof;
 pub use proving_key::{ProvingKey, setup};
 pub use public::Public;
 pub use secret::Secret;
-pub use statement::Statement;
+pub use statement::{LooseWire, Statement};
 pub use verifying_key::VerifyingKey;
 
 /// Proves `statement`, and returns the proof with the public values that `secret` gives.
@@ -118,6 +118,16 @@ pub fn verify(
 
 /// Checks many proofs of one statement. Those of [`System::Qesa`] and [`System::HonkIpa`] share one
 /// sum, which is most of the work. A rejection does not say which proof is false; [`verify`] can.
+///
+/// ```
+/// use tacit::{Options, Secret, Statement};
+///
+/// let (statement, options) = (Statement::built_in("blake2s:3")?, Options::new());
+/// let first = tacit::prove(&statement, &Secret::message(b"abc"), &options)?;
+/// let second = tacit::prove(&statement, &Secret::message(b"xyz"), &options)?;
+/// tacit::verify_batch(&statement, &[(&first.1, &first.0), (&second.1, &second.0)], &options)?;
+/// # Ok::<(), tacit::Error>(())
+/// ```
 pub fn verify_batch(
     statement: &Statement,
     batch: &[(&Public, &Proof)],

@@ -55,6 +55,30 @@ macro_rules! named {
 }
 pub(crate) use named;
 
+/// Declares the `Options` of a module whose one choice is the context.
+macro_rules! context_options {
+    () => {
+        /// The choices for proving and verifying.
+        #[derive(Clone, Debug, Default)]
+        pub struct Options {
+            context: Vec<u8>,
+        }
+
+        impl Options {
+            /// An empty context.
+            pub fn new() -> Self {
+                Self::default()
+            }
+
+            /// Binds the proof to its use. It verifies only under the same context.
+            pub fn context(self, context: &[u8]) -> Self {
+                Self { context: context.to_vec() }
+            }
+        }
+    };
+}
+pub(crate) use context_options;
+
 named!(
     System,
     "system",
@@ -144,9 +168,10 @@ impl Options {
                 Err(Error::input("groth16 cannot bind a context")
                     .with_help("make the context a public value of the circuit, or use wrap"))
             }
-            _ if self.ceremony.is_some() && system != System::HonkKzg => {
-                Err(Error::input(format!("{system} takes no .ptau; only honk-kzg does")))
-            }
+            _ if self.ceremony.is_some() && system != System::HonkKzg => Err(Error::input(
+                format!("{system} takes no .ptau; only honk-kzg does"),
+            )
+            .with_help("for a Groth16 key, hold a ceremony with snarkjs, and import its .zkey")),
             _ if self.profile.is_some() => Err(Error::input(format!("{system} has no profiles"))),
             _ => Ok(()),
         }

@@ -33,14 +33,14 @@ impl Proof {
             Err(HeaderError::Foreign) if is_json(&bytes) => {
                 Ok(Self::groth16(tacit_groth16::Proof::from_json(&bytes)?))
             }
-            _ => Self::of_no_curve(bytes),
+            _ => Self::__of_no_curve(bytes),
         }
     }
 
     /// Not part of the stable API. The same for all proofs but Groth16's, whose curves would be a
     /// quarter of the browser's download.
     #[doc(hidden)]
-    pub fn of_no_curve(bytes: Vec<u8>) -> Result<Self> {
+    pub fn __of_no_curve(bytes: Vec<u8>) -> Result<Self> {
         let refuse = |cause: &dyn fmt::Display| Err(Error::rejected(cause).into());
         let form = match header::split(&bytes).map(|(kind, _)| kind) {
             Ok(Kind::VoleProof) => {

@@ -62,6 +62,15 @@ impl ProvingKey {
     ///
     /// Loading checks the checksum of our files, every index and the verifying key's points. It
     /// leaves the other points to [`Self::check`].
+    ///
+    /// ```no_run
+    /// use tacit::{Options, ProvingKey, Secret};
+    ///
+    /// let key = ProvingKey::open("circuit.zkey", &Options::new())?;
+    /// let witness = Secret::read(key.statement(), &std::fs::read("witness.wtns")?)?;
+    /// let (proof, public) = key.prove(&witness, &Options::new())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
         let open = || Self::read(Bytes::map(path)?, options);
@@ -194,6 +203,14 @@ impl ProvingKey {
     /// It compares the A and B matrices, runs [`Self::check`], and makes a trial proof: with
     /// `trial`, or else with a secret of its own for a built-in statement or Boolean circuit. Only
     /// `snarkjs zkey verify` shows that the key also encodes the C matrix and the ceremony.
+    ///
+    /// ```no_run
+    /// use tacit::{Options, ProvingKey, Statement};
+    ///
+    /// let (statement, options) = (Statement::built_in("sha256:9")?, Options::new());
+    /// let key = ProvingKey::open("final.zkey", &options)?.import(&statement, None, &options)?;
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
     pub fn import(
         &self,
         statement: &Statement,

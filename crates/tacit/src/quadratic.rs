@@ -4,7 +4,7 @@
 //! [`Equations::require_in`] where they must hold over the integers.
 //!
 //! ```
-//! use tacit::quadratic::Equations;
+//! use tacit::quadratic::{Equations, Options};
 //! use tacit::range::Opening;
 //!
 //! // The committed point lies on the circle of radius 5.
@@ -12,9 +12,10 @@
 //! let [x, y] = [circle.committed(), circle.committed()];
 //! circle.require_products(&[(&x, &x), (&y, &y)], &25.into());
 //!
-//! let (proof, commitments) = circle.prove(&[Opening::new(3)?, Opening::new(-4)?], &[], b"")?;
-//! circle.verify(&commitments, &proof, b"")?;
-//! assert!(circle.prove(&[Opening::new(3)?, Opening::new(3)?], &[], b"").is_err());
+//! let options = Options::new();
+//! let (proof, commitments) = circle.prove(&[Opening::new(3)?, Opening::new(-4)?], &[], &options)?;
+//! circle.verify(&commitments, &proof, &options)?;
+//! assert!(circle.prove(&[Opening::new(3)?, Opening::new(3)?], &[], &options).is_err());
 //! # Ok::<(), tacit::Error>(())
 //! ```
 
@@ -29,8 +30,11 @@ use tacit_dlog::qesa::{Form, Quadratic};
 use zeroize::Zeroizing;
 
 use crate::machine::chosen_kernels;
+use crate::options::context_options;
 use crate::range::{Commitment, Integer, Interval, Opening};
 use crate::{Result, values};
+
+context_options!();
 
 /// A constant plus multiples of the variables of one [`Equations`]. Sums and multiples are free.
 #[derive(Clone, Debug, Default)]
@@ -101,13 +105,13 @@ impl Equations {
     }
 
     /// The proof, and the commitments that it is about. It takes an opening for each call of
-    /// [`Self::committed`] and an integer for each of [`Self::secret`], in order. `context` binds it
-    /// to its use. The time that it takes depends on the values.
+    /// [`Self::committed`] and an integer for each of [`Self::secret`], in order. The time
+    /// that it takes depends on the values.
     pub fn prove(
         &self,
         openings: &[Opening],
         secrets: &[Integer],
-        context: &[u8],
+        options: &Options,
     ) -> Result<(Vec<u8>, Vec<Commitment>)> {
         self.check_variables()?;
         values::check_count(openings.len(), self.committed.len(), "opening")?;
@@ -139,7 +143,7 @@ impl Equations {
             Zeroizing::new(Vec::from_iter(openings.iter().map(|opening| opening.scalars[1])));
         let commitments = Commitment::to_all(openings);
         Ok((
-            self.claim(&Commitment::concat(&commitments), context).prove(
+            self.claim(&Commitment::concat(&commitments), &options.context).prove(
                 chosen_kernels()?,
                 &variables,
                 &blindings,
@@ -149,12 +153,17 @@ impl Equations {
     }
 
     /// Checks that whoever made `proof` could open `commitments` to values that satisfy the equations.
-    pub fn verify(&self, commitments: &[Commitment], proof: &[u8], context: &[u8]) -> Result<()> {
+    pub fn verify(
+        &self,
+        commitments: &[Commitment],
+        proof: &[u8],
+        options: &Options,
+    ) -> Result<()> {
         self.check_variables()?;
         values::check_count(commitments.len(), self.committed.len(), "commitment")
             .map_err(Error::into_rejection)?;
         let check = self
-            .claim(&Commitment::concat(commitments), context)
+            .claim(&Commitment::concat(commitments), &options.context)
             .check(proof)
             .map_err(Error::from)?;
         Ok(tacit_algebra::argument::check_all(chosen_kernels()?, vec![check])

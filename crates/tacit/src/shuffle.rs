@@ -4,14 +4,14 @@
 //! decrypting.
 //!
 //! ```
-//! use tacit::shuffle::SecretKey;
+//! use tacit::shuffle::{Ciphertexts, Options, SecretKey};
 //!
 //! let secret_key = SecretKey::generate()?;
-//! let key = secret_key.public_key();
-//! let ballots = key.encrypt(&["yes", "no", "yes"])?;
+//! let (key, options) = (secret_key.public_key(), Options::new().context(b"election 7"));
+//! let ballots = Ciphertexts::join(&[key.encrypt(&["yes"])?, key.encrypt(&["no", "yes"])?])?;
 //!
-//! let (mixed, proof) = key.mix(&ballots, b"election 7")?;
-//! key.verify(&ballots, &mixed, &proof, b"election 7")?;
+//! let (mixed, proof) = key.mix(&ballots, &options)?;
+//! key.verify(&ballots, &mixed, &proof, &options)?;
 //!
 //! let mut votes: Vec<String> = secret_key.decrypt(&mixed)?.into_iter().flatten().collect();
 //! votes.sort();
@@ -25,12 +25,15 @@ use tacit_dlog::shuffle;
 
 use crate::Result;
 use crate::machine::chosen_kernels;
+use crate::options::context_options;
+
+context_options!();
 
 /// The key that decrypts. It is handled in constant time, wiped when dropped, and never printed.
 pub struct SecretKey(shuffle::SecretKey);
 
 /// The key that encrypts, mixes and verifies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PublicKey(shuffle::PublicKey);
 
 /// One or more encrypted messages: rows of ElGamal ciphertexts on Ristretto, all of one width.
@@ -86,10 +89,10 @@ impl PublicKey {
         )?))
     }
 
-    /// The same messages in a secret order under fresh randomness, and the proof of that. `context`
-    /// binds the proof to its use. The mixer's memory accesses depend on the order.
-    pub fn mix(&self, input: &Ciphertexts, context: &[u8]) -> Result<(Ciphertexts, Vec<u8>)> {
-        let (output, proof) = shuffle::mix(chosen_kernels()?, &self.0, &input.0, context)?;
+    /// The same messages in a secret order under fresh randomness, and the proof of that. The
+    /// mixer's memory accesses depend on the order.
+    pub fn mix(&self, input: &Ciphertexts, options: &Options) -> Result<(Ciphertexts, Vec<u8>)> {
+        let (output, proof) = shuffle::mix(chosen_kernels()?, &self.0, &input.0, &options.context)?;
         Ok((Ciphertexts(output), proof))
     }
 
@@ -99,14 +102,26 @@ impl PublicKey {
         input: &Ciphertexts,
         output: &Ciphertexts,
         proof: &[u8],
-        context: &[u8],
+        options: &Options,
     ) -> Result<()> {
-        Ok(shuffle::verify(chosen_kernels()?, &self.0, [&input.0, &output.0], proof, context)?)
+        Ok(shuffle::verify(
+            chosen_kernels()?,
+            &self.0,
+            [&input.0, &output.0],
+            proof,
+            &options.context,
+        )?)
     }
 }
 
 impl Ciphertexts {
-    /// Reads a file, and checks every point.
+    /// The rows of `lists` in order, such as each voter's. Rows are padded to the widest, so refuse a
+    /// list that is wider than a ballot should be.
+    pub fn join(lists: &[Self]) -> Result<Self> {
+        Ok(Self(shuffle::List::join(&Vec::from_iter(lists.iter().map(|list| &list.0)))?))
+    }
+
+    /// Reads a file, and checks every point. A fault is bad input, whoever sent the file.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         Ok(Self(shuffle::List::from_bytes(chosen_kernels()?, bytes.into())?))
     }

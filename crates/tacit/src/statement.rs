@@ -73,6 +73,16 @@ pub(crate) enum Shape {
     Elements,
 }
 
+/// A private wire that no row pins down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LooseWire {
+    /// Its number, as in [`Statement::to_r1cs`].
+    pub wire: usize,
+    /// The scope that made it, or an empty name.
+    pub scope: String,
+}
+
 impl Statement {
     /// A statement by name.
     ///
@@ -166,15 +176,23 @@ impl Statement {
     /// that was read from a file takes this secret in place of a circuit's own inputs.
     ///
     /// Fails with the row and scope if a row does not hold.
+    ///
+    /// ```
+    /// use tacit::{Secret, Statement};
+    ///
+    /// let (witness, _) = Statement::built_in("poseidon:3")?.witness(&Secret::message(b"abc"))?;
+    /// assert!(witness.to_wtns()?.starts_with(b"wtns"));
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
     pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
         let (witness, public) = lowering::checked_witness(self, secret)?;
         Ok((Secret::from_witness(witness), public))
     }
 
     /// Each private wire that could take another value while all others keep theirs under
-    /// `secret`, as its number and scope. In a circuit of your own, that is usually a missing
-    /// constraint. Changes to several wires at once are not found.
-    pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<(usize, String)>> {
+    /// `secret`. In a circuit of your own, that is usually a missing
+    /// constraint. Changes to several wires at once are not found. See [`crate::r1cs::Builder::hint`].
+    pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<LooseWire>> {
         let (witness, public) = lowering::witness(self, secret, lowering::Form::Rows, None)?;
         let named = |system: &ConstraintSystem<'_, _>, wires: Vec<usize>| {
             let scope = |wire: usize| {
@@ -184,7 +202,7 @@ impl Statement {
                     .unwrap_or_default()
                     .to_owned()
             };
-            Ok(wires.into_iter().map(|wire| (wire, scope(wire))).collect())
+            Ok(wires.into_iter().map(|wire| LooseWire { wire, scope: scope(wire) }).collect())
         };
         if let Kind::Constraints(constraints) = &self.kind {
             return named(

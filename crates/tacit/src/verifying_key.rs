@@ -30,6 +30,15 @@ pub(crate) enum Inner {
 
 impl VerifyingKey {
     /// Reads our key file, or snarkjs's `verification_key.json`, and checks every point.
+    ///
+    /// ```no_run
+    /// use tacit::{Options, Proof, Public, VerifyingKey};
+    ///
+    /// let key = VerifyingKey::from_bytes(&std::fs::read("verifying.key")?, &Options::new())?;
+    /// let public = Public::read(key.statement(), &std::fs::read("public.json")?)?;
+    /// key.verify(&public, &Proof::from_bytes(std::fs::read("proof.bin")?)?, &Options::new())?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
         if header::body(bytes, Kind::HonkVerifyingKey).is_ok() {
             let mut reader = file::unseal(bytes, Kind::HonkVerifyingKey)?;
@@ -101,7 +110,7 @@ impl VerifyingKey {
             _ => public.to_elements(&statement)?,
         };
         let contexts = usize::from(self.system == System::Wrap);
-        match [elements.len(), self.public_elements()].map(|count| count - contexts) {
+        match [elements.len(), self.element_count()].map(|count| count - contexts) {
             [found, expected] if found != expected => {
                 Err(Error::from(Rejection::PublicCount { found, expected }).into())
             }
@@ -110,7 +119,7 @@ impl VerifyingKey {
     }
 
     /// The number of field elements that the public values come to.
-    pub fn public_elements(&self) -> usize {
+    pub fn element_count(&self) -> usize {
         match &self.key {
             Inner::Groth16(key) => key.publics(),
             Inner::Honk(honk) => honk.shape.publics,

@@ -42,7 +42,7 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
         context: options.context_bytes(),
         profile: parameters(profile),
     };
-    Ok((Proof::of_no_curve(tacit_vole::prove(kernels, &claim, &witness)?)?, public))
+    Ok((Proof::__of_no_curve(tacit_vole::prove(kernels, &claim, &witness)?)?, public))
 }
 
 pub fn verify(

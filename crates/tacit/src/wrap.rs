@@ -52,7 +52,7 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
             }
             _ => error.into(),
         })?;
-    Ok((Proof::of_no_curve(proof)?, public))
+    Ok((Proof::__of_no_curve(proof)?, public))
 }
 
 pub fn verify(

@@ -215,8 +215,8 @@ fn the_builder_computes_what_its_methods_say() {
 fn the_builder_hashes_bytes_in_the_order_written() {
     let mut builder = Builder::new();
     let (first, second) = (builder.secret_input(16), builder.public_input(8));
-    let inner = builder.hash(Hash::Keccak256, &[&first, &second]);
-    let outer = builder.hash(Hash::Sha256, &[&inner]);
+    let inner = builder.hash_bytes(Hash::Keccak256, &[&first, &second]);
+    let outer = builder.hash_bytes(Hash::Sha256, &[&inner]);
     builder.output(&outer);
     let (_, public) =
         tacit::prove(&builder.finish().unwrap(), &Secret::inputs(["ab", "c"]), &Options::new())
@@ -233,7 +233,10 @@ fn the_builder_reports_misuse_when_it_finishes() {
     type Misuse<'a> = &'a dyn Fn(&mut Builder);
     let misuses: [(Misuse<'_>, &str); 4] = [
         (&|builder| builder.output(&foreign), "another builder"),
-        (&|builder| drop(builder.hash(Hash::Sha256, &[&Bit::constants(0, 9)])), "not whole bytes"),
+        (
+            &|builder| drop(builder.hash_bytes(Hash::Sha256, &[&Bit::constants(0, 9)])),
+            "not whole bytes",
+        ),
         (&|builder| drop(builder.secret_input(0)), "no bits"),
         (&|builder| drop(builder.secret_input(usize::MAX)), "more than 268435456"),
     ];
@@ -242,4 +245,16 @@ fn the_builder_reports_misuse_when_it_finishes() {
         misuse(&mut builder);
         assert!(message(builder.finish().unwrap_err()).contains(expected));
     }
+}
+
+#[test]
+fn a_ticket_outlives_its_ring_and_moves_to_another_thread() {
+    use tacit::ring::{self, Curve, Ring, SecretKey, Slot, Validators};
+    let (key, slot) = (SecretKey::from_bytes(&[7; 32]).unwrap(), Slot::new(1, [0; 32]));
+    let mut validators = Validators::new(Curve::Bn254);
+    validators.push(&key.public_key(Curve::Bn254).unwrap()).unwrap();
+    let ring = || Ring::build(&validators, &ring::Options::new()).unwrap();
+    let ticket = ring().member(&key).unwrap().ticket(&slot).unwrap();
+    let signature = std::thread::spawn(move || ticket.sign(b"list")).join().unwrap().unwrap();
+    ring().verify(&slot, b"list", &signature).unwrap();
 }

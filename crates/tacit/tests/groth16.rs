@@ -114,9 +114,10 @@ fn a_careless_circuit_is_found_out() {
         });
     });
     let (statement, options) = (statement.unwrap(), Options::new());
+    let loose = statement.loose_wires(&Secret::elements(&elements(&[9, 3]))).unwrap();
     assert_eq!(
-        statement.loose_wires(&Secret::elements(&elements(&[9, 3]))).unwrap(),
-        [(2, "root".to_owned())]
+        Vec::from_iter(loose.iter().map(|loose| (loose.wire, &*loose.scope))),
+        [(2, "root")]
     );
 
     let key = tacit::setup(&statement, &options).unwrap();

@@ -40,7 +40,7 @@ fn no_other_system_takes_the_rows_without_their_gates() {
 fn hashes_give_the_same_with_gates() {
     let [plain, cheap] = [false, true].map(|has_gates| {
         r1cs::statement(move |builder| {
-            has_gates.then(|| builder.hash_with_gates());
+            has_gates.then(|| builder.prefer_gates());
             let value = builder.secret_input();
             let bits = builder.to_bits(&value, 24);
             let digest = builder.hash_bytes(Hash::Sha256, &[&bits[..16], &bits[16..]]);

@@ -116,8 +116,8 @@ fn range_and_quadratic_proofs_of_format_1() {
     assert!(openings.iter().map(Opening::commitment).eq(commitments.iter().copied()));
     for system in ["digits", "qesa", "qesa-short", "bulletproofs"] {
         range::verify(
-            &commitments,
             &interval,
+            &commitments,
             &sample(&format!("range-1-{system}.proof")),
             &range::Options::new().context(b"\x01"),
         )
@@ -128,7 +128,13 @@ fn range_and_quadratic_proofs_of_format_1() {
     let [x, y, product] = [(); 3].map(|()| equations.committed());
     equations.require_in(&x, &interval);
     equations.require_products(&[(&x, &y)], &product);
-    equations.verify(&commitments, &sample("quadratic-1.proof"), b"\x01").unwrap();
+    equations
+        .verify(
+            &commitments,
+            &sample("quadratic-1.proof"),
+            &tacit::quadratic::Options::new().context(b"\x01"),
+        )
+        .unwrap();
 }
 
 #[test]
@@ -138,7 +144,12 @@ fn shuffle_keys_lists_and_proofs_of_format_1() {
         .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
     PublicKey::from_bytes(&sample("shuffle-1-public.key"))
         .unwrap()
-        .verify(&input, &output, &sample("shuffle-1.proof"), b"\x01")
+        .verify(
+            &input,
+            &output,
+            &sample("shuffle-1.proof"),
+            &tacit::shuffle::Options::new().context(b"\x01"),
+        )
         .unwrap();
     let ballots =
         SecretKey::from_bytes(&sample("shuffle-1-secret.key")).unwrap().decrypt(&input).unwrap();

@@ -150,7 +150,7 @@ fn ranges_and_equations() {
         [(-5, 1000), (-6, 1000), (-5, 1001)].map(|(from, to)| Interval::new(from, to).unwrap());
     let range = |commitments, interval, context| {
         move |proof: &[u8]| {
-            range::verify(commitments, interval, proof, &range::Options::new().context(context))
+            range::verify(interval, commitments, proof, &range::Options::new().context(context))
         }
     };
     for system in ["digits", "qesa", "qesa-short", "bulletproofs"] {
@@ -174,7 +174,7 @@ fn ranges_and_equations() {
             let [x, y, product] = [(); 3].map(|()| equations.committed());
             equations.require_in(&x, interval);
             equations.require_products(&[(&x, &y)], &product);
-            equations.verify(commitments, proof, context)
+            equations.verify(commitments, proof, &tacit::quadratic::Options::new().context(context))
         }
     };
     check(
@@ -191,27 +191,28 @@ fn ranges_and_equations() {
 
 #[test]
 fn a_shuffle() {
-    use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
+    use tacit::shuffle::{Ciphertexts, Options, PublicKey, SecretKey};
     let [input, output] = ["shuffle-1-input.list", "shuffle-1-output.list"]
         .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
     let key = PublicKey::from_bytes(&sample("shuffle-1-public.key")).unwrap();
-    let remixed = key.mix(&output, b"").unwrap().0;
-    let mix = |key: PublicKey, input, output, context| {
-        move |proof: &[u8]| key.verify(input, output, proof, context)
+    let remixed = key.mix(&output, &Options::new()).unwrap().0;
+    let mix = |key: &PublicKey, input, output, context| {
+        let (key, options) = (key.clone(), Options::new().context(context));
+        move |proof: &[u8]| key.verify(input, output, proof, &options)
     };
     check(
         "shuffle-1.proof",
         1,
-        &mix(key, &input, &output, CONTEXT),
+        &mix(&key, &input, &output, CONTEXT),
         &[
-            &mix(key, &output, &input, CONTEXT),
-            &mix(key, &input, &remixed, CONTEXT),
-            &mix(key, &remixed, &output, CONTEXT),
-            &mix(key, &input, &output, b""),
+            &mix(&key, &output, &input, CONTEXT),
+            &mix(&key, &input, &remixed, CONTEXT),
+            &mix(&key, &remixed, &output, CONTEXT),
+            &mix(&key, &input, &output, b""),
         ],
     );
     let stranger = SecretKey::generate().unwrap().public_key();
-    assert!(mix(stranger, &input, &output, CONTEXT)(&sample("shuffle-1.proof")).is_err());
+    assert!(mix(&stranger, &input, &output, CONTEXT)(&sample("shuffle-1.proof")).is_err());
 }
 
 #[test]

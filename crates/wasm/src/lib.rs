@@ -100,7 +100,7 @@ pub fn verify(
     proof: Vec<u8>,
     options: Options,
 ) -> tacit::Result<Vec<Vec<u8>>> {
-    let (public, proof) = claim(statement, public, Proof::of_no_curve(proof))?;
+    let (public, proof) = claim(statement, public, Proof::__of_no_curve(proof))?;
     tacit::verify(statement, &public, &proof, &options.system(system)).map(|()| Vec::new())
 }
 

@@ -94,6 +94,7 @@ test("malformed input gives the command line's message, and the module stays usa
   await fails(prove({ statement: read('statement'), secret: '[]' }), 'input', said('inspect statement'));
   await fails(prove({ statement: huge, system: 'wrap', secret: '' }), 'input', /^statement: /);
   await fails(prove({ statement: 'and:4294967297', secret: '["07"]' }), 'input', /limit/);
+  await fails(prove({ key: circom('circuit.zkey'), system: 'wrap', secret: '' }), 'input', /a key fixes the system/);
   await fails(prove({ key: circom('circuit.zkey').subarray(0, 999), secret: '' }), 'input', /^key: /);
   await fails(prove({ statement, secret: 7 }), 'input', /^secret: expected/);
   await fails(prove({ statement: 'sha256', secret: new ArrayBuffer(2 ** 30 + 1) }), 'resources', /WebAssembly's memory/);

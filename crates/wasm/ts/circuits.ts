@@ -21,6 +21,9 @@ export type Subject = {
       /** One of Tacit's keys, a `.zkey`, or to verify a `verification_key.json`. */
       key: Bytes;
       statement?: undefined;
+      system?: undefined;
+      profile?: undefined;
+      publicInputs?: undefined;
     }
 );
 
@@ -40,6 +43,9 @@ async function locate(subject: Subject, proof?: Uint8Array): Promise<['vole' | '
   if ((subject.key === undefined) === (subject.statement === undefined)) {
     throw new TacitError('input', 'give either a statement or a key');
   } else if (subject.key !== undefined) {
+    if ([subject.system, subject.profile, subject.publicInputs].some(Boolean)) {
+      throw new TacitError('input', 'a key fixes the system, the profile and the public inputs; leave them out');
+    }
     return ['groth16', [await read('key', subject.key), context]];
   }
   const { statement, system = proof?.[4] === WRAP_PROOF ? 'wrap' : 'vole', profile, publicInputs = [] } = subject;

@@ -105,9 +105,9 @@ pub struct Mix {
     /// The key that the lists are under
     #[arg(long, value_name = "FILE")]
     pub public_key: PathBuf,
-    /// The list before the mix
-    #[arg(long = "in", value_name = "FILE")]
-    pub input: PathBuf,
+    /// The list before the mix; repeat it to join lists, such as each voter's
+    #[arg(long = "in", value_name = "FILE", required = true)]
+    pub inputs: Vec<PathBuf>,
     /// The list after it
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,

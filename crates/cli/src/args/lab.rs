@@ -45,7 +45,7 @@ pub struct Bench {
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
     /// The program that times other libraries; peers/run builds it and passes it
-    #[arg(long, value_name = "PROGRAM")]
+    #[arg(long, value_name = "PROGRAM", hide = true)]
     pub peers: Option<PathBuf>,
     /// Also time this Bristol Fashion file of the SHA-256 compression function
     #[arg(long, value_name = "FILE")]

@@ -40,6 +40,7 @@ pub enum Command {
     /// Make the keys for a statement, or import a ceremony's
     Setup(Setup),
     /// Turn a client's wrap proof into a Groth16 proof; needs no secret
+    #[command(mut_args = as_key)]
     Wrap(Wrap),
     /// Write a statement or a witness as circom's files
     Export(Export),
@@ -155,6 +156,7 @@ pub struct ClaimArgs {
 #[derive(Subcommand)]
 pub enum Evm {
     /// Write a Solidity verifier for a key
+    #[command(mut_args = as_key)]
     Contract {
         #[command(flatten)]
         key: StatementArgs,
@@ -163,8 +165,10 @@ pub enum Evm {
         out: PathBuf,
     },
     /// Print the contract's call for a proof, or for a batch, in hex
+    #[command(mut_args = as_key)]
     Calldata(EvmCall),
-    /// Make that call on an embedded EVM, and report its gas
+    /// Run the contract on a proof in an embedded EVM, and report its gas
+    #[command(mut_args = as_key)]
     Verify(EvmCall),
 }
 
@@ -261,6 +265,17 @@ impl ContextArgs {
 
     pub fn added_to(&self, options: Options) -> Options {
         self.context.as_deref().into_iter().fold(options, Options::context)
+    }
+}
+
+/// Words [`StatementArgs`] for a command that takes only a key.
+fn as_key(argument: clap::Arg) -> clap::Arg {
+    match argument.get_id().as_str() {
+        "statement" => argument
+            .value_name("KEY")
+            .help("A key from `tacit setup`, a .zkey or a verification_key.json"),
+        "public_inputs" => argument.hide(true),
+        _ => argument,
     }
 }
 

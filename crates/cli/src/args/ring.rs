@@ -65,20 +65,16 @@ pub struct Update {
 }
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("source").args(["keystore", "secret_key"]).required(true)))]
 pub struct Key {
     /// A keystore of EIP-2335
-    #[arg(
-        long,
-        value_name = "FILE",
-        requires = "password_file",
-        required_unless_present = "secret_key"
-    )]
+    #[arg(long, value_name = "FILE", requires = "password_file")]
     pub keystore: Option<PathBuf>,
     /// Its password; - is standard input
     #[arg(long, value_name = "FILE", requires = "keystore")]
     pub password_file: Option<PathBuf>,
     /// The key itself in hex, in place of a keystore; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "keystore")]
+    #[arg(long, value_name = "FILE")]
     pub secret_key: Option<PathBuf>,
 }
 

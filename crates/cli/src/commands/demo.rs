@@ -35,7 +35,7 @@ pub fn run(session: &Session) -> tacit::Result<Outcome> {
         );
     }
     let (mut outcome, digest) = (Outcome::default(), hex::encode(digest));
-    outcome.add(json!({ "accepted": true, "digest": digest, "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms), "verify_ms": rounded(verify_ms) }));
+    outcome.add(json!({ "accepted": true, "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms), "verify_ms": rounded(verify_ms) }));
     outcome.add_cost(&statement.cost(&options)?);
     session.add_usage(&mut outcome)?;
 

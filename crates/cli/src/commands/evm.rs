@@ -21,9 +21,7 @@ pub fn run(command: &Evm) -> tacit::Result<Outcome> {
                 "wrote {}, with the contract Groth16Verifier\n",
                 out.display()
             ));
-            outcome.add(
-                json!({ "system": loaded.system().to_string(), "contract": "Groth16Verifier" }),
-            );
+            outcome.add(json!({ "system": loaded.system().to_string() }));
             Ok(outcome)
         }
         Evm::Calldata(args) => {

@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use tacit::{Cost, Proof, Scope, Statement};
+use tacit::{Cost, LooseWire, Proof, Scope, Statement};
 use tacit_core::header::{self, Kind};
 use tacit_lab::format::{count, table};
 use tacit_lab::page::{Block, Flame, Page};
@@ -69,7 +69,7 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
             outcome
         }
         Subject::VerifyingKey(key) => {
-            let (name, publics) = (key.statement().to_string(), key.public_elements());
+            let (name, publics) = (key.statement().to_string(), key.element_count());
             let mut outcome = Outcome::text(format!(
                 "{file}: a {} verifying key for {name}, with {publics} public values; every point is valid\n",
                 key.system()
@@ -144,15 +144,12 @@ fn priced(
     Ok(outcome)
 }
 
-fn add_loose_wires(outcome: &mut Outcome, loose: &[(usize, String)]) {
+fn add_loose_wires(outcome: &mut Outcome, loose: &[LooseWire]) {
     outcome.text += &format!("\n{} private wires could change on their own\n", count(loose.len()));
-    outcome.text.extend(
-        loose
-            .iter()
-            .take(WIRES_SHOWN)
-            .map(|(wire, scope)| format!("  wire {wire} {scope}").trim_end().to_owned() + "\n"),
-    );
-    outcome.add(json!({ "loose_wires": Vec::from_iter(loose.iter().map(|(wire, _)| wire)) }));
+    outcome.text.extend(loose.iter().take(WIRES_SHOWN).map(|LooseWire { wire, scope, .. }| {
+        format!("  wire {wire} {scope}").trim_end().to_owned() + "\n"
+    }));
+    outcome.add(json!({ "loose_wires": Vec::from_iter(loose.iter().map(|loose| json!({ "wire": loose.wire, "scope": loose.scope }))) }));
 }
 
 fn describe_proof(file: &str, proof: &Proof) -> Outcome {

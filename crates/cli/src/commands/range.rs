@@ -34,7 +34,7 @@ fn prove(session: &Session, args: &RangeProve) -> tacit::Result<Outcome> {
             .map_err(in_secret)
     });
     let openings = openings?;
-    let (proven, prove_ms) = timed(|| range::prove(&openings, &interval, &options));
+    let (proven, prove_ms) = timed(|| range::prove(&interval, &openings, &options));
     let (proof, commitments) = proven.map_err(|error| {
         if error.kind() == ErrorKind::Resources { error } else { in_secret(error) }
     })?;
@@ -82,7 +82,7 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
     let loaded = loaded?;
     let batch =
         Vec::from_iter(loaded.iter().map(|(commitments, proof)| (&commitments[..], &proof[..])));
-    let (verdict, verify_ms) = timed(|| range::verify_batch(&batch, &interval, &options));
+    let (verdict, verify_ms) = timed(|| range::verify_batch(&interval, &batch, &options));
 
     let statement =
         statement(batch.iter().map(|(commitments, _)| commitments.len()).sum(), &interval);
@@ -101,10 +101,17 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
     if verdict.is_err() && batch.len() > 1 {
         for (&(commitments, proof), path) in batch.iter().zip(&args.claims.proof) {
-            blame_rejection(path, range::verify(commitments, &interval, proof, &options))?;
+            blame_rejection(path, range::verify(&interval, commitments, proof, &options))?;
         }
     }
-    blame_rejection(&args.claims.proof[0], verdict)?;
+    blame_rejection(&args.claims.proof[0], verdict).map_err(|error| match error.kind() {
+        ErrorKind::Rejected => Error::rejected(error)
+            .with_help(format!(
+                "a proof holds only for the prover's interval and context; this is {interval}"
+            ))
+            .into(),
+        _ => error,
+    })?;
     outcome.text = format!("accepted: {statement}, checked in {} ms\n", figure(verify_ms));
     Ok(())
 }

@@ -66,7 +66,9 @@ fn write_ring(
     )?;
     let (mut validators, phase) = (Validators::new(curve), tracing::info_span!("validators"));
     let read = |&path: &&Path| {
-        validators.read(files::open(path)?.0).map_err(|error| error.in_file(files::name(path)))
+        validators
+            .extend_from_reader(files::open(path)?.0)
+            .map_err(|error| error.in_file(files::name(path)))
     };
     let (loaded, load_ms) = timed(|| phase.in_scope(|| paths.iter().try_for_each(read)));
     loaded?;
@@ -183,7 +185,7 @@ fn verify(
     let (ring, pairs) = loaded?;
     let batch = Vec::from_iter(pairs.iter().map(|(list, signature)| (&list[..], &signature[..])));
     let (verdicts, verify_ms) =
-        timed(|| ring.verify_batch(&round.slot_numbered(round.slot), &batch));
+        timed(|| ring.verify_each(&round.slot_numbered(round.slot), &batch));
 
     let (mut linker, mut text) = (Linker::new(), String::new());
     let (mut images, mut equivocations, mut rejected, mut causes) =
@@ -211,8 +213,9 @@ fn verify(
         }
     }
     *outcome = Outcome { warnings: Vec::from_iter(round.warning()), ..described(&ring, text) };
-    outcome
-        .add(json!({ "key_images": images, "equivocations": equivocations, "rejected": rejected }));
+    outcome.add(
+        json!({ "key_images": images, "equivocations": equivocations, "rejected_files": rejected }),
+    );
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
     causes.is_empty().then_some(()).ok_or_else(|| Error::rejected(causes.join("; ")).into())
 }
@@ -226,7 +229,7 @@ pub fn open(path: &Path) -> tacit::Result<Ring> {
 }
 
 pub fn summary(ring: &Ring) -> String {
-    format!("a {} ring of {} {} keys", ring.system(), count(ring.keys()), ring.curve())
+    format!("a {} ring of {} {} keys", ring.system(), count(ring.key_count()), ring.curve())
 }
 
 pub fn described(ring: &Ring, text: String) -> Outcome {
@@ -237,7 +240,7 @@ pub fn described(ring: &Ring, text: String) -> Outcome {
         ring.signature_bytes(),
         ring.security_bits(),
     );
-    outcome.add(json!({ "curve": ring.curve().to_string(), "keys": ring.keys(), "trusted_setup": ring.system() == System::HonkKzg, "ring_digest": hex::encode(ring.digest()) }));
+    outcome.add(json!({ "curve": ring.curve().to_string(), "keys": ring.key_count(), "trusted_setup": ring.system() == System::HonkKzg, "ring_digest": hex::encode(ring.digest()) }));
     outcome
 }
 

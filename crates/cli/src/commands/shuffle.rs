@@ -1,8 +1,8 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use tacit::ErrorKind;
-use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
+use tacit::shuffle::{Ciphertexts, Options, PublicKey, SecretKey};
 use tacit_core::text::Text;
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
@@ -39,10 +39,17 @@ fn encrypt(key_path: &Path, messages: &Path, out: &Path) -> tacit::Result<Outcom
     files::check_outputs(&[("--out", out)], &[("the key", key_path), ("the messages", messages)])?;
     let (key, file) =
         (read_key(key_path)?, files::read_secret(messages, MAX_VALUES_BYTES, "list of messages")?);
-    let encrypt = || key.encrypt(&lines(&Text::decode(&file)?));
-    let list = encrypt().map_err(|error| error.in_file(files::name(messages)))?;
+    let text = Text::decode(&file).map_err(|error| error.in_file(files::name(messages)))?;
+    let lines = lines(&text);
+    let list = key.encrypt(&lines).map_err(|error| error.in_file(files::name(messages)))?;
     files::write_all(&[Output::public(out, list.as_bytes())])?;
-    Ok(described(&list, format!("encrypted {}\nwrote {}\n", shape(&list), out.display())))
+    let mut outcome =
+        described(&list, format!("encrypted {}\nwrote {}\n", shape(&list), out.display()));
+    let blank = lines.iter().filter(|line| line.trim().is_empty()).count();
+    outcome.warnings.extend(
+        (blank > 0).then(|| format!("blank lines: {}; each is a message too", count(blank))),
+    );
+    Ok(outcome)
 }
 
 /// A line ends at LF, CRLF or a lone CR. An empty line is a message.
@@ -53,17 +60,18 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 fn mix(args: &Mix) -> tacit::Result<Outcome> {
-    files::check_inputs(&[&args.public_key, &args.input])?;
-    files::check_outputs(
-        &[("--out", &args.out), ("--proof", &args.proof)],
-        &[("the key", &args.public_key), ("the input", &args.input)],
-    )?;
+    let inputs = Vec::from_iter(args.inputs.iter().map(PathBuf::as_path));
+    files::check_inputs(&[&inputs[..], &[&args.public_key]].concat())?;
+    let mut named = vec![("the key", &*args.public_key)];
+    named.extend(inputs.iter().map(|&path| ("the input", path)));
+    files::check_outputs(&[("--out", &args.out), ("--proof", &args.proof)], &named)?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
-        Ok((read_key(&args.public_key)?, read_list(&args.input)?))
+        Ok((read_key(&args.public_key)?, read_lists(&args.inputs)?))
     });
     let (key, input) = loaded?;
-    let (mixed, prove_ms) = timed(|| key.mix(&input, args.context.bytes()));
-    let (output, proof) = mixed.map_err(|error| error.in_file(files::name(&args.input)))?;
+    let (mixed, prove_ms) =
+        timed(|| key.mix(&input, &Options::new().context(args.context.bytes())));
+    let (output, proof) = mixed.map_err(|error| error.in_file(files::name(&args.inputs[0])))?;
     files::write_all(&[
         Output::public(&args.out, output.as_bytes()),
         Output::public(&args.proof, &proof),
@@ -85,20 +93,23 @@ fn mix(args: &Mix) -> tacit::Result<Outcome> {
 }
 
 fn verify(args: &Mix, outcome: &mut Outcome) -> tacit::Result<()> {
-    files::check_inputs(&[&args.public_key, &args.input, &args.out, &args.proof])?;
+    let paths = args.inputs.iter().chain([&args.public_key, &args.out, &args.proof]);
+    files::check_inputs(&Vec::from_iter(paths.map(PathBuf::as_path)))?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let (key, input, proof) =
-            (read_key(&args.public_key)?, read_list(&args.input)?, read_proof(&args.proof)?);
+            (read_key(&args.public_key)?, read_lists(&args.inputs)?, read_proof(&args.proof)?);
         let output = Ciphertexts::from_bytes(files::read(&args.out, MAX_VALUES_BYTES, "list")?);
         Ok((key, input, rejected_if_malformed(&args.out, output)?, proof))
     });
     let (key, input, output, proof) = loaded?;
-    let (verdict, verify_ms) = timed(|| key.verify(&input, &output, &proof, args.context.bytes()));
+    let (verdict, verify_ms) = timed(|| {
+        key.verify(&input, &output, &proof, &Options::new().context(args.context.bytes()))
+    });
     *outcome = described(&input, String::new());
     add_proof(outcome, &input, &proof);
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
     blame_rejection(&args.proof, verdict).map_err(|error| match error.kind() {
-        ErrorKind::Input => error.in_file(files::name(&args.input)),
+        ErrorKind::Input => error.in_file(files::name(&args.inputs[0])),
         _ => error,
     })?;
     outcome.text = format!(
@@ -150,6 +161,15 @@ fn read_key(path: &Path) -> tacit::Result<PublicKey> {
 fn read_list(path: &Path) -> tacit::Result<Ciphertexts> {
     Ciphertexts::from_bytes(files::read(path, MAX_VALUES_BYTES, "list")?)
         .map_err(|error| error.in_file(files::name(path)))
+}
+
+fn read_lists(paths: &[PathBuf]) -> tacit::Result<Ciphertexts> {
+    match paths {
+        [path] => read_list(path),
+        _ => Ciphertexts::join(
+            &paths.iter().map(|path| read_list(path)).collect::<Result<Vec<_>, _>>()?,
+        ),
+    }
 }
 
 fn shape(list: &Ciphertexts) -> String {

@@ -49,6 +49,35 @@ impl List {
         Ok(Self { key, width, points, file })
     }
 
+    /// The rows of `lists` in order. Narrow ones are padded with the identity, which encrypts no bytes.
+    pub fn join(lists: &[&Self]) -> Result<Self> {
+        let rows = lists.iter().map(|list| list.rows()).sum();
+        let width = lists.iter().map(|list| list.width).max().unwrap_or(1);
+        Self::check_size(rows, width)?;
+        let key = lists[0].key;
+        if let Some(index) = lists.iter().position(|list| list.key != key) {
+            let cause = format!("list {} is under another key than the first", index + 1);
+            return Err(Error::input(cause));
+        }
+        let (mut points, mut file) = (Vec::new(), Self::start_file(&key, rows, width));
+        for list in lists {
+            let encodings = list.encodings().chunks(64 * list.width);
+            for (row, encodings) in list.points.chunks(2 * list.width).zip(encodings) {
+                points.extend_from_slice(row);
+                points.resize(points.len().next_multiple_of(2 * width), Default::default());
+                file.extend_from_slice(encodings);
+                file.resize(FIRST_POINT + 32 * points.len(), 0);
+            }
+        }
+        Ok(Self { key, width, points, file })
+    }
+
+    fn start_file(key: &PublicKey, rows: usize, width: usize) -> Vec<u8> {
+        let mut file = [&Kind::Ciphertexts.header()[..], &key.0].concat();
+        [rows, width].into_iter().for_each(|count| file.put_count(count));
+        file
+    }
+
     /// The file.
     pub fn as_bytes(&self) -> &[u8] {
         &self.file
@@ -121,8 +150,7 @@ impl List {
         };
         let points = Ristretto::short_sums_vartime(kernels, 2 * randomness.len(), 2, &term);
 
-        let mut file = [&Kind::Ciphertexts.header()[..], &key.0].concat();
-        [randomness.len() / width, width].into_iter().for_each(|count| file.put_count(count));
+        let mut file = Self::start_file(&key, randomness.len() / width, width);
         file.extend(Ristretto::encode(kernels, &points));
         Self { key, width, points, file }
     }

@@ -1,7 +1,7 @@
 //! Range proofs and shuffles.
 
 use tacit::range::{self, Interval, Opening, Options};
-use tacit::shuffle::{Ciphertexts, SecretKey};
+use tacit::shuffle::{self, Ciphertexts, SecretKey};
 
 use super::commands::Commands;
 use crate::cases::{Case, Samples};
@@ -26,10 +26,10 @@ pub(crate) fn range(case: &Case, system: &str, bits: u32, count: usize) -> tacit
         .map(|value| Opening::new(value.parse::<range::Integer>()?))
         .collect::<tacit::Result<Vec<_>>>()?;
     case.sample(|| {
-        let (proven, prove_ms) = timed(|| range::prove(&openings, &interval, &options));
+        let (proven, prove_ms) = timed(|| range::prove(&interval, &openings, &options));
         let (proof, commitments) = proven?;
         let (verdict, verify_ms) =
-            timed(|| range::verify(&commitments, &interval, &proof, &options));
+            timed(|| range::verify(&interval, &commitments, &proof, &options));
         verdict.map(|()| {
             vec![
                 ("prove_ms", prove_ms),
@@ -58,12 +58,13 @@ pub(crate) fn shuffle(case: &Case, count: usize) -> tacit::Result<Samples> {
     let key = SecretKey::generate()?.public_key();
     let input = key.encrypt(&Vec::from_iter((0..count).map(|index| format!("ballot {index}"))))?;
     case.sample(|| {
-        let (mixed, prove_ms) = timed(|| key.mix(&input, b""));
+        let (mixed, prove_ms) = timed(|| key.mix(&input, &shuffle::Options::new()));
         let (output, proof) = mixed?;
         let ([input, output], load_ms) =
             timed(|| [&input, &output].map(|list| Ciphertexts::from_bytes(list.as_bytes())));
         let (input, output) = (input?, output?);
-        let (verdict, verify_ms) = timed(|| key.verify(&input, &output, &proof, b""));
+        let (verdict, verify_ms) =
+            timed(|| key.verify(&input, &output, &proof, &shuffle::Options::new()));
         verdict.map(|()| {
             vec![
                 ("load_ms", load_ms),

@@ -58,7 +58,7 @@ impl Step {
                 let list = key_list(curve, count)?;
                 let (ring, setup_ms) = timed(|| {
                     let mut validators = Validators::new(curve);
-                    validators.read(list.as_bytes())?;
+                    validators.extend_from_reader(list.as_bytes())?;
                     std::hint::black_box(validators.duplicates());
                     let ring = Ring::build(&validators, &options)?;
                     std::fs::write(path, ring.as_bytes()).map_err(|cause| failed(path, &cause))?;
@@ -104,7 +104,7 @@ impl Step {
                     let batch = Vec::from_iter(
                         signatures.iter().map(|signature| (&list[..], &signature[..])),
                     );
-                    let (verdicts, verify_ms) = timed(|| ring.verify_batch(&slot, &batch));
+                    let (verdicts, verify_ms) = timed(|| ring.verify_each(&slot, &batch));
                     verdicts?.into_iter().try_for_each(|verdict| verdict.map(drop))?;
                     Ok([
                         figures,

@@ -87,7 +87,7 @@ fn a_table_that_does_not_match_its_keys_gives_no_signature() {
     *bytes.last_mut().unwrap() ^= 1;
     tacit_core::file::seal(&mut bytes);
     let ring = Ring::read(kernels(), tacit_core::file::Bytes::Owned(bytes)).unwrap();
-    assert!(ring.member(&keys[0]).unwrap().ticket(&SLOT).is_err());
+    assert!(std::sync::Arc::new(ring).member(&keys[0]).unwrap().ticket(&SLOT).is_err());
 }
 
 #[test]

@@ -10,9 +10,9 @@ use super::*;
 const CURVE: KeyCurve = KeyCurve::Bls12_381;
 const LIST_SIGNATURE: usize = 1344;
 const FALSE_PROOF: &str = "the proof does not hold for this ring, slot and key image";
-const FALSE_SIGNATURE: &str = "the signature is not of this list, slot, RANDAO mix and ring";
+const FALSE_SIGNATURE: &str = "the signature is not of this list, chain, slot, RANDAO mix and ring";
 
-fn signed(count: u64) -> (Ring, Vec<Vec<u8>>) {
+fn signed(count: u64) -> (std::sync::Arc<Ring>, Vec<Vec<u8>>) {
     let keys = Vec::from_iter((1..=count).map(key));
     let ring = build(&validators(CURVE, &keys));
     let signatures = keys.iter().map(|key| sign(&ring, key, b"list")).collect();

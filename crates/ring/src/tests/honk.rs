@@ -84,7 +84,9 @@ fn both_schemes_sign_for_keys_at_the_edges_and_a_key_has_one_image() {
     ] {
         let (one, order) = (BigInt::one(), curve.order());
         let keys = [one, difference(order, &one), one << 1].map(key);
-        let ring = Ring::build(kernels(), system, &validators(curve, &keys), None).unwrap();
+        let ring = std::sync::Arc::new(
+            Ring::build(kernels(), system, &validators(curve, &keys), None).unwrap(),
+        );
         let mut signatures = Vec::from_iter(keys.iter().map(|key| sign(&ring, key, b"list")));
         let image = |index: usize| &signatures[index][..curve.point_bytes()];
         assert!(image(0) == image(1) && image(0) != image(2) && signatures[0].len() <= most_bytes);

@@ -3,6 +3,8 @@ mod completeness;
 mod forgeries;
 mod honk;
 
+use std::sync::Arc;
+
 use ark_ff::{BigInt, BigInteger};
 use tacit_kernels::Kernels;
 
@@ -25,11 +27,11 @@ fn validators<'a>(curve: KeyCurve, keys: impl IntoIterator<Item = &'a SecretKey>
     validators
 }
 
-fn build(validators: &Validators) -> Ring {
-    Ring::build(kernels(), System::Qesa, validators, None).unwrap()
+fn build(validators: &Validators) -> Arc<Ring> {
+    Ring::build(kernels(), System::Qesa, validators, None).unwrap().into()
 }
 
-fn sign(ring: &Ring, key: &SecretKey, list: &[u8]) -> Vec<u8> {
+fn sign(ring: &Arc<Ring>, key: &SecretKey, list: &[u8]) -> Vec<u8> {
     ring.member(key).unwrap().ticket_regardless(&SLOT).unwrap().sign(list).unwrap()
 }
 

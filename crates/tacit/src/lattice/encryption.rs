@@ -147,7 +147,7 @@ impl PublicKey {
 }
 
 impl Ciphertext {
-    /// Reads a file that must be for `key`.
+    /// Reads a file that must be for `key`. A fault is bad input, whoever sent the file.
     pub fn from_bytes(bytes: &[u8], key: &PublicKey) -> Result<Self> {
         let ciphertext = encryption::Ciphertext::from_bytes(bytes)?;
         ciphertext.check_key(&key.0)?;

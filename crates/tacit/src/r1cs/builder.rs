@@ -95,6 +95,23 @@ impl Builder {
 
     /// A private wire that `compute` fills from the values of `operands`. **Nothing constrains
     /// it**: a cheating prover puts there what it likes, unless your rows stop it.
+    ///
+    /// ```
+    /// use tacit::{Secret, r1cs};
+    ///
+    /// let loose_wires = |is_constrained: bool| {
+    ///     let statement = r1cs::statement(move |builder| {
+    ///         let value = builder.public_input();
+    ///         let square = builder.hint([&value], |[value]| value * value);
+    ///         if is_constrained {
+    ///             builder.require_product(&value, &value, &square);
+    ///         }
+    ///     })?;
+    ///     statement.loose_wires(&Secret::elements(&[3.into()])).map(|wires| wires.len())
+    /// };
+    /// assert_eq!([loose_wires(false)?, loose_wires(true)?], [1, 0]);
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
     pub fn hint<const N: usize>(
         &mut self,
         operands: [&Value; N],

@@ -87,11 +87,16 @@ impl ElementHash {
     }
 }
 
-impl From<u64> for Element {
-    fn from(value: u64) -> Self {
-        Self(value.into())
-    }
+macro_rules! from_integers {
+    ($($integer:ty),*) => {$(
+        impl From<$integer> for Element {
+            fn from(value: $integer) -> Self {
+                Self(value.into())
+            }
+        }
+    )*};
 }
+from_integers!(u8, u16, u32, u64, u128, i32, i64, i128);
 
 impl FromStr for Element {
     type Err = crate::Error;

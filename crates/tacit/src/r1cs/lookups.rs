@@ -92,7 +92,7 @@ impl Builder {
 
     /// From here on, [`Self::hash_bytes`] uses lookups, and Poseidon2 takes one gate a round. Under Honk
     /// that is several times cheaper.
-    pub fn hash_with_gates(&mut self) {
+    pub fn prefer_gates(&mut self) {
         self.inner.prefers_gates = true;
     }
 }

@@ -95,3 +95,15 @@ impl Constraints {
         Ok(built.witness)
     }
 }
+
+/// These hold a witness's values, or nothing worth printing.
+macro_rules! opaque_debug {
+    ($($name:ident),*) => {$(
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(concat!(stringify!($name), "(…)"))
+            }
+        }
+    )*};
+}
+opaque_debug!(Bit, Builder, Modulus, Residue, Table, Value);

@@ -117,7 +117,9 @@ impl Opening {
     /// Each number may be a string: decimal, or hex after `0x`.
     pub fn read_all(file: &[u8]) -> Result<Vec<Self>> {
         let text = Text::decode(file)?;
-        let list = Json::parse(&text)?.array("the secret")?;
+        let list = Json::parse(&text)?
+            .array("the secret")
+            .map_err(|error| error.with_help("write one value as [34]"))?;
         let mut openings = Vec::with_capacity(list.len());
         for (index, entry) in list.into_iter().enumerate() {
             let name = format!("value {index}");

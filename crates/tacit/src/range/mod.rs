@@ -4,9 +4,9 @@
 //! use tacit::range::{self, Interval, Opening, Options};
 //!
 //! let (adult, options) = (Interval::new(18, 65)?, Options::new().context(b"ticket 7"));
-//! let (proof, commitments) = range::prove(&[Opening::new(30)?], &adult, &options)?;
-//! range::verify(&commitments, &adult, &proof, &options)?;
-//! assert!(range::verify(&commitments, &Interval::new(18, 64)?, &proof, &options).is_err());
+//! let (proof, commitments) = range::prove(&adult, &[Opening::new(30)?], &options)?;
+//! range::verify(&adult, &commitments, &proof, &options)?;
+//! assert!(range::verify(&Interval::new(18, 64)?, &commitments, &proof, &options).is_err());
 //! # Ok::<(), tacit::Error>(())
 //! ```
 
@@ -120,13 +120,16 @@ impl Options {
 ///
 /// The time that it takes depends on the values.
 pub fn prove(
-    openings: &[Opening],
     interval: &Interval,
+    openings: &[Opening],
     options: &Options,
 ) -> Result<(Vec<u8>, Vec<Commitment>)> {
     check_count(openings.len(), interval)?;
     if let Some(index) = openings.iter().position(|opening| !interval.contains(opening.value())) {
-        return Err(Error::unsatisfied(format!("value {index} is outside {interval}")).into());
+        return Err(Error::unsatisfied(format!(
+            "the value at index {index} is outside {interval}"
+        ))
+        .into());
     }
     let commitments = Commitment::to_all(openings);
     let encodings = Commitment::concat(&commitments);
@@ -136,19 +139,29 @@ pub fn prove(
 
 /// Checks that whoever made `proof` could open each commitment to a value in `interval`.
 pub fn verify(
-    commitments: &[Commitment],
     interval: &Interval,
+    commitments: &[Commitment],
     proof: &[u8],
     options: &Options,
 ) -> Result<()> {
-    verify_batch(&[(commitments, proof)], interval, options)
+    verify_batch(interval, &[(commitments, proof)], options)
 }
 
 /// Checks many proofs as one sum, in which they share the generators' part. A rejection does not
 /// say which proof is false; [`verify`] can.
+///
+/// ```
+/// use tacit::range::{self, Interval, Opening, Options};
+///
+/// let (byte, options) = (Interval::bits(8)?, Options::new());
+/// let first = range::prove(&byte, &[Opening::new(0)?], &options)?;
+/// let second = range::prove(&byte, &[Opening::new(255)?], &options)?;
+/// range::verify_batch(&byte, &[(&first.1, &first.0), (&second.1, &second.0)], &options)?;
+/// # Ok::<(), tacit::Error>(())
+/// ```
 pub fn verify_batch(
-    batch: &[(&[Commitment], &[u8])],
     interval: &Interval,
+    batch: &[(&[Commitment], &[u8])],
     options: &Options,
 ) -> Result<()> {
     let kernels = chosen_kernels()?;

@@ -43,6 +43,11 @@ impl SecretKey {
     }
 
     /// Decrypts a keystore of EIP-2335. The password is normalised as the standard says.
+    ///
+    /// ```no_run
+    /// let key = tacit::ring::SecretKey::from_keystore(&std::fs::read("keystore.json")?, "password")?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn from_keystore(keystore: &[u8], password: &str) -> Result<Self> {
         Ok(Self(tacit_ring::keystore::decrypt(chosen_kernels()?, keystore, password)?))
     }
@@ -66,7 +71,15 @@ impl Validators {
 
     /// Adds the keys of a Beacon API response, of deposit data, or of a list with one in hex on each
     /// line. A response gives its active validators in the order of their indices. It is read as a stream.
-    pub fn read(&mut self, mut file: impl Read) -> Result<()> {
+    ///
+    /// ```no_run
+    /// use tacit::ring::{Curve, Validators};
+    ///
+    /// let mut validators = Validators::new(Curve::Bls12_381);
+    /// validators.extend_from_reader(std::fs::File::open("validators.json")?)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn extend_from_reader(&mut self, mut file: impl Read) -> Result<()> {
         Ok(self.0.read(&mut file)?)
     }
 

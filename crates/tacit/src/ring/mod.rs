@@ -26,6 +26,7 @@ mod signing;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 pub use keys::{Curve, SecretKey, Validators};
 pub use linking::{Linker, Sighting, Verified};
@@ -58,8 +59,9 @@ pub struct Options {
     ceremony: Option<Ceremony>,
 }
 
-/// The keys that may sign. Load it once, and share it between threads.
-pub struct Ring(tacit_ring::Ring);
+/// The keys that may sign. Load it once: clones share it.
+#[derive(Clone)]
+pub struct Ring(Arc<tacit_ring::Ring>);
 
 impl Options {
     /// [`System::Qesa`].
@@ -87,30 +89,33 @@ impl Ring {
             System::HonkIpa => tacit_ring::System::HonkIpa,
             System::HonkKzg => tacit_ring::System::HonkKzg,
         };
-        Ok(Self(tacit_ring::Ring::build(
-            chosen_kernels()?,
-            system,
-            &validators.0,
-            options.ceremony.as_ref().map(|ceremony| &*ceremony.0),
-        )?))
+        Ok(Self(
+            tacit_ring::Ring::build(
+                chosen_kernels()?,
+                system,
+                &validators.0,
+                options.ceremony.as_ref().map(|ceremony| &*ceremony.0),
+            )?
+            .into(),
+        ))
     }
 
     /// The ring that has these keys in place of this one's. It is what [`Self::build`] gives, but only
     /// the places that changed are hashed again.
     pub fn updated(&self, validators: &Validators) -> Result<Self> {
-        Ok(Self(self.0.updated(&validators.0)?))
+        Ok(Self(self.0.updated(&validators.0)?.into()))
     }
 
     /// Maps a ring's file, which nobody may change in place while the ring is in use.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let kernels = chosen_kernels()?;
         let ring = Bytes::map(path.as_ref()).and_then(|file| tacit_ring::Ring::read(kernels, file));
-        Ok(Self(ring.map_err(|error| error.in_file(path.as_ref().display()))?))
+        Ok(Self(ring.map_err(|error| error.in_file(path.as_ref().display()))?.into()))
     }
 
     /// Reads a ring's file.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Ok(Self(tacit_ring::Ring::read(chosen_kernels()?, Bytes::Owned(bytes.into()))?))
+        Ok(Self(tacit_ring::Ring::read(chosen_kernels()?, Bytes::Owned(bytes.into()))?.into()))
     }
 
     /// The bytes to store.
@@ -141,7 +146,7 @@ impl Ring {
     }
 
     /// The number of keys, duplicates included.
-    pub fn keys(&self) -> usize {
+    pub fn key_count(&self) -> usize {
         self.0.count()
     }
 
@@ -180,18 +185,33 @@ impl Ring {
     }
 
     /// Finds `key` in the ring, in time independent of it and of its place.
-    pub fn member(&self, key: &SecretKey) -> Result<Member<'_>> {
+    pub fn member(&self, key: &SecretKey) -> Result<Member> {
         Ok(Member(self.0.member(&key.0)?))
     }
 
     /// Checks that a member who won `slot` signed `list`. Pass the result to a [`Linker`].
     pub fn verify(&self, slot: &Slot, list: &[u8], signature: &[u8]) -> Result<Verified> {
-        self.verify_batch(slot, &[(list, signature)])?.remove(0)
+        self.verify_each(slot, &[(list, signature)])?.remove(0)
     }
 
     /// The verdict on each pair of a list and its signature, in a fraction of the time that they
-    /// would take one by one.
-    pub fn verify_batch(
+    /// would take one by one. The outer result is only about the machine: **look at each verdict**.
+    ///
+    /// ```
+    /// # use tacit::ring::{Curve, Options, Ring, SecretKey, Slot, Validators};
+    /// # let (key, mut validators) = (SecretKey::from_bytes(&[7; 32])?, Validators::new(Curve::Bn254));
+    /// # validators.push(&key.public_key(Curve::Bn254)?)?;
+    /// # let (ring, slot) = (Ring::build(&validators, &Options::new())?, Slot::new(1, [0; 32]));
+    /// use tacit::ring::{Linker, Sighting};
+    ///
+    /// let (ticket, mut linker) = (ring.member(&key)?.ticket(&slot)?, Linker::new());
+    /// let (first, second) = (ticket.sign(b"a")?, ticket.sign(b"b")?);
+    /// let verdicts = ring.verify_each(&slot, &[(b"a", &first), (b"c", &first), (b"b", &second)])?;
+    /// let seen = verdicts.iter().map(|verdict| Some(linker.record(verdict.as_ref().ok()?)));
+    /// assert!(seen.eq([Some(Sighting::First), None, Some(Sighting::Equivocation)]));
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn verify_each(
         &self,
         slot: &Slot,
         batch: &[(&[u8], &[u8])],
@@ -207,6 +227,6 @@ impl Ring {
 
 impl fmt::Debug for Ring {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Ring({} {} keys, {})", self.keys(), self.curve(), self.system())
+        write!(f, "Ring({} {} keys, {})", self.key_count(), self.curve(), self.system())
     }
 }

@@ -9,12 +9,12 @@ const MAINNET_GENESIS: [u128; 2] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Slot(pub(super) tacit_ring::Slot);
 
-/// A key that is in a ring. It is as secret as the key.
-pub struct Member<'a>(pub(super) tacit_ring::Member<'a>);
+/// A key that is in a ring. It is as secret as the key, and keeps the ring in memory.
+pub struct Member(pub(super) tacit_ring::Member);
 
 /// A won slot's key image and proof, made before the list is known. Whoever holds it can sign for
 /// that slot.
-pub struct Ticket<'a>(tacit_ring::Ticket<'a>);
+pub struct Ticket(tacit_ring::Ticket);
 
 impl Slot {
     /// A slot of Ethereum's mainnet, with its RANDAO mix.
@@ -32,19 +32,19 @@ impl Slot {
     }
 }
 
-impl<'a> Member<'a> {
+impl Member {
     /// Whether the key is on the slot's committee, which has 16 members on average.
     pub fn wins(&self, slot: &Slot) -> bool {
         self.0.wins(&slot.0)
     }
 
     /// Proves membership for a slot that the key has won. This is nearly all the work of signing.
-    pub fn ticket(&self, slot: &Slot) -> Result<Ticket<'a>> {
+    pub fn ticket(&self, slot: &Slot) -> Result<Ticket> {
         Ok(Ticket(self.0.ticket(&slot.0)?))
     }
 }
 
-impl Ticket<'_> {
+impl Ticket {
     /// The key image, which the signature will show.
     pub fn key_image(&self) -> &[u8] {
         &self.0.image
@@ -56,13 +56,13 @@ impl Ticket<'_> {
     }
 }
 
-impl fmt::Debug for Member<'_> {
+impl fmt::Debug for Member {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Member(…)")
     }
 }
 
-impl fmt::Debug for Ticket<'_> {
+impl fmt::Debug for Ticket {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Ticket(…)")
     }

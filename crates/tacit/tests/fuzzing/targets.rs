@@ -209,16 +209,19 @@ fn range_or_shuffle(bytes: &[u8]) -> Result<()> {
     let [input, output] = ["shuffle-1-input.list", "shuffle-1-output.list"]
         .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
     let (key, sealed) = (secret_key.public_key(), resealed(bytes));
+    let options = shuffle::Options::new().context(CONTEXT);
     any([
-        range::verify(&commitments, &interval, bytes, &range::Options::new().context(CONTEXT))
+        range::verify(&interval, &commitments, bytes, &range::Options::new().context(CONTEXT))
             .map(|()| is_sample(bytes)),
-        equations.verify(&commitments, bytes, CONTEXT).map(|()| is_sample(bytes)),
-        key.verify(&input, &output, bytes, CONTEXT).map(|()| is_sample(bytes)),
+        equations
+            .verify(&commitments, bytes, &tacit::quadratic::Options::new().context(CONTEXT))
+            .map(|()| is_sample(bytes)),
+        key.verify(&input, &output, bytes, &options).map(|()| is_sample(bytes)),
         SecretKey::from_bytes(&sealed).and_then(|key| key.decrypt(&input)).map(drop),
         PublicKey::from_bytes(&sealed).and_then(|key| key.encrypt(&["yes"])).map(drop),
         Ciphertexts::from_bytes(&*sealed).and_then(|list| {
             secret_key.decrypt(&list)?;
-            key.verify(&input, &list, sample("shuffle-1.proof"), CONTEXT)
+            key.verify(&input, &list, sample("shuffle-1.proof"), &options)
                 .map(|()| is_sample(&sealed))
                 .ok();
             Ok(())
@@ -284,7 +287,7 @@ fn ring(bytes: &[u8]) -> Result<()> {
 
 fn validators_or_keystore(bytes: &[u8]) -> Result<()> {
     let lists = [ring::Curve::Bls12_381, ring::Curve::Bn254]
-        .map(|curve| Validators::new(curve).read(bytes));
+        .map(|curve| Validators::new(curve).extend_from_reader(bytes));
     let keystore = serde_json::from_slice::<serde_json::Value>(bytes).unwrap_or_default();
     let factor = |name: &str| {
         keystore["crypto"]["kdf"]["params"][name]

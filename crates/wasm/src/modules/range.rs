@@ -33,7 +33,7 @@ pub fn prove(
             named("secret", Opening::read_all(&Zeroizing::new(secret)))?,
             read(min, max, system, context)?,
         );
-        let (proof, commitments) = range::prove(&openings, &interval, &options)?;
+        let (proof, commitments) = range::prove(&interval, &openings, &options)?;
         Ok(vec![
             proof,
             Commitment::all_to_json(&commitments).into(),
@@ -54,7 +54,7 @@ pub fn verify(
 ) -> Answer {
     answer(|| {
         let (interval, options) = read(min, max, system, context)?;
-        range::verify(&named("public", Commitment::read_all(values))?, &interval, proof, &options)
+        range::verify(&interval, &named("public", Commitment::read_all(values))?, proof, &options)
             .map(|()| Vec::new())
     })
 }

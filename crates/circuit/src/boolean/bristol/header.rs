@@ -19,7 +19,7 @@ impl Header {
     pub fn read(lines: &mut Lines<'_>, file_bytes: usize) -> Result<Self> {
         let not_bristol = || {
             Error::input("a Bristol circuit starts with two numbers: its gates and its wires")
-                .with_help("if this is a JSON key, nothing may come before its {")
+                .with_help("a statement may also be a .r1cs, which circom compiles, or a key; nothing may come before a JSON key's {")
         };
         let first = lines.next().map_err(|_| not_bristol().at_line(1))?;
         let (line, gates, wires) = match first {

@@ -124,6 +124,10 @@ pub fn write_r1cs(system: &ConstraintSystem<'_, Fr>) -> Result<Vec<u8>> {
 
 /// Reads a witness.
 pub fn read_wtns(file: &[u8]) -> Result<Witness<Fr>> {
+    if file.trim_ascii_start().starts_with(b"{") {
+        return Err(Error::input("this is JSON, and not a .wtns file")
+            .with_help("`snarkjs wtns calculate` makes a witness from a circuit's inputs"));
+    }
     let container = Container::read(file, "wtns", 2)?;
     let mut header = container.section(1, "the header")?;
     expect_modulus::<Fr>(&mut header, "witness")?;

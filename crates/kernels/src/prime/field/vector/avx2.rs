@@ -163,7 +163,10 @@ mod tests {
                 let [first, second] = unsafe {
                     [
                         [all_at_once::<M, L, false>(&a, &b), all_at_once::<M, L, true>(&a, &a)],
-                        [by_halves::product::<M, L, false>(&a, &b), by_halves::product::<M, L, true>(&a, &a)],
+                        [
+                            by_halves::product::<M, L, false>(&a, &b),
+                            by_halves::product::<M, L, true>(&a, &a),
+                        ],
                     ]
                 };
                 let bits = |products: [[Avx2; L]; 2]| {
