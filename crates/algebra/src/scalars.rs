@@ -1,6 +1,6 @@
 //! Vectors of scalars.
 
-use tacit_kernels::{ConstantTime, tasks};
+use tacit_kernels::{ConstantTime, filled_vec, tasks};
 use zeroize::Zeroizing;
 
 use crate::group::ScalarField;
@@ -39,7 +39,7 @@ fn in_tasks<T: Send>(vector: &mut [T], work: &(dyn Fn(usize, &mut [T]) + Sync)) 
 
 /// `length` zeros.
 pub fn zeros<F: ScalarField>(length: usize) -> Secrets<F> {
-    Zeroizing::new(vec![ConstantTime::ZERO; length])
+    Zeroizing::new(filled_vec(length, ConstantTime::ZERO))
 }
 
 /// The inner product, as far as the shorter goes.
@@ -58,7 +58,7 @@ pub fn geometric<F: ScalarField>(
     ratio: ConstantTime<F>,
     length: usize,
 ) -> Vec<ConstantTime<F>> {
-    let mut vector = vec![first; length];
+    let mut vector = filled_vec(length, first);
     in_tasks(&mut vector, &|start, part| {
         let mut next = first * ratio.0.pow([start as u64]);
         part.iter_mut().for_each(|value| (*value, next) = (next, next * ratio));

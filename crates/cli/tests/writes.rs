@@ -43,8 +43,14 @@ fn every_command_that_cannot_finish_writing_changes_nothing() {
         for is_first in [true, false] {
             let (before, limited) =
                 (contents(), format!("ulimit -c 0; prlimit --fsize=2 $TACIT {command}; exit $?"));
-            assert_eq!(folder.shell(&limited).status, 128 + 25, "{command}");
-            folder.shell(&format!("trap '' XFSZ; {limited}")).fails(2, "cannot write");
+            let makes_a_secret =
+                ["--wtns", "--openings", "keygen"].map(|word| command.contains(word));
+            if !is_first && makes_a_secret.contains(&true) {
+                folder.shell(&limited).fails(2, "never overwritten");
+            } else {
+                assert_eq!(folder.shell(&limited).status, 128 + 25, "{command}");
+                folder.shell(&format!("trap '' XFSZ; {limited}")).fails(2, "cannot write");
+            }
             assert_eq!(contents(), before, "{command}");
             if is_first {
                 folder.tacit(command).succeeds();

@@ -63,3 +63,18 @@ fn a_hostile_name_stays_inside_its_comment() {
     let source = case.contract().solidity("x\n} */ contract Evil { @custom \u{2028}\r\u{202e}");
     assert_eq!(source.replace("x  contract Evil  custom ", "x"), case.contract().solidity("x"));
 }
+
+/// No call can show this: a forgery needs the weights of whatever other seed there might be.
+#[test]
+fn a_batchs_seed_is_the_hash_of_all_its_rows() {
+    let source = case(1, 0).contract().solidity("x");
+    let lines = Vec::from_iter(source.lines().map(str::trim));
+    assert!(
+        lines.windows(2).any(|pair| pair
+            == [
+                "calldatacopy(scratch, rows.offset, mul(rows.length, 288))",
+                "let seed := keccak256(scratch, mul(rows.length, 288))",
+            ]),
+        "{source}"
+    );
+}

@@ -4,8 +4,9 @@ use ark_bn254::{Bn254, G1Affine, G2Affine};
 use ark_ec::pairing::Pairing;
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::BigInt;
+use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
-use tacit_core::{Error, Result, progress, random};
+use tacit_core::{Error, Result, progress};
 use tacit_kernels::{Curve, Kernels, Point};
 use tracing::info_span;
 
@@ -43,18 +44,13 @@ impl ProvingKey {
             return Err(corrupt("β or δ differs between G1 and G2"));
         }
 
-        let mut transcript = Transcript::new("tacit groth16 key check 1");
-        transcript.absorb("seed", &*random::hedged::<32>(&transcript, &[])?);
+        let mut random = Hedged::new(&Transcript::new("tacit groth16 key check 1"), &[])?;
+        let mut draws = vec![0u16; self.head.wires];
         progress::expect(ROUNDS);
         for _ in 0..ROUNDS {
-            let draws = std::iter::repeat_with(|| {
-                bytemuck::cast::<[u8; 1024], [u16; 512]>(transcript.challenge("weights"))
-            })
-            .flatten();
-            let weights: Vec<BigInt<4>> = draws
-                .take(self.head.wires)
-                .map(|draw| (draw % (1 << WEIGHT_BITS)).into())
-                .collect();
+            random.fill(bytemuck::cast_slice_mut(&mut draws));
+            let weights: Vec<BigInt<4>> =
+                draws.iter().map(|draw| (draw % (1 << WEIGHT_BITS)).into()).collect();
             let g2 = points::check(kernels.msm_vartime::<G2>(queries.b_g2, &weights).into_affine());
             let g2 = g2.map_err(|fault| corrupt(&format!("a point of B in G2 {fault}")))?;
             if !agree(kernels.msm_vartime::<G1>(queries.b_g1, &weights).into_affine(), g2) {

@@ -66,7 +66,7 @@ impl ProvingKey {
         // r·B in G1 would bring r·s·δ, which C must take out again, so it is left out of both.
         let c = private + quotient_sum + a * s + (b_g1 + head.beta_g1) * r;
         match Proof::checked(a.into_affine(), b.into_affine(), c.into_affine()) {
-            Ok(proof) if key.verify(&witness[1..=publics], &proof).is_ok() => Ok(proof),
+            Ok(proof) if key.verify(kernels, &witness[1..=publics], &proof).is_ok() => Ok(proof),
             _ if head.origin == Origin::Zkey => Err(Error::unsatisfied("the witness does not satisfy the circuit, or the key is corrupt")
                 .with_help("a .zkey cannot say which row fails; `tacit setup CIRCUIT.r1cs --system groth16 --zkey` makes a key that can")),
             _ => Err(Error::input("the key is corrupt or was made for other rows: its proof does not verify")),

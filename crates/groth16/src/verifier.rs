@@ -1,9 +1,10 @@
 use ark_bn254::{Bn254, Fr, G1Projective};
+use ark_ec::CurveGroup;
 use ark_ec::pairing::{MillerLoopOutput, Pairing};
-use ark_ec::{CurveGroup, VariableBaseMSM};
 use ark_ff::{AdditiveGroup, Field, PrimeField, Zero};
 use rayon::prelude::*;
 use tacit_core::transcript::Transcript;
+use tacit_kernels::{Kernels, from_affine};
 
 use crate::{Proof, VerifyingKey};
 
@@ -28,23 +29,28 @@ impl From<Rejection> for tacit_core::Error {
 
 impl VerifyingKey {
     /// Checks one proof, in four pairings.
-    pub fn verify(&self, publics: &[Fr], proof: &Proof) -> Result<(), Rejection> {
-        self.verify_weighted(&[(publics, proof)], &[Fr::ONE])
+    pub fn verify(&self, kernels: Kernels, publics: &[Fr], proof: &Proof) -> Result<(), Rejection> {
+        self.verify_weighted(kernels, &[(publics, proof)], &[Fr::ONE])
     }
 
-    /// Checks n proofs in n + 3 pairings. Each equation has a 128-bit weight hashed from the key
-    /// and the whole batch, so errors cannot be made to cancel.
-    pub fn verify_batch(&self, batch: &[(&[Fr], &Proof)]) -> Result<(), Rejection> {
+    /// Checks n proofs in n + 3 pairings.
+    pub fn verify_batch(
+        &self,
+        kernels: Kernels,
+        batch: &[(&[Fr], &Proof)],
+    ) -> Result<(), Rejection> {
+        self.verify_weighted(kernels, batch, &self.weights(batch))
+    }
+
+    /// For each equation 128 bits, hashed from the key and the whole batch, so that errors cannot be
+    /// made to cancel.
+    pub fn weights(&self, batch: &[(&[Fr], &Proof)]) -> Vec<Fr> {
         let mut transcript = self.transcript();
         for (publics, proof) in batch {
             absorb_publics(&mut transcript, publics);
             transcript.absorb("proof", &proof.to_bytes());
         }
-        let weights: Vec<Fr> = batch
-            .iter()
-            .map(|_| u128::from_le_bytes(transcript.challenge("weight")).into())
-            .collect();
-        self.verify_weighted(batch, &weights)
+        batch.iter().map(|_| u128::from_le_bytes(transcript.challenge("weight")).into()).collect()
     }
 
     /// A transcript that has absorbed the key.
@@ -55,7 +61,13 @@ impl VerifyingKey {
         transcript
     }
 
-    fn verify_weighted(&self, batch: &[(&[Fr], &Proof)], weights: &[Fr]) -> Result<(), Rejection> {
+    /// Checks the sum of the equations, which is sound only under [`Self::weights`].
+    pub fn verify_weighted(
+        &self,
+        kernels: Kernels,
+        batch: &[(&[Fr], &Proof)],
+        weights: &[Fr],
+    ) -> Result<(), Rejection> {
         let mut ic_weights = vec![Fr::ZERO; self.ic.len()];
         for ((publics, _), weight) in batch.iter().zip(weights) {
             if publics.len() != self.publics() {
@@ -73,8 +85,8 @@ impl VerifyingKey {
         let mut left: Vec<_> =
             proofs().zip(weights).map(|(proof, &weight)| proof.a * weight).collect();
         left.push(-(self.alpha * ic_weights[0]));
-        left.push(-combination(&self.ic, &ic_weights));
-        left.push(-combination(&Vec::from_iter(proofs().map(|proof| proof.c)), weights));
+        left.push(-combination(kernels, &self.ic, &ic_weights));
+        left.push(-combination(kernels, &Vec::from_iter(proofs().map(|proof| proof.c)), weights));
         let left = G1Projective::normalize_batch(&left);
         let right: Vec<_> =
             proofs().map(|proof| proof.b).chain([self.beta, self.gamma, self.delta]).collect();
@@ -92,10 +104,13 @@ impl VerifyingKey {
 }
 
 /// Buckets pay only from a few points on.
-fn combination(points: &[ark_bn254::G1Affine], scalars: &[Fr]) -> G1Projective {
+fn combination(kernels: Kernels, points: &[ark_bn254::G1Affine], scalars: &[Fr]) -> G1Projective {
     match points.len() {
         ..8 => points.iter().zip(scalars).map(|(&point, &scalar)| point * scalar).sum(),
-        _ => G1Projective::msm_unchecked(points, scalars),
+        _ => kernels.msm_vartime(
+            &Vec::from_iter(points.iter().map(from_affine)),
+            &Vec::from_iter(scalars.iter().map(|scalar| scalar.into_bigint())),
+        ),
     }
 }
 

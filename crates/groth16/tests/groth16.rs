@@ -88,19 +88,19 @@ fn two_proofs_and_two_setups_share_no_point() {
 fn every_public_value_and_point_is_bound() {
     let (key, publics, proof) = proven(5, 1);
     let key = key.verifying_key();
-    assert_eq!(key.verify(&publics, &proof), Ok(()));
+    assert_eq!(key.verify(Kernels::fastest(), &publics, &proof), Ok(()));
     for index in 0..2 {
         let mut other = publics.clone();
         other[index] += Fr::ONE;
-        assert_eq!(key.verify(&other, &proof), Err(Rejection::Pairing));
+        assert_eq!(key.verify(Kernels::fastest(), &other, &proof), Err(Rejection::Pairing));
     }
     // The last value is zero, so dropping it or adding another changes no sum.
     assert_eq!(
-        key.verify(&publics[..1], &proof),
+        key.verify(Kernels::fastest(), &publics[..1], &proof),
         Err(Rejection::PublicCount { found: 1, expected: 2 })
     );
     assert_eq!(
-        key.verify(&[&publics[..], &[Fr::ZERO]].concat(), &proof),
+        key.verify(Kernels::fastest(), &[&publics[..], &[Fr::ZERO]].concat(), &proof),
         Err(Rejection::PublicCount { found: 3, expected: 2 })
     );
 
@@ -111,9 +111,12 @@ fn every_public_value_and_point_is_bound() {
         Proof { c: proof.a, ..proof },
         nothing,
     ] {
-        assert_eq!(key.verify(&publics, &cheat), Err(Rejection::Pairing));
+        assert_eq!(key.verify(Kernels::fastest(), &publics, &cheat), Err(Rejection::Pairing));
     }
-    assert_eq!(proven(5, 1).0.verifying_key().verify(&publics, &proof), Err(Rejection::Pairing));
+    assert_eq!(
+        proven(5, 1).0.verifying_key().verify(Kernels::fastest(), &publics, &proof),
+        Err(Rejection::Pairing)
+    );
 }
 
 #[test]
@@ -133,8 +136,10 @@ fn a_batch_fails_for_one_bad_proof_or_two_whose_errors_cancel() {
     let proofs: Vec<_> =
         (0..20).map(|_| key.prove(Kernels::fastest(), &squares(5, 0).1).unwrap()).collect();
     let verdict = |proofs: &[Proof]| {
-        key.verifying_key()
-            .verify_batch(&Vec::from_iter(proofs.iter().map(|proof| (&publics[..], proof))))
+        key.verifying_key().verify_batch(
+            Kernels::fastest(),
+            &Vec::from_iter(proofs.iter().map(|proof| (&publics[..], proof))),
+        )
     };
     assert_eq!((verdict(&proofs), verdict(&proofs[..1])), (Ok(()), Ok(())));
     for index in [0, 8, 19] {
@@ -146,7 +151,8 @@ fn a_batch_fails_for_one_bad_proof_or_two_whose_errors_cancel() {
     }
     let (up, down) = ([publics[0] + Fr::ONE], [publics[0] - Fr::ONE]);
     assert_eq!(
-        key.verifying_key().verify_batch(&[(&up, &proofs[0]), (&down, &proofs[1])]),
+        key.verifying_key()
+            .verify_batch(Kernels::fastest(), &[(&up, &proofs[0]), (&down, &proofs[1])]),
         Err(Rejection::Pairing)
     );
 }
@@ -161,7 +167,7 @@ fn a_key_with_gamma_equal_to_delta_is_forgeable_and_noticed() {
             b: key.beta,
             c: ((key.ic[0] + key.ic[1] * Fr::from(99)) * -sign).into_affine(),
         };
-        assert_eq!(key.verify(&[Fr::from(99)], &forgery), Ok(()));
+        assert_eq!(key.verify(Kernels::fastest(), &[Fr::from(99)], &forgery), Ok(()));
         assert!(key.is_uncontributed());
     }
     let at_infinity = VerifyingKey { gamma: G2Affine::zero(), ..honest };
@@ -184,10 +190,9 @@ fn a_proof_has_one_encoding_and_its_points_are_in_their_groups() {
     for bit in 0..8 * bytes.len() {
         let mut flipped = bytes.clone();
         flipped[bit / 8] ^= 1 << (bit % 8);
-        assert!(
-            !Proof::from_bytes(&flipped)
-                .is_ok_and(|proof| key.verifying_key().verify(&publics, &proof).is_ok())
-        );
+        assert!(!Proof::from_bytes(&flipped).is_ok_and(|proof| {
+            key.verifying_key().verify(Kernels::fastest(), &publics, &proof).is_ok()
+        }));
         assert!(Proof::from_bytes(&bytes[..bit / 8]).is_err());
     }
     assert!(Proof::from_bytes(&[&bytes[..], &[0]].concat()).is_err());
@@ -234,7 +239,11 @@ fn a_forged_key_gives_an_error_or_a_valid_proof_and_never_a_panic() {
         if let Ok(forged) = resealed(&key, |bytes| bytes[byte] ^= 0x81)
             && let Ok(proof) = forged.prove(Kernels::fastest(), &witness)
         {
-            assert_eq!(key.verifying_key().verify(&witness[1..2], &proof), Ok(()), "byte {byte}");
+            assert_eq!(
+                key.verifying_key().verify(Kernels::fastest(), &witness[1..2], &proof),
+                Ok(()),
+                "byte {byte}"
+            );
         }
     }
 }
@@ -309,4 +318,26 @@ fn a_key_that_would_not_blind_or_bind_is_refused() {
             .contains("public value 0")
     );
     assert!(VerifyingKey { beta: honest.delta, ..honest }.is_uncontributed());
+}
+
+#[test]
+fn errors_that_cancel_under_a_batchs_weights_change_those_weights() {
+    let ((key, publics, proof), kernels) = (proven(5, 0), Kernels::fastest());
+    let (key, honest) = (key.verifying_key(), [(&publics[..], &proof); 2]);
+    let weights = key.weights(&honest);
+    assert_ne!(proven(5, 0).0.verifying_key().weights(&honest), weights);
+
+    let errors = [weights[1], -weights[0]];
+    let values = errors.map(|error| [publics[0] + error]);
+    let mut proofs = [proof; 2];
+    for (proof, error) in proofs.iter_mut().zip(errors) {
+        proof.c = (proof.c + G1Affine::generator() * error).into_affine();
+    }
+    for forgery in [
+        values.each_ref().map(|values| (&values[..], &proof)),
+        proofs.each_ref().map(|proof| (&publics[..], proof)),
+    ] {
+        assert_eq!(key.verify_weighted(kernels, &forgery, &weights), Ok(()));
+        assert_eq!(key.verify_batch(kernels, &forgery), Err(Rejection::Pairing));
+    }
 }

@@ -10,11 +10,32 @@ use bytemuck::{Pod, Zeroable};
 
 /// Filling or wiping this much is worth more than one thread.
 const THREADED_BYTES: usize = 8 << 20;
+#[cfg(target_os = "linux")]
+const HUGE_PAGE: usize = 2 << 20;
 
 /// Overwrites `data` with zeros, at the speed of `memset`, in a way the compiler must keep.
 pub fn wipe<T: Pod>(data: &mut [T]) {
     bytemuck::fill_zeroes(data);
     zeroize::optimization_barrier(data);
+}
+
+/// `length` copies of `value`, on huge pages where whole ones fit. A fresh small page costs about as
+/// much as a product on each of its scalars.
+pub fn filled_vec<T: Copy>(length: usize, value: T) -> Vec<T> {
+    let mut vector = Vec::<T>::with_capacity(length);
+    #[cfg(target_os = "linux")]
+    {
+        let start = vector.as_mut_ptr().cast::<u8>();
+        let before = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+        let bytes = (length * size_of::<T>()).saturating_sub(before) / HUGE_PAGE * HUGE_PAGE;
+        if bytes > 0 {
+            let advice = rustix::mm::Advice::LinuxHugepage;
+            // SAFETY: the pages lie inside the vector, and this advice changes no contents.
+            unsafe { rustix::mm::madvise(start.add(before).cast(), bytes, advice) }.ok();
+        }
+    }
+    vector.resize(length, value);
+    vector
 }
 
 /// A slice that is aligned to a cache line, and wiped when dropped.
@@ -39,7 +60,6 @@ impl Storage {
     fn zeroed(bytes: usize) -> Self {
         #[cfg(target_os = "linux")]
         {
-            const HUGE_PAGE: usize = 2 << 20;
             // Below this the allocator hands back the memory of the last proof, with no faults.
             const FRESH_FROM_THE_SYSTEM: usize = 32 << 20;
             if bytes >= FRESH_FROM_THE_SYSTEM
@@ -50,7 +70,7 @@ impl Storage {
                 return Self::HugePages(pages);
             }
         }
-        Self::Heap(vec![CacheLine::zeroed(); bytes.div_ceil(size_of::<CacheLine>())])
+        Self::Heap(filled_vec(bytes.div_ceil(size_of::<CacheLine>()), CacheLine::zeroed()))
     }
 
     #[inline]

@@ -140,7 +140,7 @@ impl VerifyingKey {
                 .map_err(Error::from)?);
         }
         let (publics, proof) = self.prepare(public, proof, options)?;
-        Ok(self.groth16()?.verify(&publics, proof).map_err(Error::from)?)
+        Ok(self.groth16()?.verify(chosen_kernels()?, &publics, proof).map_err(Error::from)?)
     }
 
     /// Checks many proofs, each of Groth16 for about a third of the cost. A rejection names the first bad
@@ -164,9 +164,10 @@ impl VerifyingKey {
             let prepared = self.prepare_all(batch, options)?;
             Ok(self
                 .groth16()?
-                .verify_batch(&Vec::from_iter(
-                    prepared.iter().map(|(publics, proof)| (&publics[..], *proof)),
-                ))
+                .verify_batch(
+                    chosen_kernels()?,
+                    &Vec::from_iter(prepared.iter().map(|(publics, proof)| (&publics[..], *proof))),
+                )
                 .map_err(Error::from)?)
         };
         together().map_err(|whole: crate::Error| {

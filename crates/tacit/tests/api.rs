@@ -258,3 +258,45 @@ fn a_ticket_outlives_its_ring_and_moves_to_another_thread() {
     let signature = std::thread::spawn(move || ticket.sign(b"list")).join().unwrap().unwrap();
     ring().verify(&slot, b"list", &signature).unwrap();
 }
+
+#[test]
+fn a_claim_of_the_wrong_shape_is_rejected_by_name() {
+    use tacit::range::{self, Interval, Opening};
+    use tacit::{System, lattice, quadratic};
+    let rejects = |verdict: tacit::Result<()>, cause: &str| {
+        let error = verdict.unwrap_err();
+        assert!(
+            error.kind() == ErrorKind::Rejected && error.to_string().contains(cause),
+            "{error}"
+        );
+    };
+
+    let (statement, pinned) =
+        (Statement::built_in("and:1").unwrap(), Options::new().system(System::HonkIpa));
+    let (proof, public) = tacit::prove(&statement, &Secret::inputs([[1]]), &pinned).unwrap();
+    let mut relabelled = proof.as_bytes().to_vec();
+    relabelled[4] = tacit_core::header::Kind::QesaProof as u8;
+    let relabelled = Proof::from_bytes(relabelled).unwrap();
+    rejects(tacit::verify(&statement, &public, &relabelled, &pinned), "honk-ipa was asked for");
+
+    let (byte, openings) = (Interval::bits(8).unwrap(), [Opening::new(1).unwrap()]);
+    let (proof, commitments) = range::prove(&byte, &openings, &range::Options::new()).unwrap();
+    rejects(range::verify(&byte, &[], &proof, &range::Options::new()), "values, not 0");
+
+    let (mut equations, options) = (quadratic::Equations::new(), quadratic::Options::new());
+    let value = equations.committed();
+    equations.require_in(&value, &byte);
+    let (proof, _) = equations.prove(&openings, &[], &options).unwrap();
+    rejects(
+        equations.verify(&[commitments.clone(), commitments].concat(), &proof, &options),
+        "commitment",
+    );
+
+    let key = lattice::SecretKey::generate(lattice::Parameters::new(64, 8191, 4).unwrap()).unwrap();
+    let (key, options) = (key.public_key(), lattice::Options::new());
+    let (ciphertexts, proof) = key.encrypt(&[b"abc"], &options).unwrap();
+    rejects(
+        key.verify(&ciphertexts, &proof[..proof.len() - 1], &options),
+        "bytes after its header",
+    );
+}

@@ -334,10 +334,7 @@ impl<G: Group> Batch<G> {
 /// Works out checks as one sum. Its weights follow from all the proofs, so that no two errors can be
 /// made to cancel.
 pub fn check_all<G: Group>(kernels: Kernels, checks: Vec<Check<G>>) -> Result<(), Rejection> {
-    let mut transcript = Transcript::new("tacit batch 1");
-    checks.iter().for_each(|check| transcript.absorb("proof", &check.digest));
-    let weights =
-        draw::<G>(&mut transcript, "weights", checks.len().saturating_sub(1), SHORT_BYTES);
+    let weights = later_weights(&checks);
     let mut checks = checks.into_iter();
     let Some(mut all) = checks.next() else { return Ok(()) };
     for (check, weight) in checks.zip(weights) {
@@ -347,4 +344,36 @@ pub fn check_all<G: Group>(kernels: Kernels, checks: Vec<Check<G>>) -> Result<()
     }
     let generators = Generators::get(kernels, all.sum.length());
     all.holds_over(&generators)
+}
+
+/// The weights of all checks but the first, which has 1.
+fn later_weights<G: Group>(checks: &[Check<G>]) -> Vec<Scalar<G>> {
+    let mut transcript = Transcript::new("tacit batch 1");
+    checks.iter().for_each(|check| transcript.absorb("proof", &check.digest));
+    draw::<G>(&mut transcript, "weights", checks.len().saturating_sub(1), SHORT_BYTES)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generators::Single;
+    use crate::group::Ristretto;
+
+    /// The check of a proof whose last and only message must be zero.
+    fn check(error: Scalar<Ristretto>) -> Check<Ristretto> {
+        let proof = scalars::to_bytes(&[error]);
+        let mut verifier = Verifier::<Ristretto>::new(Transcript::new("test"), &proof);
+        let last = verifier.receive_scalars("last", 1).unwrap()[0];
+        verifier.sum().add_single(Single::Product, last);
+        verifier.finish().unwrap()
+    }
+
+    #[test]
+    fn errors_that_cancel_under_a_batchs_weights_change_those_weights() {
+        let (kernels, honest) = (Kernels::fastest(), [ConstantTime::ZERO; 2].map(check));
+        let forgery = || [later_weights(&honest)[0], -ConstantTime::ONE].map(check);
+        let unabsorbed = forgery().map(|check| Check { digest: honest[0].digest, ..check });
+        assert_eq!(check_all(kernels, unabsorbed.into()), Ok(()));
+        assert_eq!(check_all(kernels, forgery().into()), Err(Rejection::Equation));
+    }
 }

@@ -128,17 +128,17 @@ fn indices_of(file: usize) -> Range<usize> {
     if file == 0 { 0..end } else { end / 2..end }
 }
 
-fn digest_of(bytes: &[u8]) -> u128 {
+pub(super) fn digest_of(bytes: &[u8]) -> u128 {
     u128::from_be_bytes(blake3::hash(bytes).as_bytes().as_chunks().0[0])
 }
 
-fn read(path: &Path, bytes: &mut [u8], digest: u128) -> Option<()> {
+pub(super) fn read(path: &Path, bytes: &mut [u8], digest: u128) -> Option<()> {
     // Opening a pipe would wait for ever.
     path.is_file().then(|| File::open(path))?.ok()?.read_exact(bytes).ok()?;
     (digest_of(bytes) == digest).then_some(())
 }
 
-fn write(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+pub(super) fn write(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;

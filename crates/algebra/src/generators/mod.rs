@@ -2,6 +2,7 @@
 
 mod cache;
 mod derivation;
+pub(crate) mod stored_tables;
 mod sum;
 
 use std::any::Any;
@@ -145,7 +146,8 @@ impl<G: Group> Generators<G> {
     /// It is made outside the lock, since a thread that waits for its helpers may take up another proof.
     fn make_table(&self, most_points: usize) {
         if self.points.len() <= most_points && !self.has_table() {
-            self.table.set(G::table(self.kernels, &self.points)).ok();
+            let table = G::stored_table(self.kernels, &self.points);
+            self.table.set(table.unwrap_or_else(|| G::table(self.kernels, &self.points))).ok();
         }
     }
 }

@@ -11,7 +11,7 @@ use ark_ff::{PrimeField, Zero};
 pub use curve381::Curve381;
 pub use ristretto::Ristretto;
 pub use sums::Sums;
-use tacit_kernels::{ConstantTime, Curve, KernelField, Kernels, Point};
+use tacit_kernels::{ConstantTime, Curve, KernelField, Kernels, MsmTable, Point};
 
 /// secp256k1.
 pub type Secp256k1 = ark_secp256k1::Config;
@@ -48,6 +48,11 @@ pub trait Group: Curve<ScalarField: ScalarField, BaseField: PrimeField> + Sums {
 
     /// The bases of a value and of its blinding in commitments that others make, if there are such.
     fn standard_bases(_: Kernels) -> Option<[Point<Self>; 2]> {
+        None
+    }
+
+    /// A table that starts with these generators, if the group keeps such tables on disk.
+    fn stored_table(_: Kernels, _generators: &[Point<Self>]) -> Option<MsmTable<Self>> {
         None
     }
 

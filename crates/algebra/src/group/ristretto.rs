@@ -9,10 +9,11 @@ use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ec::{AdditiveGroup, CurveConfig};
 use ark_ff::{BigInteger, Field, MontFp, PrimeField, Zero};
 use bytemuck::Zeroable;
-use tacit_kernels::{KernelField, Kernels, Point, tasks};
+use tacit_kernels::{KernelField, Kernels, MsmTable, Point, tasks};
 
 use super::{Group, POINTS_PER_TASK};
 use crate::element;
+use crate::generators::stored_tables;
 
 const A_THIRD: Fq =
     MontFp!("19298681539552699237261830834781317975544997444273427339909597334652188435537");
@@ -89,6 +90,10 @@ impl Group for Ristretto {
 
     fn standard_bases(kernels: Kernels) -> Option<[Point<Self>; 2]> {
         Self::decode(kernels, Self::standard_encodings().as_flattened()).ok()?.try_into().ok()
+    }
+
+    fn stored_table(kernels: Kernels, generators: &[Point<Self>]) -> Option<MsmTable<Self>> {
+        stored_tables::table(&tacit_core::file::cache_folder()?, kernels, generators)
     }
 
     fn is_identity(point: &Projective<Self>) -> bool {

@@ -3,11 +3,10 @@
 //! **Those on curves take variable time**, unless their name says otherwise: their branches and
 //! addresses depend on scalars and points. Transforms, Poseidon2 and [`ConstantTime`] have none that depend on the data.
 
-/// Evaluates `$work` with `$lanes` bound to the widest [`field::Lanes`] of `$field` that
-/// `$kernels` has.
-macro_rules! with_lanes {
+/// Evaluates `$work` with `$lanes` bound to the [`field::Lanes`] of `$field` that `$kernels` names.
+macro_rules! with_named_lanes {
     ($kernels:expr, $field:ty, |$lanes:ident| $work:expr) => {
-        with_lanes!($kernels, $field, $lanes, $work, Short any(target_arch = "x86_64", target_feature = "simd128"), Ifma target_arch = "x86_64")
+        with_named_lanes!($kernels, $field, $lanes, $work, Short any(target_arch = "x86_64", target_feature = "simd128"), Ifma target_arch = "x86_64")
     };
     ($kernels:expr, $field:ty, $lanes:ident, $work:expr, $($wide:ident $condition:meta),*) => {
         match $kernels.packing {
@@ -22,6 +21,24 @@ macro_rules! with_lanes {
             }
         }
     };
+}
+
+/// The same, for work that any packing can do.
+#[cfg(not(target_feature = "simd128"))]
+macro_rules! with_lanes {
+    ($($arguments:tt)*) => { with_named_lanes!($($arguments)*) };
+}
+
+/// A module has SIMD or does not load, so it carries no second copy of the work.
+#[cfg(target_feature = "simd128")]
+macro_rules! with_lanes {
+    ($kernels:expr, $field:ty, |$lanes:ident| $work:expr) => {{
+        use $crate::prime::field::vector::{Short, Vector};
+        let (_, isa) = (&$kernels, Short::detect().expect("the module has SIMD"));
+        let $lanes =
+            $crate::prime::field::Lanes::<<$field as $crate::KernelField>::Short>::new(isa);
+        $work
+    }};
 }
 
 mod constant_time;

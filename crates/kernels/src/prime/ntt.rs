@@ -44,7 +44,7 @@ impl<F: KernelField + PrimeField> Domain<F> {
     pub fn new(kernels: Kernels, size: usize) -> Option<Self> {
         let half_step = F::get_root_of_unity(2 * size as u64).filter(|_| size.is_power_of_two())?;
         let kernels = if size < LEAF { Kernels::PORTABLE } else { kernels };
-        let (lanes, ratio) = with_lanes!(kernels, F, |lanes| shape(&lanes));
+        let (lanes, ratio) = with_named_lanes!(kernels, F, |lanes| shape(&lanes));
         let roots = |last: F| {
             let mut roots: Vec<F> = std::iter::successors(Some(last), |root| Some(root.square()))
                 .take(size.ilog2() as usize)
@@ -72,7 +72,7 @@ impl<F: KernelField + PrimeField> Domain<F> {
     /// Replaces a polynomial's coefficients by its values, in bit-reversed order.
     pub fn evaluate(&self, values: &mut [F]) {
         assert_eq!(values.len(), self.size);
-        with_lanes!(self.kernels, F, |lanes| {
+        with_named_lanes!(self.kernels, F, |lanes| {
             let mut data = SecretBuffer::filled(self.size / shape(&lanes).0, lanes.zero);
             load(&lanes, &mut data, values);
             Walk::new(&lanes, self, false).visit(&mut data, 0);
@@ -108,7 +108,7 @@ impl<F: KernelField + PrimeField> Domain<F> {
     /// Given three polynomials' values on the domain, zero where a slice ends early, the values of
     /// a·b − c halfway between its points, as integers.
     pub fn product_difference_on_odd_coset(&self, [a, b, c]: [&[F]; 3]) -> SecretBuffer<F::BigInt> {
-        with_lanes!(self.kernels, F, |lanes| self.product_difference(&lanes, [a, b, c]))
+        with_named_lanes!(self.kernels, F, |lanes| self.product_difference(&lanes, [a, b, c]))
     }
 
     fn product_difference<P: Packed<Scalar = F>>(

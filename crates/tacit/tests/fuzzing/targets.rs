@@ -114,8 +114,12 @@ fn values(bytes: &[u8]) -> Result<()> {
         Opening::read_all(bytes).map(drop),
         text.parse::<range::Integer>().map(drop),
         text.parse::<tacit::r1cs::Element>().map(drop),
-        Statement::built_in(&text).map(drop),
     ];
+    let size = text.split_once(':').and_then(|(_, size)| size.trim().parse().ok());
+    // The limit is 2^28, and a chain within it is built.
+    if !size.is_some_and(|size| (SMALL..=1 << 28).contains(&size)) {
+        results.push(Statement::built_in(&text).map(drop));
+    }
     results.extend(STATEMENTS.iter().map(|statement| {
         let public = Public::read(statement, bytes)?;
         assert!(Public::read(statement, public.to_json().as_bytes()).unwrap() == public);

@@ -10,7 +10,7 @@ use super::digits::{self, MAX_WIDTH};
 use super::jacobian::{Formulas, Jacobian};
 use super::msm::{buckets_per_window, join_bits, sums_by_bit};
 use super::runs::{Runs, Term};
-use super::{Curve, Integer, Point};
+use super::{Curve, Direction, Integer, Point, convert};
 use crate::prime::field::{Lanes, MAX_LANES, Packed};
 use crate::{Kernels, SecretBuffer, tasks};
 
@@ -30,12 +30,21 @@ pub struct MsmTable<C: Curve> {
 impl<C: Curve> MsmTable<C> {
     /// The table for `points`, none of which may have a small order.
     pub fn new(kernels: Kernels, points: &[Point<C>]) -> Self {
-        let windows = |width| digits::windows(C::ScalarField::MODULUS_BIT_SIZE as usize - 1, width);
         // A round of an inner-product argument takes half of the points.
-        let cost = |&width: &usize| windows(width) * points.len() / 2 + (1 << width);
+        let cost = |&width: &usize| Self::windows(width) * points.len() / 2 + (1 << width);
         let width = (2..=MAX_WIDTH).min_by_key(cost).expect("the range is not empty");
-        let (windows, mut entries) =
-            (windows(width), SecretBuffer::zeroed(points.len() * windows(width)));
+        Self::with_width(kernels, points, width)
+    }
+
+    /// The multiples that each point has in a table of `width` bits.
+    pub fn windows(width: usize) -> usize {
+        digits::windows(C::ScalarField::MODULUS_BIT_SIZE as usize - 1, width)
+    }
+
+    /// The table whose windows have `width` bits.
+    pub fn with_width(kernels: Kernels, points: &[Point<C>], width: usize) -> Self {
+        let windows = Self::windows(width);
+        let mut entries = SecretBuffer::zeroed(points.len() * windows);
         let parts =
             entries.chunks_mut(POINTS_PER_TASK * windows).zip(points.chunks(POINTS_PER_TASK));
         tasks::each(parts, |(entries, points)| {
@@ -44,6 +53,28 @@ impl<C: Curve> MsmTable<C> {
             ));
         });
         Self { kernels, width, windows, entries }
+    }
+
+    /// Each point times 2^(w·width) for each window w, as files hold points.
+    pub fn into_multiples(mut self) -> SecretBuffer<Point<C>> {
+        self.convert(Direction::Export);
+        self.entries
+    }
+
+    /// The table that has these multiples.
+    pub fn from_multiples(kernels: Kernels, entries: SecretBuffer<Point<C>>, width: usize) -> Self {
+        let mut table = Self { kernels, width, windows: Self::windows(width), entries };
+        table.convert(Direction::Import);
+        table
+    }
+
+    fn convert(&mut self, direction: Direction) {
+        with_lanes!(self.kernels, C::BaseField, |lanes| {
+            for entries in self.entries.chunks_mut(POINTS_PER_TASK * self.windows) {
+                let copy = entries.to_vec();
+                convert(&lanes, direction, entries, |index| &copy[index]);
+            }
+        });
     }
 
     /// For each list of scalars, the sum of the first so many points times them.

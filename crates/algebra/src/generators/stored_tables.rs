@@ -1,0 +1,89 @@
+//! Tables of Ristretto's first generators on disk. Making one takes about as long as the range proof
+//! that uses it. Like the generators, a file counts only if it has the digest that is compiled in.
+
+use std::path::Path;
+
+use tacit_kernels::{Kernels, MsmTable, Point, SecretBuffer};
+
+use super::{SINGLES, cache, derivation};
+use crate::group::Ristretto;
+
+/// A table for vectors up to this long takes less to make than to read.
+const LONGEST_MADE: usize = 16;
+
+/// The length of the vectors, the bits of a window, and the file's digest.
+const FILES: [(usize, usize, u128); 4] = [
+    (64, 7, 0x05aca82866d47b73f19c5d1818248135),
+    (128, 8, 0xd30ef04d0c5366aaaadcfb5272d03d09),
+    (256, 8, 0x97e23cbdd3182c71edf12cbad7f48f4d),
+    (512, 9, 0x165c4a543ac9befeb68bcdc2d025f5a1),
+];
+
+/// A table that starts with `points`, if they are the generators of a length that is stored.
+pub fn table(
+    folder: &Path,
+    kernels: Kernels,
+    points: &[Point<Ristretto>],
+) -> Option<MsmTable<Ristretto>> {
+    let wanted = Some((points.len() - SINGLES) / 2).filter(|&length| length > LONGEST_MADE)?;
+    let (length, width, digest) = FILES.into_iter().find(|&(length, ..)| length >= wanted)?;
+    let path = folder.join(format!("table-1-ristretto255-{length}"));
+    let windows = MsmTable::<Ristretto>::windows(width);
+    let mut multiples = SecretBuffer::zeroed((SINGLES + 2 * length) * windows);
+    if cache::read(&path, bytemuck::cast_slice_mut(&mut multiples), digest).is_none() {
+        multiples = make(kernels, length, width);
+        // Without a cache, the next run only takes longer.
+        cache::write(folder, &path, bytemuck::cast_slice(&multiples)).ok();
+    }
+    let is_theirs = multiples.iter().step_by(windows).take(points.len()).eq(points);
+    is_theirs.then(|| MsmTable::from_multiples(kernels, multiples, width))
+}
+
+fn make(kernels: Kernels, length: usize, width: usize) -> SecretBuffer<Point<Ristretto>> {
+    let points = cache::with_vectors::<Ristretto>(
+        derivation::singles::<Ristretto>(kernels),
+        kernels,
+        length,
+    );
+    MsmTable::<Ristretto>::with_width(kernels, &points, width).into_multiples()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generators::Generators;
+    use crate::group::Sums;
+
+    #[test]
+    fn the_digests_are_those_of_the_tables_on_every_kernel() {
+        for kernels in Kernels::available() {
+            let digest = |(length, width, _)| {
+                cache::digest_of(bytemuck::cast_slice(&make(kernels, length, width)))
+            };
+            assert_eq!(FILES.map(digest), FILES.map(|(.., digest)| digest), "{kernels:?}");
+        }
+    }
+
+    #[test]
+    fn no_file_changes_a_sum() {
+        let (folder, kernels) = (tempfile::tempdir().unwrap(), Kernels::fastest());
+        let generators = Generators::<Ristretto>::get(kernels, 40);
+        let scalars = Vec::from_iter((0..84).map(|index| ark_ff::BigInt([index * 0x9e37_79b9; 4])));
+        let expected = Ristretto::sum_vartime(kernels, &generators.points, &scalars);
+        let sum = |folder: &Path| {
+            let table = table(folder, kernels, &generators.points).unwrap();
+            Ristretto::table_sums_vartime(&table, &[&scalars])[0]
+        };
+        assert_eq!([sum(folder.path()), sum(folder.path())], [expected; 2]);
+
+        let path = folder.path().join("table-1-ristretto255-64");
+        let stored = std::fs::read(&path).unwrap();
+        let second_as_first = [&stored[..64], &stored[..64], &stored[128..]].concat();
+        for damaged in [&second_as_first[..], &stored[..100]] {
+            std::fs::write(&path, damaged).unwrap();
+            assert!(sum(folder.path()) == expected && std::fs::read(&path).unwrap() == stored);
+        }
+        assert_eq!(sum(&path.join("not a folder")), expected);
+        assert!(table(folder.path(), kernels, &generators.with_identity_at(3).points).is_none());
+    }
+}
