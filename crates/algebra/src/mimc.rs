@@ -23,7 +23,7 @@ fn constants(seed: &str, count: usize) -> Vec<Fr> {
         .collect()
 }
 
-/// The MiMC7 cipher.
+/// The MiMC7 cipher, whose known answers test the rounds.
 pub fn mimc7<A: Arithmetic<Fr>>(ops: &mut A, x: &A::Value, key: &A::Value) -> A::Value {
     mimc7_rounds_plus(ops, x, key, key)
 }

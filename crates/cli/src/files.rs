@@ -5,6 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tacit_core::header::{self, Kind};
+use tacit_core::text::Text;
 use tacit_core::{Error, Result, describe_io, memory};
 use zeroize::Zeroizing;
 
@@ -83,10 +84,10 @@ pub fn read_up_to(path: &Path, limit: u64) -> Result<Option<Zeroizing<Vec<u8>>>>
 pub fn read_secret(path: &Path, limit: u64, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     if !is_standard_input(path) && path.try_exists().is_ok_and(|exists| !exists) {
         // The secret itself may have been typed in the file's place.
-        let is_key =
-            tacit_core::hex::bytes(&path.to_string_lossy()).is_ok_and(|bytes| bytes.len() >= 16);
+        let may_be_secret = what == "password"
+            || tacit_core::hex::bytes(&path.to_string_lossy()).is_ok_and(|bytes| bytes.len() >= 16);
         return Err(Error::input("cannot read: no such file or directory")
-            .in_file(if is_key { format!("the {what}'s file") } else { name(path) })
+            .in_file(if may_be_secret { format!("the {what}'s file") } else { name(path) })
             .with_help("a secret comes from a file, or from standard input as -"));
     }
     read_limited(path, limit, what)
@@ -130,6 +131,10 @@ pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Res
                 Error::input(format!("{option} would overwrite {other}")).in_file(name(path))
             );
         }
+        if let Some(Err(cause)) = target.is_file().then(|| File::open(&target)) {
+            return Err(unreadable(path, &cause)
+                .with_help("it may hold a secret; remove it, or choose another name"));
+        }
         if holds_a_secret(&peek(&target)) {
             return Err(never_overwritten().in_file(name(path)));
         }
@@ -139,12 +144,17 @@ pub fn check_outputs(outputs: &[(&str, &Path)], inputs: &[(&str, &Path)]) -> Res
 
 /// Whether a file that starts so is a secret key, a witness, a keystore or openings.
 fn holds_a_secret(start: &[u8]) -> bool {
-    let has = |word: &str| start.windows(word.len()).any(|window| window == word.as_bytes());
-    match start.iter().find(|byte| byte.is_ascii_graphic()) {
+    // This drops byte order marks, and the zeros of UTF-16.
+    let mut text = Zeroizing::new(Vec::with_capacity(start.len()));
+    text.extend(start.iter().copied().filter(u8::is_ascii_graphic));
+    let has = |word: &str| text.windows(word.len()).any(|window| window == word.as_bytes());
+    let is_hex_key = |text: &str| tacit_core::hex::bytes(text).is_ok_and(|key| key.len() == 32);
+    match text.first() {
         Some(b'{') => has("\"crypto\""),
         Some(b'[') => has("\"blinding\""),
         _ => {
             start.starts_with(b"wtns")
+                || Text::decode(start).is_ok_and(|text| is_hex_key(&text))
                 || matches!(
                     header::split(start),
                     Ok((Kind::ShuffleSecretKey | Kind::LatticeSecretKey, _))

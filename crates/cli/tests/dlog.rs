@@ -202,20 +202,32 @@ fn ballots_survive_a_chain_of_mixers() {
 }
 
 #[test]
-fn voters_lists_of_any_width_join_in_a_mix() {
+fn voters_padded_lists_show_no_length_and_join_in_a_mix() {
     let (folder, long) = (Folder::new(), "n".repeat(61));
     folder.tacit("shuffle keygen --secret-key secret --public-key key").succeeds();
     folder.tacit("shuffle keygen --secret-key other-secret --public-key other").succeeds();
-    for (name, key, ballots) in [("a", "key", "yes\n\n"), ("b", "key", &long), ("c", "other", "no")]
-    {
+    let cast = |name: &str, options: &str, ballots: &str| {
         folder.write("ballots", ballots);
-        let line = format!("shuffle encrypt --public-key {key} --messages ballots --out {name}");
-        assert_eq!(folder.tacit(&line).succeeds().stderr.contains("blank lines: 1"), name == "a");
-    }
+        folder.tacit(&format!("shuffle encrypt {options} --messages ballots --out {name}"))
+    };
+    let padded = "--public-key key --max-bytes 61";
+    assert!(cast("a", padded, "yes\n\n").succeeds().stderr.contains("blank lines: 1"));
+    cast("b", padded, &long).succeeds();
+    cast("short", padded, "no").succeeds();
+    assert_eq!(folder.read("short").len(), folder.read("b").len());
+    cast("foreign", "--public-key other --max-bytes 61", "no").succeeds();
+    cast("narrow", "--public-key key", "no").succeeds();
+    cast("long", padded, &format!("no\n{long}n")).fails(2, "ballots: line 2");
+    cast("widest", "--public-key key --max-bytes 65536", "no").succeeds();
+    cast("wider", "--public-key key --max-bytes 65537", "no").fails(2, "65536");
+
     let step = |verb: &str, inputs: &str| {
         folder.tacit(&format!("shuffle {verb} --public-key key {inputs} --out mixed --proof proof"))
     };
-    step("mix", "--in a --in c").fails(2, "list 2 is under another key");
+    step("mix", "--in a --in foreign --in b").fails(2, "foreign: list 2 is under another key");
+    step("mix", "--in a --in b --in narrow").fails(2, "narrow: list 3 is 1 wide, and the first 3");
+    step("mix", "--in a --in widest").fails(2, "widest: list 2 is 2185 wide");
+    step("mix", "--in a --in b --in a").fails(2, "a: list 3 repeats an earlier one");
     step("mix", "--in a --in b").succeeds();
     step("verify", "--in a --in b").succeeds();
     step("verify", "--in b --in a").fails(1, "does not hold");

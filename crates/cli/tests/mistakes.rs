@@ -11,6 +11,9 @@ fn no_output_replaces_a_secret() {
     let folder = Folder::new();
     folder.write("ages", "[30]");
     folder.write("keystore", "\u{feff}{\r\n  \"crypto\": {}}");
+    let utf16 = "\u{feff}{\"crypto\": {}}".encode_utf16().flat_map(u16::to_le_bytes);
+    folder.write("wide", Vec::from_iter(utf16));
+    folder.write("hex", format!("0x{}\r\n", "07".repeat(32)));
     for line in [
         "shuffle keygen --secret-key shuffle --public-key key",
         "lattice keygen --secret-key lattice --public-key key",
@@ -19,7 +22,7 @@ fn no_output_replaces_a_secret() {
     ] {
         folder.tacit(line).succeeds();
     }
-    for name in ["shuffle", "lattice", "witness", "openings", "keystore"] {
+    for name in ["shuffle", "lattice", "witness", "openings", "keystore", "wide", "hex"] {
         let before = folder.read(name);
         folder
             .tacit(&format!("prove sha256 --secret ages --proof proof --public {name}"))
@@ -54,5 +57,7 @@ fn a_wrong_file_is_named_with_its_remedy() {
     }
     let typed = folder.tacit(&format!("ring key --secret-key {key}")).fails(2, "the key's file");
     assert!(!typed.stderr.contains(&key));
+    let typed = folder.tacit("ring key --keystore age --password-file hunter2");
+    assert!(!typed.fails(2, "the password's file").stderr.contains("hunter2"));
     assert!(folder.tacit("evm contract --help").succeeds().stdout.contains("<KEY>"));
 }

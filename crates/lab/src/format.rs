@@ -79,6 +79,11 @@ pub fn table(rows: &[Vec<String>]) -> String {
     rows.iter().map(line).collect()
 }
 
+/// Milliseconds to the microsecond.
+pub fn rounded(milliseconds: f64) -> f64 {
+    (milliseconds * 1e3).round() / 1e3
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

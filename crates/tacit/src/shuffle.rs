@@ -8,7 +8,8 @@
 //!
 //! let secret_key = SecretKey::generate()?;
 //! let (key, options) = (secret_key.public_key(), Options::new().context(b"election 7"));
-//! let ballots = Ciphertexts::join(&[key.encrypt(&["yes"])?, key.encrypt(&["no", "yes"])?])?;
+//! let cast = |vote| key.encrypt_padded(&[vote], 60);
+//! let ballots = Ciphertexts::join(&[cast("yes")?, cast("no")?, cast("yes")?])?;
 //!
 //! let (mixed, proof) = key.mix(&ballots, &options)?;
 //! key.verify(&ballots, &mixed, &proof, &options)?;
@@ -82,11 +83,26 @@ impl PublicKey {
     /// Encrypts each message, which is one line of up to 65,536 bytes, as a row. A row has a
     /// ciphertext for each 30 bytes of the longest message.
     pub fn encrypt(&self, messages: &[impl AsRef<str>]) -> Result<Ciphertexts> {
-        Ok(Ciphertexts(shuffle::encrypt(
-            chosen_kernels()?,
-            &self.0,
-            &Vec::from_iter(messages.iter().map(AsRef::as_ref)),
-        )?))
+        self.encrypt_rows(messages, None)
+    }
+
+    /// The same, with every row as wide as a message of `max_bytes`; a longer one is refused. Voters
+    /// who encrypt their own ballots agree on this, so that a list's size says nothing of the vote.
+    pub fn encrypt_padded(
+        &self,
+        messages: &[impl AsRef<str>],
+        max_bytes: usize,
+    ) -> Result<Ciphertexts> {
+        self.encrypt_rows(messages, Some(max_bytes))
+    }
+
+    fn encrypt_rows(
+        &self,
+        messages: &[impl AsRef<str>],
+        max_bytes: Option<usize>,
+    ) -> Result<Ciphertexts> {
+        let messages = Vec::from_iter(messages.iter().map(AsRef::as_ref));
+        Ok(Ciphertexts(shuffle::encrypt(chosen_kernels()?, &self.0, &messages, max_bytes)?))
     }
 
     /// The same messages in a secret order under fresh randomness, and the proof of that. The
@@ -115,8 +131,8 @@ impl PublicKey {
 }
 
 impl Ciphertexts {
-    /// The rows of `lists` in order, such as each voter's. Rows are padded to the widest, so refuse a
-    /// list that is wider than a ballot should be.
+    /// The rows of `lists` in order, such as each voter's. They must differ, and have one key and one
+    /// width: see [`PublicKey::encrypt_padded`]. How many rows a voter may send is for you to check.
     pub fn join(lists: &[Self]) -> Result<Self> {
         Ok(Self(shuffle::List::join(&Vec::from_iter(lists.iter().map(|list| &list.0)))?))
     }

@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { lattice, prove, range, ring, verify } from 'tacit';
-import { packageFolder, root, sample, scratch } from './tools.js';
+import { packageFolder, sample, scratch } from './tools.js';
 
 const { read, write, tacit } = scratch();
 const FILES = '--proof proof --public public';
 const stored = () => ({ proof: read('proof'), public: read('public') });
 const fails = (promise, kind, message) => assert.rejects(promise, { name: 'TacitError', kind, message });
-const circom = (name) => readFileSync(join(process.env.TACIT_DATA ?? join(root, '../shared/data'), 'circom/preimage', name));
+const circom = (name) => readFileSync(join(process.env.TACIT_DATA, 'circom/preimage', name));
 
 test('proofs of statements pass both ways', async () => {
   const secret = randomBytes(150);
@@ -75,7 +75,7 @@ test('ring signatures verify', async () => {
     const request = { ring: sample(`${name}.ring`), slot: 7, randao: Buffer.alloc(32, 0x11), message: 'abc', signature: sample(`${name}.signature`) };
     const { keyImage } = await ring.verify(request);
     assert.deepEqual(Buffer.from(keyImage), request.signature.subarray(0, keyImage.length));
-    await fails(ring.verify({ ...request, slot: 8n }), 'rejected', /not of this list, slot/);
+    await fails(ring.verify({ ...request, slot: 8n }), 'rejected', /not of this list/);
   }
 });
 

@@ -1,16 +1,16 @@
 use serde_json::json;
-use tacit::{ErrorKind, Options, VerifyingKey, evm};
+use tacit::{Options, VerifyingKey, evm};
 use tacit_lab::format::count;
 use tacit_lab::timed;
 
 use super::claims::{self, Claim};
-use super::rounded;
+use super::{Session, rounded};
 use crate::args::{Evm, EvmCall, StatementArgs};
 use crate::files::{self, Output};
 use crate::outcome::Outcome;
 use crate::statement::Subject;
 
-pub fn run(command: &Evm) -> tacit::Result<Outcome> {
+pub fn run(session: &Session, command: &Evm) -> tacit::Result<Outcome> {
     match command {
         Evm::Contract { key, out } => {
             files::check_outputs(&[("--out", out)], &files::present([("the key", key.file())]))?;
@@ -34,18 +34,11 @@ pub fn run(command: &Evm) -> tacit::Result<Outcome> {
             outcome.add(json!({ "system": key.system().to_string(), "calldata": calldata }));
             Ok(outcome)
         }
-        Evm::Verify(args) => match verify(args) {
-            Err(error) if error.kind() == ErrorKind::Rejected => {
-                let mut outcome = Outcome::failed(error);
-                outcome.add(json!({ "accepted": false }));
-                Ok(outcome)
-            }
-            other => other,
-        },
+        Evm::Verify(args) => session.verdict(|outcome| verify(args, outcome)),
     }
 }
 
-fn verify(args: &EvmCall) -> tacit::Result<Outcome> {
+fn verify(args: &EvmCall, outcome: &mut Outcome) -> tacit::Result<()> {
     let (key, claims, options) = load(args)?;
     let (gas, verify_ms) = timed(|| evm::verify(&key, &claims::pairs(&claims), &options));
     // The contract says only that some proof is bad; the native verifier can say which.
@@ -60,13 +53,15 @@ fn verify(args: &EvmCall) -> tacit::Result<Outcome> {
         [gas.transaction, gas.execution, gas.transaction / claims.len() as u64]
             .map(|gas| count(gas as usize));
     let each = if claims.len() > 1 { format!(", or {each} a proof") } else { String::new() };
-    let mut outcome = Outcome::text(format!(
+    outcome.text = format!(
         "accepted on the EVM: {whole} gas for the transaction{each}; {execution} of it is execution\n"
-    ));
-    outcome.add(json!({ "statement": args.key.name(key.statement()), "accepted": true, "verify_ms": rounded(verify_ms) }));
+    );
+    outcome.add(
+        json!({ "statement": args.key.name(key.statement()), "verify_ms": rounded(verify_ms) }),
+    );
     outcome.add(json!({ "gas": gas.transaction, "execution_gas": gas.execution }));
     outcome.add_verifying_key(&key);
-    Ok(outcome)
+    Ok(())
 }
 
 fn load(args: &EvmCall) -> tacit::Result<(VerifyingKey, Vec<Claim<'_>>, Options)> {

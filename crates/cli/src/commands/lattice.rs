@@ -114,6 +114,7 @@ fn verify(args: &Verify, outcome: &mut Outcome) -> tacit::Result<()> {
         ciphertexts.chunks(ciphertexts.len() / proofs.len()).zip(proofs.iter().map(Vec::as_slice)),
     );
     blame_rejection(&args.proof[0], add_proof(outcome, &key, ciphertexts.len(), &proofs[0]))?;
+    outcome.add(json!({ "proof_bytes": proofs.iter().map(Vec::len).sum::<usize>() }));
     let (verdict, verify_ms) = timed(|| key.verify_batch(&batch, &options));
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
     if verdict.is_err() && batch.len() > 1 {

@@ -20,6 +20,7 @@ use std::path::Path;
 
 use serde_json::{Map, json};
 use tacit::{ErrorKind, Proof, Secret, Statement};
+use tacit_lab::format::rounded;
 use tacit_lab::phases::Phases;
 use tacit_lab::usage;
 use zeroize::Zeroizing;
@@ -48,7 +49,7 @@ impl Session {
             Command::Wrap(args) => wrap::run(self, args),
             Command::Export(args) => export::run(args),
             Command::Inspect(args) => inspect::run(args),
-            Command::Evm(command) => evm::run(command),
+            Command::Evm(command) => evm::run(self, command),
             Command::Range(command) => range::run(self, command),
             Command::Shuffle(command) => shuffle::run(self, command),
             Command::Lattice(command) => lattice::run(self, command),
@@ -137,11 +138,6 @@ fn proof_file<'a>(proof: &'a Proof, path: &Path) -> Cow<'a, [u8]> {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let json = wants_json.then(|| proof.to_json()).flatten();
     json.map_or(proof.as_bytes().into(), |json| json.into_bytes().into())
-}
-
-/// Milliseconds to the microsecond.
-fn rounded(milliseconds: f64) -> f64 {
-    (milliseconds * 1e3).round() / 1e3
 }
 
 /// A proof's system, with its profile.

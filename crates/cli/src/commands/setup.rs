@@ -79,6 +79,9 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         None
     };
     outcome.warnings.extend(warning);
+    if json.is_none() && paths[2].exists() {
+        outcome.warnings.push(format!("{} belongs to an earlier key", paths[2].display()));
+    }
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
         outcome.add_proving_key(&key);

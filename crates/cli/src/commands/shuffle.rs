@@ -22,7 +22,9 @@ const ROWS_SHOWN: usize = 10;
 pub fn run(session: &Session, command: &Shuffle) -> tacit::Result<Outcome> {
     session.finish(match command {
         Shuffle::Keygen { secret_key, public_key } => keygen(secret_key, public_key)?,
-        Shuffle::Encrypt { public_key, messages, out } => encrypt(public_key, messages, out)?,
+        Shuffle::Encrypt { public_key, messages, max_bytes, out } => {
+            encrypt(public_key, messages, *max_bytes, out)?
+        }
         Shuffle::Mix(args) => mix(args)?,
         Shuffle::Verify(args) => return session.verdict(|outcome| verify(args, outcome)),
         Shuffle::Decrypt { secret_key, input, out } => decrypt(secret_key, input, out)?,
@@ -34,14 +36,23 @@ fn keygen(secret_path: &Path, public_path: &Path) -> tacit::Result<Outcome> {
     write_keys([secret_path, public_path], key.to_bytes(), &key.public_key().to_bytes())
 }
 
-fn encrypt(key_path: &Path, messages: &Path, out: &Path) -> tacit::Result<Outcome> {
+fn encrypt(
+    key_path: &Path,
+    messages: &Path,
+    max_bytes: Option<u32>,
+    out: &Path,
+) -> tacit::Result<Outcome> {
     files::check_inputs(&[key_path, messages])?;
     files::check_outputs(&[("--out", out)], &[("the key", key_path), ("the messages", messages)])?;
     let (key, file) =
         (read_key(key_path)?, files::read_secret(messages, MAX_VALUES_BYTES, "list of messages")?);
     let text = Text::decode(&file).map_err(|error| error.in_file(files::name(messages)))?;
     let lines = lines(&text);
-    let list = key.encrypt(&lines).map_err(|error| error.in_file(files::name(messages)))?;
+    let list = match max_bytes {
+        Some(max_bytes) => key.encrypt_padded(&lines, max_bytes as usize),
+        None => key.encrypt(&lines),
+    };
+    let list = list.map_err(|error| error.in_file(files::name(messages)))?;
     files::write_all(&[Output::public(out, list.as_bytes())])?;
     let mut outcome =
         described(&list, format!("encrypted {}\nwrote {}\n", shape(&list), out.display()));
@@ -164,12 +175,15 @@ fn read_list(path: &Path) -> tacit::Result<Ciphertexts> {
 }
 
 fn read_lists(paths: &[PathBuf]) -> tacit::Result<Ciphertexts> {
-    match paths {
-        [path] => read_list(path),
-        _ => Ciphertexts::join(
-            &paths.iter().map(|path| read_list(path)).collect::<Result<Vec<_>, _>>()?,
-        ),
+    if let [path] = paths {
+        return read_list(path);
     }
+    let lists = paths.iter().map(|path| read_list(path)).collect::<Result<Vec<_>, _>>()?;
+    Ciphertexts::join(&lists).map_err(|error| {
+        let joins = |&last: &usize| Ciphertexts::join(&lists[..=last]).is_ok();
+        let culprit = Vec::from_iter(0..lists.len() - 1).partition_point(joins);
+        error.in_file(files::name(&paths[culprit]))
+    })
 }
 
 fn shape(list: &Ciphertexts) -> String {

@@ -26,22 +26,26 @@ const LINE_ENDS: [char; 10] =
 /// All fail with probability 2^−212.
 const TRIES: usize = 512;
 
-/// Encrypts each message as a row, padded to the width of the longest.
-pub fn encrypt(kernels: Kernels, key: &PublicKey, messages: &[&str]) -> Result<List> {
+/// Encrypts each message as a row, padded to `max_bytes` or else to the longest.
+pub fn encrypt(
+    kernels: Kernels,
+    key: &PublicKey,
+    messages: &[&str],
+    max_bytes: Option<usize>,
+) -> Result<List> {
+    let limit = max_bytes.unwrap_or(MAX_MESSAGE_BYTES);
+    if limit > MAX_MESSAGE_BYTES {
+        let cause = format!("a message has at most {MAX_MESSAGE_BYTES} bytes, not {limit}");
+        return Err(Error::input(cause));
+    }
     for (line, message) in (1..).zip(messages) {
-        if message.len() > MAX_MESSAGE_BYTES || message.contains(LINE_ENDS) {
-            return Err(Error::input(format!(
-                "a message must be one line of at most {MAX_MESSAGE_BYTES} bytes"
-            ))
-            .at_line(line));
+        if message.len() > limit || message.contains(LINE_ENDS) {
+            let cause = format!("a message must be one line of at most {limit} bytes");
+            return Err(Error::input(cause).at_line(line));
         }
     }
-    let width = messages
-        .iter()
-        .map(|message| message.len().div_ceil(PIECE_BYTES))
-        .max()
-        .unwrap_or(0)
-        .max(1);
+    let longest = max_bytes.or(messages.iter().map(|message| message.len()).max());
+    let width = longest.unwrap_or(0).div_ceil(PIECE_BYTES).max(1);
     List::check_size(messages.len(), width)?;
     let piece = |place: usize| {
         messages[place / width]

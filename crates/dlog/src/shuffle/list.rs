@@ -1,6 +1,8 @@
 //! Lists of ciphertexts, and their files: the header, the public key, the numbers of rows and of
 //! ciphertexts in a row, and then each ciphertext (r·B, M + r·key), row by row.
 
+use std::collections::HashSet;
+
 use ark_ec::AffineRepr;
 use ark_ff::BigInt;
 use tacit_algebra::group::{Group, Ristretto, Sums};
@@ -49,25 +51,27 @@ impl List {
         Ok(Self { key, width, points, file })
     }
 
-    /// The rows of `lists` in order. Narrow ones are padded with the identity, which encrypts no bytes.
+    /// The rows of `lists` in order. They must be equally wide, since a width would mark its rows.
     pub fn join(lists: &[&Self]) -> Result<Self> {
-        let rows = lists.iter().map(|list| list.rows()).sum();
-        let width = lists.iter().map(|list| list.width).max().unwrap_or(1);
-        Self::check_size(rows, width)?;
-        let key = lists[0].key;
-        if let Some(index) = lists.iter().position(|list| list.key != key) {
-            let cause = format!("list {} is under another key than the first", index + 1);
-            return Err(Error::input(cause));
+        let first = lists.first().ok_or_else(|| Error::input("there is no list to join"))?;
+        let (key, width, mut seen) = (first.key, first.width, HashSet::new());
+        for (place, list) in (1..).zip(lists) {
+            let fault = |cause: &str| Error::input(format!("list {place} {cause}"));
+            if list.key != key {
+                return Err(fault("is under another key than the first"));
+            } else if list.width != width {
+                return Err(fault(&format!("is {} wide, and the first {width}", list.width))
+                    .with_help("encrypt every list with the same limit on a message's bytes"));
+            } else if !seen.insert(list.encodings()) {
+                return Err(fault("repeats an earlier one"));
+            }
         }
+        let rows = lists.iter().map(|list| list.rows()).sum();
+        Self::check_size(rows, width)?;
         let (mut points, mut file) = (Vec::new(), Self::start_file(&key, rows, width));
         for list in lists {
-            let encodings = list.encodings().chunks(64 * list.width);
-            for (row, encodings) in list.points.chunks(2 * list.width).zip(encodings) {
-                points.extend_from_slice(row);
-                points.resize(points.len().next_multiple_of(2 * width), Default::default());
-                file.extend_from_slice(encodings);
-                file.resize(FIRST_POINT + 32 * points.len(), 0);
-            }
+            points.extend_from_slice(&list.points);
+            file.extend_from_slice(list.encodings());
         }
         Ok(Self { key, width, points, file })
     }

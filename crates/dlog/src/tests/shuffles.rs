@@ -13,7 +13,7 @@ type Row = [Projective<Ristretto>; 4];
 fn input() -> (SecretKey, List) {
     let key = SecretKey::generate().unwrap();
     let list =
-        shuffle::encrypt(Kernels::fastest(), &key.public_key(), &["a", "b", &"c".repeat(31)])
+        shuffle::encrypt(Kernels::fastest(), &key.public_key(), &["a", "b", &"c".repeat(31)], None)
             .unwrap();
     (key, list)
 }

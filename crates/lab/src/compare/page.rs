@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use tacit::System;
 
 use super::{CLIENT, Comparison, Line, RELAYER};
-use crate::format::{bytes, count, time};
+use crate::format::{bytes, count, rounded, time};
 use crate::page::{Block, Flame, Page, Plot};
 use crate::report::Source;
 
@@ -47,7 +47,7 @@ impl Line {
             (
                 name.clone(),
                 if name.ends_with("_ms") {
-                    json!((summary.median * 1e3).round() / 1e3)
+                    json!(rounded(summary.median))
                 } else {
                     json!(summary.median.round() as u64)
                 },
@@ -66,7 +66,7 @@ impl Line {
             ),
             ("zero_knowledge", json!(cost.map(|cost| cost.zero_knowledge))),
             ("security_bits", json!(cost.map(|cost| cost.security_bits))),
-            ("trusted_setup", json!(cost.map(|cost| cost.trusted_setup))),
+            ("trusted_setup", json!(cost.map(|_| self.has_trusted_setup()))),
             ("post_quantum", json!(self.resists_quantum())),
             ("accepted", json!(self.measured("verify_ms").map(|_| true))),
             ("skipped", json!(self.skipped)),

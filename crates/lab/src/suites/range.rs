@@ -72,7 +72,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     }
     runner.note(
         "The peers are the crates bulletproofs 5.0 and tari_bulletproofs_plus 0.5. The paper (Hoffmann, Klooß and Rupp, 2019) used one core of a Core i7-6600U and a slow library. \
-         A whole command makes only the smallest tables, and its row's peak memory is that of the process that starts it.",
+         A whole command reads small tables from the cache and makes no others, and its row's peak memory is that of the process that starts it.",
     );
     targets(runner)
 }
