@@ -2,6 +2,7 @@
 
 use ark_ff::{BigInteger, PrimeField};
 use tacit_core::json::Json;
+use tacit_core::secrecy::disclosed;
 use tacit_core::{Result, hex};
 use tacit_kernels::KernelField;
 
@@ -72,9 +73,11 @@ pub fn sample<F: PrimeField + KernelField>(mut fill: impl FnMut(&mut [u8])) -> F
         for (place, byte) in (0..).step_by(8).zip(bytes) {
             *byte &= 0xff_u8.unbounded_shr((place + 8u32).saturating_sub(F::MODULUS_BIT_SIZE));
         }
+        let mut integer = F::BigInt::default();
+        bytemuck::cast_slice_mut(integer.as_mut()).copy_from_slice(bytemuck::bytes_of(&raw));
         // Montgomery form is a permutation of the elements, so it keeps them uniform.
-        if let Some(element) = F::from_raw(&raw) {
-            return element;
+        if disclosed(integer.sub_with_borrow(&F::MODULUS)) {
+            return F::from_reduced(&raw);
         }
     }
 }

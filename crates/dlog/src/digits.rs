@@ -48,10 +48,7 @@ impl<F: ScalarField> Digits<F> {
             (0..self.radix_bits).rev().fold(0, |digit, bit| {
                 let mut rest = value;
                 let fits = !rest.sub_with_borrow(&(place.integer << bit));
-                let limbs = value.as_mut().iter_mut().zip(rest.as_ref());
-                limbs.for_each(|(limb, &rest)| {
-                    *limb = std::hint::select_unpredictable(fits, rest, *limb)
-                });
+                tacit_kernels::words::replace_if(value.as_mut(), fits, rest.as_ref());
                 digit << 1 | u8::from(fits)
             })
         })

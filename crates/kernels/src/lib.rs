@@ -15,6 +15,7 @@ mod buffer;
 mod prime;
 mod simd;
 pub mod tasks;
+pub mod words;
 
 pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};

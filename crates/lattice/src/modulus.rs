@@ -1,8 +1,7 @@
 //! Division by q, in time independent of what is divided.
 
-use std::hint::select_unpredictable;
-
 use ark_ff::{BigInt, BigInteger};
+use tacit_kernels::words::mask;
 
 /// A signed integer of 256 bits, in two's complement.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,11 +117,11 @@ impl Modulus {
         let quotient = ((estimate >> 64) as u64).wrapping_add(1);
         let rest = low.wrapping_sub(quotient.wrapping_mul(divisor));
         let is_over = rest > estimate as u64;
-        let rest = rest.wrapping_add(select_unpredictable(is_over, divisor, 0));
+        let rest = rest.wrapping_add(divisor & mask(is_over));
         let is_under = rest >= divisor;
         (
             quotient.wrapping_sub(is_over.into()).wrapping_add(is_under.into()),
-            rest.wrapping_sub(select_unpredictable(is_under, divisor, 0)),
+            rest.wrapping_sub(divisor & mask(is_under)),
         )
     }
 }

@@ -1,8 +1,7 @@
 //! Integers that may be secret. No branch or address here depends on one.
 
-use std::hint::select_unpredictable;
-
 use ark_ff::BigInteger;
+use tacit_kernels::words::replace_if;
 
 /// A big-endian integer that fits.
 pub fn from_be_bytes<B: BigInteger>(bytes: &[u8]) -> B {
@@ -21,9 +20,7 @@ pub fn resize<B: BigInteger>(limbs: &[u64]) -> B {
 }
 
 pub fn select<B: BigInteger>(condition: bool, if_set: B, mut if_clear: B) -> B {
-    for (limb, &other) in if_clear.as_mut().iter_mut().zip(if_set.as_ref()) {
-        *limb = select_unpredictable(condition, other, *limb);
-    }
+    replace_if(if_clear.as_mut(), condition, if_set.as_ref());
     if_clear
 }
 

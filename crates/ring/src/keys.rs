@@ -13,7 +13,7 @@ use sha2::{Digest, Sha512};
 use tacit_algebra::element;
 use tacit_algebra::group::{Bn254, Group};
 use tacit_core::random::Hedged;
-use tacit_core::secrecy::disclosed;
+use tacit_core::secrecy::{disclose, disclosed};
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tacit_kernels::{ConstantTime, Kernels, from_affine, to_affine};
@@ -90,6 +90,8 @@ impl SecretKey {
     }
 }
 
+/// The check of constant time knows this by name.
+#[inline(never)]
 fn bls_key(multiplier: &Multiplier) -> bls::SecretKey {
     bls::SecretKey::from_bytes(&Zeroizing::new(multiplier.to_bytes_be()))
         .expect("multipliers are in range")
@@ -197,7 +199,8 @@ impl KeyCurve {
         statement.absorb("message", message);
         let mut random = Hedged::new(&statement, bytemuck::cast_slice(&multiplier.0))?;
         let nonce = Zeroizing::new(ConstantTime(element::sample::<Fr>(|bytes| random.fill(bytes))));
-        let commitment = self.multiply(kernels, &Zeroizing::new(nonce.to_integer()));
+        let mut commitment = self.multiply(kernels, &Zeroizing::new(nonce.to_integer()));
+        disclose(&mut commitment);
         let answer = *nonce
             + ConstantTime::<Fr>::from_integer(multiplier)
                 * schnorr_challenge(&commitment, image, message);

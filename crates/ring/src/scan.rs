@@ -1,8 +1,7 @@
 //! Finds and reads a secret place in a public list, by touching every place alike.
 
-use std::hint::{black_box, select_unpredictable};
-
 use tacit_core::secrecy::disclosed;
+use tacit_kernels::words::mask;
 use zeroize::Zeroizing;
 
 /// The first place of `wanted` among items of its length, a multiple of eight bytes.
@@ -11,7 +10,7 @@ pub fn find(items: &[u8], wanted: &[u8]) -> Option<usize> {
         let words = item.as_chunks().0.iter().zip(wanted.as_chunks().0);
         let difference =
             words.fold(0, |any, (a, b)| any | (u64::from_ne_bytes(*a) ^ u64::from_ne_bytes(*b)));
-        select_unpredictable(black_box(difference) == 0, place, found)
+        found ^ (mask(difference == 0) as usize & (found ^ place))
     });
     disclosed(found != usize::MAX).then_some(found)
 }
@@ -20,7 +19,7 @@ pub fn find(items: &[u8], wanted: &[u8]) -> Option<usize> {
 pub fn read(items: &[u8], size: usize, wanted: usize) -> Zeroizing<Vec<u8>> {
     let mut found = Zeroizing::new(vec![0; size]);
     for (place, item) in items.chunks(size).enumerate() {
-        let mask = black_box(u8::from(place == wanted).wrapping_neg());
+        let mask = mask(place == wanted) as u8;
         found.iter_mut().zip(item).for_each(|(to, from)| *to |= from & mask);
     }
     found

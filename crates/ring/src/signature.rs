@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use tacit_core::random::Hedged;
-use tacit_core::secrecy::{disclose, disclosed};
+use tacit_core::secrecy::disclose;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tracing::info_span;
@@ -165,7 +165,7 @@ impl Ring {
 impl Member {
     /// Whether the key is on the slot's committee.
     pub fn wins(&self, slot: &Slot) -> bool {
-        disclosed(self.ring.is_winner(&self.draw(slot).1))
+        self.ring.is_winner(&self.draw(slot).1)
     }
 
     /// The proof for a slot that the key has won.
@@ -178,8 +178,7 @@ impl Member {
     }
 
     pub(crate) fn ticket_regardless(&self, slot: &Slot) -> Result<Ticket> {
-        let ((multiplier, mut encoding), ring) = (self.draw(slot), &self.ring);
-        disclose(&mut encoding);
+        let ((multiplier, encoding), ring) = (self.draw(slot), &self.ring);
         let image = ring.curve.image(ring.kernels, &encoding).expect("the multiplier is in range");
         let witness =
             Witness { secret: &self.secret, position: *self.position, leaves: ring.leaves() };
@@ -192,10 +191,11 @@ impl Member {
         })
     }
 
-    /// k and K.
+    /// k and K. Even a losing K says nothing of the key.
     pub(crate) fn draw(&self, slot: &Slot) -> (Multiplier, Vec<u8>) {
         let multiplier = self.ring.membership.image_multiplier(&self.secret, slot);
-        let image = self.ring.curve.multiply(self.ring.kernels, &multiplier);
+        let mut image = self.ring.curve.multiply(self.ring.kernels, &multiplier);
+        disclose(&mut image);
         (multiplier, image)
     }
 }

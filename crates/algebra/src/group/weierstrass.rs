@@ -34,14 +34,14 @@ macro_rules! groups {
 }
 groups!(Secp256k1: "secp256k1" in 33, Bn254: "bn254" in 32, Grumpkin: "grumpkin" in 32);
 
+/// The identity is all zeros, as a point and as bytes. No branch looks for it, since a signer's own
+/// public key is secret.
 fn encode<G: Group>(point: &Point<G>) -> Vec<u8> {
-    if *point == Point::<G>::zeroed() {
-        return vec![0; G::POINT_BYTES];
-    }
     let [x, y] = point.each_ref().map(G::BaseField::from_reduced);
     let (mut bytes, is_odd) = (element::to_be_bytes(x), u8::from(y.into_bigint().is_odd()));
     if G::POINT_BYTES > X_BYTES {
-        bytes.insert(0, 2 | is_odd);
+        let any = bytemuck::bytes_of(point).iter().fold(0, |any, byte| any | byte);
+        bytes.insert(0, u8::from(any != 0) << 1 | is_odd);
     } else {
         bytes[0] |= is_odd << 7;
     }

@@ -12,9 +12,7 @@ pub fn magnitude<F: PrimeField>(scalar: &F::BigInt) -> (F::BigInt, bool) {
     negation.sub_with_borrow(scalar);
     // A comparison would stop at the first limb that differs.
     let is_negative = { negation }.sub_with_borrow(scalar);
-    for (limb, &other) in negation.as_mut().iter_mut().zip(scalar.as_ref()) {
-        *limb = std::hint::select_unpredictable(is_negative, *limb, other);
-    }
+    crate::words::replace_if(negation.as_mut(), !is_negative, scalar.as_ref());
     (negation, is_negative)
 }
 

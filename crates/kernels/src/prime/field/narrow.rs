@@ -8,6 +8,7 @@ use std::marker::PhantomData;
 use ark_ff::{Field, MontConfig};
 
 use super::{KernelField, MAX_LANES, Mask, Packed, Prime, to_bytes, to_words};
+use crate::words::{borrowing_sub, carrying_add, replace_if};
 
 pub struct Narrow<C, const N: usize>([u64; N], PhantomData<C>);
 
@@ -27,16 +28,14 @@ impl<C: MontConfig<N>, const N: usize> Narrow<C, N> {
     #[inline(always)]
     fn reduce(limbs: [u64; N], overflow: bool) -> Self {
         let (difference, borrow) = subtract(limbs, C::MODULUS.0);
-        let was_reduced = borrow && (Self::HAS_SPARE_BIT || !overflow);
+        let was_reduced = borrow & (Self::HAS_SPARE_BIT | !overflow);
         Self(select(was_reduced, limbs, difference), PhantomData)
     }
 }
 
 #[inline(always)]
 fn select<const N: usize>(condition: bool, if_set: [u64; N], mut if_clear: [u64; N]) -> [u64; N] {
-    for i in 0..N {
-        if_clear[i] = std::hint::select_unpredictable(condition, if_set[i], if_clear[i]);
-    }
+    replace_if(&mut if_clear, condition, &if_set);
     if_clear
 }
 
@@ -57,7 +56,7 @@ fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
 fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
     let mut carry = false;
     for i in 0..N {
-        (a[i], carry) = a[i].carrying_add(b[i], carry);
+        (a[i], carry) = carrying_add(a[i], b[i], carry);
     }
     (a, carry)
 }
@@ -66,7 +65,7 @@ fn add<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
 fn subtract<const N: usize>(mut a: [u64; N], b: [u64; N]) -> ([u64; N], bool) {
     let mut borrow = false;
     for i in 0..N {
-        (a[i], borrow) = a[i].borrowing_sub(b[i], borrow);
+        (a[i], borrow) = borrowing_sub(a[i], b[i], borrow);
     }
     (a, borrow)
 }
@@ -139,7 +138,7 @@ where
                 (t[j - 1], reduction_carry) = mul_add(multiple, p[j], sum, reduction_carry);
             }
             (t[N - 1], overflow) =
-                product_carry.carrying_add(reduction_carry, overflow && !Self::HAS_SPARE_BIT);
+                carrying_add(product_carry, reduction_carry, overflow & !Self::HAS_SPARE_BIT);
         }
         Self::reduce(t, overflow)
     }
