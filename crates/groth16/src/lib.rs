@@ -21,7 +21,7 @@ mod zkey;
 pub use proof::Proof;
 pub use proving_key::{Origin, ProvingKey};
 pub use setup::{estimate, setup};
-pub use verifier::Rejection;
+pub use verifier::{Rejection, Verifier};
 pub use verifying_key::VerifyingKey;
 
 /// The security level, by current estimates of discrete logarithms in BN254's target group.

@@ -1,3 +1,6 @@
+use std::ops::Deref;
+use std::sync::OnceLock;
+
 use ark_bn254::{Bn254, Fr, G1Projective};
 use ark_ec::CurveGroup;
 use ark_ec::pairing::{MillerLoopOutput, Pairing};
@@ -10,6 +13,40 @@ use crate::{Proof, VerifyingKey};
 
 /// The pairs that one thread takes through the Miller loop together.
 const PAIRS_PER_TASK: usize = 8;
+
+/// What a Miller loop needs of a point in G2.
+type Lines = <Bn254 as Pairing>::G2Prepared;
+
+/// A key that checks its later proofs faster than its first.
+#[derive(Clone)]
+pub struct Verifier {
+    key: VerifyingKey,
+    lines: OnceLock<[Lines; 3]>,
+}
+
+impl From<VerifyingKey> for Verifier {
+    fn from(key: VerifyingKey) -> Self {
+        Self { key, lines: OnceLock::new() }
+    }
+}
+
+impl Deref for Verifier {
+    type Target = VerifyingKey;
+
+    fn deref(&self) -> &VerifyingKey {
+        &self.key
+    }
+}
+
+impl Verifier {
+    /// Checks one proof. Starting threads would not pay for a single one, so the first uses none.
+    pub fn verify(&self, kernels: Kernels, publics: &[Fr], proof: &Proof) -> Result<(), Rejection> {
+        let is_shared = self.lines.get().is_some() && rayon::current_num_threads() > 1;
+        let (lines, per_task) =
+            (self.lines.get_or_init(|| self.key.lines()), if is_shared { 2 } else { 4 });
+        self.key.verify_sum(kernels, &[(publics, proof)], &[Fr::ONE], lines, per_task)
+    }
+}
 
 /// Why the verifier refused a well-formed proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -68,6 +105,22 @@ impl VerifyingKey {
         batch: &[(&[Fr], &Proof)],
         weights: &[Fr],
     ) -> Result<(), Rejection> {
+        self.verify_sum(kernels, batch, weights, &self.lines(), PAIRS_PER_TASK)
+    }
+
+    fn lines(&self) -> [Lines; 3] {
+        [self.beta, self.gamma, self.delta].map(Lines::from)
+    }
+
+    fn verify_sum(
+        &self,
+        kernels: Kernels,
+        batch: &[(&[Fr], &Proof)],
+        weights: &[Fr],
+        lines: &[Lines; 3],
+        pairs_per_task: usize,
+    ) -> Result<(), Rejection> {
+        assert_eq!(batch.len(), weights.len());
         let mut ic_weights = vec![Fr::ZERO; self.ic.len()];
         for ((publics, _), weight) in batch.iter().zip(weights) {
             if publics.len() != self.publics() {
@@ -81,21 +134,24 @@ impl VerifyingKey {
                 .zip([&Fr::ONE].into_iter().chain(*publics))
                 .for_each(|(sum, value)| *sum += value * weight);
         }
-        let proofs = || batch.iter().map(|(_, proof)| proof);
-        let mut left: Vec<_> =
-            proofs().zip(weights).map(|(proof, &weight)| proof.a * weight).collect();
-        left.push(-(self.alpha * ic_weights[0]));
-        left.push(-combination(kernels, &self.ic, &ic_weights));
-        left.push(-combination(kernels, &Vec::from_iter(proofs().map(|proof| proof.c)), weights));
-        let left = G1Projective::normalize_batch(&left);
-        let right: Vec<_> =
-            proofs().map(|proof| proof.b).chain([self.beta, self.gamma, self.delta]).collect();
-
-        let product = if left.len() <= PAIRS_PER_TASK {
-            Bn254::multi_miller_loop(left, right).0
+        let pair = |index: usize| match index.checked_sub(batch.len()) {
+            None => (batch[index].1.a * weights[index], batch[index].1.b.into()),
+            Some(0) => (-(self.alpha * ic_weights[0]), lines[0].clone()),
+            Some(1) => (-combination(kernels, &self.ic, &ic_weights), lines[1].clone()),
+            Some(_) => {
+                let points = Vec::from_iter(batch.iter().map(|(_, proof)| proof.c));
+                (-combination(kernels, &points, weights), lines[2].clone())
+            }
+        };
+        let miller_loop = |indices: &[usize]| {
+            let (left, right): (Vec<_>, Vec<_>) = indices.iter().copied().map(pair).unzip();
+            Bn254::multi_miller_loop(G1Projective::normalize_batch(&left), right).0
+        };
+        let indices = Vec::from_iter(0..batch.len() + lines.len());
+        let product = if indices.len() <= pairs_per_task {
+            miller_loop(&indices)
         } else {
-            let tasks = left.par_chunks(PAIRS_PER_TASK).zip(right.par_chunks(PAIRS_PER_TASK));
-            tasks.map(|(left, right)| Bn254::multi_miller_loop(left, right).0).product()
+            indices.par_chunks(pairs_per_task).map(miller_loop).product()
         };
         let holds = Bn254::final_exponentiation(MillerLoopOutput(product))
             .is_some_and(|result| result.is_zero());

@@ -341,3 +341,17 @@ fn errors_that_cancel_under_a_batchs_weights_change_those_weights() {
         assert_eq!(key.verify_batch(kernels, &forgery), Err(Rejection::Pairing));
     }
 }
+
+#[test]
+fn a_verifier_gives_the_same_verdicts_once_it_has_kept_its_lines() {
+    let ((key, publics, proof), kernels) = (proven(5, 0), Kernels::fastest());
+    let verifier = tacit_groth16::Verifier::from(key.verifying_key().clone());
+    let mut forged = proof;
+    forged.c = (proof.c + G1Affine::generator()).into_affine();
+    for _ in 0..2 {
+        assert_eq!(verifier.verify(kernels, &publics, &forged), Err(Rejection::Pairing));
+        assert_eq!(verifier.verify(kernels, &publics, &proof), Ok(()));
+        let other = [publics[0] + Fr::ONE];
+        assert_eq!(verifier.verify(kernels, &other, &proof), Err(Rejection::Pairing));
+    }
+}

@@ -104,7 +104,9 @@ impl ProvingKey {
     pub fn verifying_key(&self) -> VerifyingKey {
         VerifyingKey {
             key: match &self.key {
-                Inner::Groth16(key) => verifying_key::Inner::Groth16(key.verifying_key().clone()),
+                Inner::Groth16(key) => {
+                    verifying_key::Inner::Groth16(key.verifying_key().clone().into())
+                }
                 Inner::Honk(honk) => verifying_key::Inner::Honk(honk.key.verifying.clone()),
             },
             statement: description::for_verifier(&self.statement),

@@ -24,7 +24,7 @@ pub struct VerifyingKey {
 #[derive(Clone)]
 #[allow(clippy::large_enum_variant, reason = "a program has few keys")]
 pub(crate) enum Inner {
-    Groth16(tacit_groth16::VerifyingKey),
+    Groth16(tacit_groth16::Verifier),
     Honk(kzg::VerifyingKey),
 }
 
@@ -61,7 +61,7 @@ impl VerifyingKey {
             (key, (statement, System::Groth16))
         };
         check_contribution(&key, options)?;
-        Ok(Self { key: Inner::Groth16(key), statement, system })
+        Ok(Self { key: Inner::Groth16(key.into()), statement, system })
     }
 
     /// Our key file.
@@ -182,7 +182,7 @@ impl VerifyingKey {
         })
     }
 
-    pub(crate) fn groth16(&self) -> Result<&tacit_groth16::VerifyingKey> {
+    pub(crate) fn groth16(&self) -> Result<&tacit_groth16::Verifier> {
         match &self.key {
             Inner::Groth16(key) => Ok(key),
             Inner::Honk(_) => Err(Error::input(

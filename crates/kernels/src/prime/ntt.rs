@@ -74,14 +74,14 @@ impl<F: KernelField + PrimeField> Domain<F> {
         assert_eq!(values.len(), self.size);
         with_named_lanes!(self.kernels, F, |lanes| {
             let mut data = SecretBuffer::filled(self.size / shape(&lanes).0, lanes.zero);
-            load(&lanes, &mut data, values);
+            load(&lanes, &mut data, values, false);
             Walk::new(&lanes, self, false).visit(&mut data, 0);
             for_each_vector(
                 &lanes,
                 &data,
                 values,
                 #[inline(always)]
-                |vector, out| lanes.store(vector, out),
+                |vector, out| lanes.store_bits(vector, out),
             );
         });
     }
@@ -119,10 +119,10 @@ impl<F: KernelField + PrimeField> Domain<F> {
         let walk = Walk::new(lanes, self, true);
         let [mut result, mut operand] =
             [(); 2].map(|()| SecretBuffer::filled(self.size / P::LANES, lanes.zero));
-        load(lanes, &mut result, a);
+        load(lanes, &mut result, a, true);
         walk.visit(&mut result, 0);
         for (values, is_factor) in [(b, true), (c, false)] {
-            load(lanes, &mut operand, values);
+            load(lanes, &mut operand, values, true);
             walk.visit(&mut operand, 0);
             let parts = result.chunks_mut(TASK / P::LANES).zip(operand.chunks(TASK / P::LANES));
             tasks::each(parts, |(result, operand)| {
@@ -178,7 +178,8 @@ fn products<F: FftField>(factor: F, roots: &[F], skipped: usize, count: usize) -
     table
 }
 
-fn load<P: Packed>(lanes: &Lanes<P>, data: &mut [P], values: &[P::Scalar]) {
+/// A transform alone is linear, and so needs no product to import its values.
+fn load<P: Packed>(lanes: &Lanes<P>, data: &mut [P], values: &[P::Scalar], imports: bool) {
     assert!(values.len() <= data.len() * P::LANES);
     let (filled, rest) = data.split_at_mut(values.len().div_ceil(P::LANES));
     tasks::each(filled.chunks_mut(TASK / P::LANES).zip(values.chunks(TASK)), |(data, values)| {
@@ -186,7 +187,7 @@ fn load<P: Packed>(lanes: &Lanes<P>, data: &mut [P], values: &[P::Scalar]) {
             #[inline(always)]
             || {
                 for (vector, values) in data.iter_mut().zip(values.chunks(P::LANES)) {
-                    *vector = lanes.load(values);
+                    *vector = if imports { lanes.load(values) } else { lanes.load_bits(values) };
                 }
             },
         );

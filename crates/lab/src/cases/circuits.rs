@@ -42,6 +42,7 @@ pub fn set_up(subject: &Subject, options: &Options, path: &Path) -> tacit::Resul
 }
 
 pub fn prove_with_key(case: &Case, subject: &Subject, path: &Path) -> tacit::Result<Samples> {
+    let kept = std::cell::OnceCell::new();
     let ((statement, secret), options) = (subject.load()?, Options::new());
     case.sample(|| {
         let (key, load_ms) = timed(|| ProvingKey::open(path, &options));
@@ -51,11 +52,12 @@ pub fn prove_with_key(case: &Case, subject: &Subject, path: &Path) -> tacit::Res
             Subject::Squares(_) => key.prove(&statement.witness(&secret)?.0, &options),
             _ => key.prove(&secret, &options),
         })?;
-        let verifying_key = key.verifying_key();
+        // As a server would, and as the peers do, it keeps one verifying key.
+        let verifying_key = kept.get_or_init(|| key.verifying_key());
         let (verdict, verify_ms) = timed(|| verifying_key.verify(&public, &proof, &options));
         // Not every key has a contract.
         proving.extend(
-            evm::verify(&verifying_key, &[(&public, &proof)], &options)
+            evm::verify(verifying_key, &[(&public, &proof)], &options)
                 .map(|gas| ("gas", gas.transaction as f64)),
         );
         verdict.map(|()| figures(proving, load_ms, verify_ms, &proof))

@@ -52,19 +52,32 @@ impl<P: Packed> Lanes<P> {
     /// The first `LANES` scalars, with zeros for any that are missing.
     #[inline(always)]
     pub fn load(&self, scalars: &[P::Scalar]) -> P {
+        let bits = self.load_bits(scalars);
+        if P::LANES == 1 { bits } else { self.import(bits) }
+    }
+
+    /// The same over a constant factor, which [`Self::store_bits`] undoes after linear work.
+    #[inline(always)]
+    pub fn load_bits(&self, scalars: &[P::Scalar]) -> P {
         let mut raw = [[Raw::<P>::zeroed()]; MAX_LANES];
         for (raw, scalar) in raw.iter_mut().zip(scalars).take(P::LANES) {
             *raw = [scalar.to_raw()];
         }
         let [bits] = P::gather(self.isa, raw.each_ref());
-        if P::LANES == 1 { bits } else { self.import(bits) }
+        bits
     }
 
     /// Writes the first `LANES` scalars.
     #[inline(always)]
     pub fn store(&self, value: P, scalars: &mut [P::Scalar]) {
+        self.store_bits(self.export(value), scalars);
+    }
+
+    /// The inverse of [`Self::load_bits`].
+    #[inline(always)]
+    pub fn store_bits(&self, bits: P, scalars: &mut [P::Scalar]) {
         let mut raw = [[Raw::<P>::zeroed()]; MAX_LANES];
-        P::scatter([self.export(value)], &mut raw);
+        P::scatter([bits], &mut raw);
         for (scalar, [raw]) in scalars[..P::LANES].iter_mut().zip(&raw) {
             *scalar = P::Scalar::from_reduced(raw);
         }
