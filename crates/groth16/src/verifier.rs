@@ -1,7 +1,7 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use ark_bn254::{Bn254, Fr, G1Projective};
+use ark_bn254::{Bn254, Fq12, Fr, G1Projective};
 use ark_ec::CurveGroup;
 use ark_ec::pairing::{MillerLoopOutput, Pairing};
 use ark_ff::{AdditiveGroup, Field, PrimeField, Zero};
@@ -14,19 +14,25 @@ use crate::{Proof, VerifyingKey};
 /// The pairs that one thread takes through the Miller loop together.
 const PAIRS_PER_TASK: usize = 8;
 
-/// What a Miller loop needs of a point in G2.
-type Lines = <Bn254 as Pairing>::G2Prepared;
+/// The part of a check that depends on no proof.
+#[derive(Clone)]
+struct Fixed {
+    /// The Miller loop of β and of −α times the sum of the weights.
+    alpha_beta: Fq12,
+    gamma: <Bn254 as Pairing>::G2Prepared,
+    delta: <Bn254 as Pairing>::G2Prepared,
+}
 
 /// A key that checks its later proofs faster than its first.
 #[derive(Clone)]
 pub struct Verifier {
     key: VerifyingKey,
-    lines: OnceLock<[Lines; 3]>,
+    fixed: OnceLock<Fixed>,
 }
 
 impl From<VerifyingKey> for Verifier {
     fn from(key: VerifyingKey) -> Self {
-        Self { key, lines: OnceLock::new() }
+        Self { key, fixed: OnceLock::new() }
     }
 }
 
@@ -39,12 +45,10 @@ impl Deref for Verifier {
 }
 
 impl Verifier {
-    /// Checks one proof. Starting threads would not pay for a single one, so the first uses none.
+    /// Checks one proof.
     pub fn verify(&self, kernels: Kernels, publics: &[Fr], proof: &Proof) -> Result<(), Rejection> {
-        let is_shared = self.lines.get().is_some() && rayon::current_num_threads() > 1;
-        let (lines, per_task) =
-            (self.lines.get_or_init(|| self.key.lines()), if is_shared { 2 } else { 4 });
-        self.key.verify_sum(kernels, &[(publics, proof)], &[Fr::ONE], lines, per_task)
+        let fixed = self.fixed.get_or_init(|| self.key.fixed(Fr::ONE));
+        self.key.verify_sum(kernels, &[(publics, proof)], &[Fr::ONE], fixed)
     }
 }
 
@@ -105,11 +109,15 @@ impl VerifyingKey {
         batch: &[(&[Fr], &Proof)],
         weights: &[Fr],
     ) -> Result<(), Rejection> {
-        self.verify_sum(kernels, batch, weights, &self.lines(), PAIRS_PER_TASK)
+        self.verify_sum(kernels, batch, weights, &self.fixed(weights.iter().sum()))
     }
 
-    fn lines(&self) -> [Lines; 3] {
-        [self.beta, self.gamma, self.delta].map(Lines::from)
+    fn fixed(&self, total_weight: Fr) -> Fixed {
+        Fixed {
+            alpha_beta: Bn254::miller_loop(-(self.alpha * total_weight), self.beta).0,
+            gamma: self.gamma.into(),
+            delta: self.delta.into(),
+        }
     }
 
     fn verify_sum(
@@ -117,8 +125,7 @@ impl VerifyingKey {
         kernels: Kernels,
         batch: &[(&[Fr], &Proof)],
         weights: &[Fr],
-        lines: &[Lines; 3],
-        pairs_per_task: usize,
+        fixed: &Fixed,
     ) -> Result<(), Rejection> {
         assert_eq!(batch.len(), weights.len());
         let mut ic_weights = vec![Fr::ZERO; self.ic.len()];
@@ -136,24 +143,23 @@ impl VerifyingKey {
         }
         let pair = |index: usize| match index.checked_sub(batch.len()) {
             None => (batch[index].1.a * weights[index], batch[index].1.b.into()),
-            Some(0) => (-(self.alpha * ic_weights[0]), lines[0].clone()),
-            Some(1) => (-combination(kernels, &self.ic, &ic_weights), lines[1].clone()),
+            Some(0) => (-combination(kernels, &self.ic, &ic_weights), fixed.gamma.clone()),
             Some(_) => {
                 let points = Vec::from_iter(batch.iter().map(|(_, proof)| proof.c));
-                (-combination(kernels, &points, weights), lines[2].clone())
+                (-combination(kernels, &points, weights), fixed.delta.clone())
             }
         };
         let miller_loop = |indices: &[usize]| {
             let (left, right): (Vec<_>, Vec<_>) = indices.iter().copied().map(pair).unzip();
             Bn254::multi_miller_loop(G1Projective::normalize_batch(&left), right).0
         };
-        let indices = Vec::from_iter(0..batch.len() + lines.len());
-        let product = if indices.len() <= pairs_per_task {
+        let indices = Vec::from_iter(0..batch.len() + 2);
+        let product = if indices.len() <= PAIRS_PER_TASK {
             miller_loop(&indices)
         } else {
-            indices.par_chunks(pairs_per_task).map(miller_loop).product()
+            indices.par_chunks(PAIRS_PER_TASK).map(miller_loop).product()
         };
-        let holds = Bn254::final_exponentiation(MillerLoopOutput(product))
+        let holds = Bn254::final_exponentiation(MillerLoopOutput(product * fixed.alpha_beta))
             .is_some_and(|result| result.is_zero());
         if holds { Ok(()) } else { Err(Rejection::Pairing) }
     }

@@ -343,7 +343,7 @@ fn errors_that_cancel_under_a_batchs_weights_change_those_weights() {
 }
 
 #[test]
-fn a_verifier_gives_the_same_verdicts_once_it_has_kept_its_lines() {
+fn a_verifier_gives_the_same_verdicts_the_second_time() {
     let ((key, publics, proof), kernels) = (proven(5, 0), Kernels::fastest());
     let verifier = tacit_groth16::Verifier::from(key.verifying_key().clone());
     let mut forged = proof;
