@@ -212,10 +212,11 @@ fn voters_padded_lists_show_no_length_and_join_in_a_mix() {
     };
     let padded = "--public-key key --max-bytes 61";
     assert!(cast("a", padded, "yes\n\n").succeeds().stderr.contains("blank lines: 1"));
-    cast("b", padded, &long).succeeds();
+    assert!(!cast("b", padded, &long).succeeds().stderr.contains("blank lines"));
     cast("short", padded, "no").succeeds();
     assert_eq!(folder.read("short").len(), folder.read("b").len());
-    cast("foreign", "--public-key other --max-bytes 61", "no").succeeds();
+    let foreign = cast("foreign", "--public-key other --max-bytes 61", "no").succeeds();
+    assert!(!foreign.stderr.contains("blank lines"));
     cast("narrow", "--public-key key", "no").succeeds();
     cast("long", padded, &format!("no\n{long}n")).fails(2, "ballots: line 2");
     cast("widest", "--public-key key --max-bytes 65536", "no").succeeds();

@@ -75,7 +75,7 @@ test('ring signatures verify', async () => {
     const request = { ring: sample(`${name}.ring`), slot: 7, randao: Buffer.alloc(32, 0x11), message: 'abc', signature: sample(`${name}.signature`) };
     const { keyImage } = await ring.verify(request);
     assert.deepEqual(Buffer.from(keyImage), request.signature.subarray(0, keyImage.length));
-    await fails(ring.verify({ ...request, slot: 8n }), 'rejected', /not of this list/);
+    await fails(ring.verify({ ...request, slot: 8n }), 'rejected', /not of this list, chain, slot/);
   }
 });
 

@@ -79,7 +79,7 @@ pub enum Shuffle {
         #[arg(long, value_name = "FILE")]
         messages: PathBuf,
         /// Pad every message to this many bytes, so that the list's size does not show the longest
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=65_536))]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=tacit_dlog::shuffle::MAX_MESSAGE_BYTES as i64))]
         max_bytes: Option<u32>,
         /// Where to write the list of ciphertexts
         #[arg(long, value_name = "OUT")]
