@@ -6,7 +6,9 @@ use std::path::Path;
 
 use tempfile::{Builder, TempPath};
 
-const PREFIX: &str = ".tacit-";
+use crate::signals::Deferred;
+
+pub const PREFIX: &str = ".tacit-";
 
 pub struct Draft {
     pub file: File,
@@ -15,31 +17,34 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// An empty file in the folder of `target`, with Unix permissions `mode`.
-    pub fn beside(target: &Path, mode: u32) -> io::Result<Self> {
-        if let Ok(file) = nameless::create(folder(target), mode) {
+    /// An empty file in `folder`, with Unix permissions `mode`.
+    pub fn create(folder: &Path, mode: u32) -> io::Result<Self> {
+        if let Ok(file) = nameless::create(folder, mode) {
             return Ok(Self { file, name: None });
         }
         let mut builder = Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-        let (file, name) = builder.prefix(PREFIX).tempfile_in(folder(target))?.into_parts();
+        let (file, name) = builder.prefix(PREFIX).tempfile_in(folder)?.into_parts();
         Ok(Self { file, name: Some(name) })
     }
 
-    /// Moves it to `target` in one step.
-    pub fn publish(self, target: &Path, may_replace: bool) -> io::Result<()> {
-        let link = |path: &Path| nameless::link(&self.file, path);
-        let name = match self.name {
-            Some(name) => name,
-            None => Builder::new().prefix(PREFIX).make_in(folder(target), link)?.into_temp_path(),
+    /// Gives it the name `path`, unless that is taken.
+    pub fn name_as(&mut self, path: &Path) -> io::Result<()> {
+        let Some(name) = self.name.take() else {
+            return nameless::link(&self.file, path);
         };
-        Ok(if may_replace { name.persist(target) } else { name.persist_noclobber(target) }?)
+        name.persist_noclobber(path).map_err(|failure| {
+            self.name = Some(failure.path);
+            failure.error
+        })
     }
 }
 
-fn folder(target: &Path) -> &Path {
-    target.parent().unwrap_or(Path::new("."))
+/// Fails if no file can be made in `folder`.
+pub fn check_folder(folder: &Path) -> io::Result<()> {
+    let _signals = Deferred::signals();
+    Draft::create(folder, 0o600).map(drop)
 }
 
 #[cfg(target_os = "linux")]

@@ -2,6 +2,7 @@ use std::io::{ErrorKind, Write};
 
 use serde_json::{Map, Value, json};
 use tacit::{Cost, Error, ProvingKey, VerifyingKey};
+use tacit_core::printable;
 
 /// What a command has to say, in both forms.
 #[derive(Default)]
@@ -61,7 +62,7 @@ impl Outcome {
             "system": key.system().to_string(),
             "verifying_key_bytes": key.to_bytes().len(),
             "zero_knowledge": true,
-            "security_bits": tacit_groth16::SECURITY_BITS,
+            "security_bits": key.system().security_bits(),
             "trusted_setup": true,
         }));
     }
@@ -72,11 +73,25 @@ impl Outcome {
         self.add(json!({ "proving_key_bytes": key.as_bytes().len() }));
     }
 
-    pub fn print(&self, as_json: bool) -> tacit::Result<()> {
+    /// Says what a proof was accepted under.
+    pub fn add_context(&mut self, context: Option<&[u8]>) {
+        let context = context.map(hex::encode);
+        self.add_fact("context", context.as_deref().unwrap_or("none"));
+        self.add(json!({ "context": context }));
+    }
+
+    /// Adds a line under a verdict.
+    pub fn add_fact(&mut self, label: &str, value: &str) {
+        self.text += &format!("  {label:15} {value}\n");
+    }
+
+    /// Prints it on standard output or, if an output has gone there, on standard error.
+    pub fn print(&self, as_json: bool, is_displaced: bool) -> tacit::Result<()> {
         for warning in &self.warnings {
-            writeln!(std::io::stderr(), "warning: {warning}").ok();
+            writeln!(std::io::stderr(), "warning: {}", printable(warning)).ok();
         }
-        let mut out = std::io::stdout().lock();
+        let mut out: Box<dyn Write> =
+            if is_displaced { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
         let written = if as_json {
             let mut fields = self.fields.clone();
             fields.extend(
@@ -84,7 +99,9 @@ impl Outcome {
             );
             writeln!(out, "{:#}", Value::Object(fields))
         } else {
-            out.write_all(self.text.as_bytes())
+            // Names that a key or a circuit gives its parts end up here.
+            let steers = |character: char| character.is_control() && character != '\n';
+            out.write_all(self.text.replace(steers, "\u{fffd}").as_bytes())
         };
         match written.and_then(|()| out.flush()) {
             // A reader that has seen enough is no failure of ours.

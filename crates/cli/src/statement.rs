@@ -1,15 +1,17 @@
 //! Finds what the STATEMENT argument names: a built-in statement, or a file told by its content.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tacit::{Options, Proof, ProvingKey, Statement, VerifyingKey};
+use tacit::{Options, ProvingKey, Statement, VerifyingKey};
 use tacit_core::Error;
-use tacit_core::header::{self, HeaderError, Kind, is_proving_key};
+use tacit_core::format::Format;
+use tacit_core::header::{self, HeaderError, Kind};
 use tacit_core::json::Json;
 use tacit_core::text::Text;
 
 use crate::args::StatementArgs;
-use crate::files;
+use crate::input::{self, Input};
+use crate::{keys, place};
 
 /// Room for 2^28 gates with long wire numbers.
 const MAX_FILE_BYTES: u64 = 16 << 30;
@@ -18,23 +20,18 @@ pub enum Subject {
     Statement(Statement),
     ProvingKey(Box<ProvingKey>),
     VerifyingKey(Box<VerifyingKey>),
-    Proof(Proof),
-    /// The number of values in a `.wtns`.
-    Witness(usize),
-    /// One of our files that has nothing to do with circuits, and its length.
-    Other(Kind, usize),
+    /// A file that states nothing, of which only the start has been read.
+    Other(Format, Input),
 }
 
 impl Subject {
     /// The error for a subject that is not the `wanted` kind.
     pub fn refusal(&self, wanted: &str) -> Error {
         let found = match self {
-            Self::Statement(_) => "statement".to_owned(),
-            Self::ProvingKey(_) => "proving key".to_owned(),
-            Self::VerifyingKey(_) => "verifying key".to_owned(),
-            Self::Proof(proof) => format!("{} proof", proof.system()),
-            Self::Witness(_) => "witness".to_owned(),
-            Self::Other(kind, _) => kind.to_string(),
+            Self::Statement(_) => "statement",
+            Self::ProvingKey(_) => "proving key",
+            Self::VerifyingKey(_) => "verifying key",
+            Self::Other(format, _) => return format.refusal(&format!("a {wanted}")),
         };
         Error::input(format!("this is a {found}, not a {wanted}"))
     }
@@ -51,12 +48,7 @@ impl StatementArgs {
                 let help = "name a key inside it: proving.key to prove, or verifying.key to verify";
                 return Err(self.blame(Error::input("this is a folder").with_help(help)));
             }
-            Err(_) if is_proving_key(&files::peek(path)) => {
-                Subject::ProvingKey(ProvingKey::open(path, &self.key_options())?.into())
-            }
-            Err(_) => self
-                .parse(files::read(path, MAX_FILE_BYTES, "file")?)
-                .map_err(|error| self.blame(error))?,
+            Err(_) => self.read(Input::open(path)?).map_err(|error| self.blame(error))?,
         };
         if !self.public_inputs.is_empty() && !self.public_inputs_match(&subject) {
             return Err(Error::input(
@@ -85,12 +77,12 @@ impl StatementArgs {
 
     /// Names the file in an error.
     pub fn blame(&self, error: impl Into<tacit::Error>) -> tacit::Error {
-        error.into().in_file(files::name(&self.statement))
+        error.into().in_file(input::name(&self.statement))
     }
 
     /// The file, if the argument is one, for outputs to stay clear of.
-    pub fn file(&self) -> Option<&PathBuf> {
-        Some(&self.statement).filter(|path| path.is_file())
+    pub fn file(&self) -> Option<&Path> {
+        Some(&*self.statement).filter(|path| path.is_file() || place::is_dash(path))
     }
 
     /// A built-in statement's full name, or else the file's.
@@ -98,56 +90,68 @@ impl StatementArgs {
         // Only the names of circuits from files have a space.
         Some(statement.to_string())
             .filter(|name| !name.contains(' '))
-            .unwrap_or_else(|| files::name(&self.statement))
+            .unwrap_or_else(|| input::name(&self.statement))
     }
 
-    fn parse(&self, bytes: Vec<u8>) -> tacit::Result<Subject> {
-        // Nothing is being verified yet, so a damaged proof is bad input and no rejection.
-        let proof = |bytes| Proof::from_bytes(bytes).map(Subject::Proof).map_err(Error::input);
-        let verifying_key = |bytes| {
-            VerifyingKey::from_bytes(bytes, &self.key_options())
-                .map(|key| Subject::VerifyingKey(key.into()))
+    fn read(&self, file: Input) -> tacit::Result<Subject> {
+        let options = self.key_options();
+        let whole = |file: Input| {
+            file.read(MAX_FILE_BYTES, "statement").map(|mut bytes| std::mem::take(&mut *bytes))
         };
-        let subject = match header::split(&bytes) {
-            _ if is_proving_key(&bytes) => {
-                Subject::ProvingKey(ProvingKey::from_bytes(bytes, &self.key_options())?.into())
+        Ok(match file.format() {
+            Some(format) if format.is_proving_key() => {
+                let key = match file.size() {
+                    Some(_) => keys::map(&self.statement, &options)?,
+                    None => ProvingKey::from_bytes(whole(file)?, &options)?,
+                };
+                keys::check_partner(&self.statement, &key.verifying_key())?;
+                Subject::ProvingKey(key.into())
             }
-            Ok((Kind::Groth16VerifyingKey | Kind::HonkVerifyingKey, _)) => verifying_key(&bytes)?,
-            Ok((
-                Kind::VoleProof
-                | Kind::Groth16Proof
-                | Kind::WrapProof
-                | Kind::QesaProof
-                | Kind::HonkKzgProof
-                | Kind::HonkIpaProof,
-                _,
-            )) => proof(bytes)?,
-            Ok((kind, _)) => Subject::Other(kind, zeroize::Zeroizing::new(bytes).len()),
+            Some(
+                Format::SnarkjsKey
+                | Format::Ours(Kind::Groth16VerifyingKey | Kind::HonkVerifyingKey),
+            ) => Subject::VerifyingKey(VerifyingKey::from_bytes(&whole(file)?, &options)?.into()),
+            Some(Format::R1cs) => Subject::Statement(Statement::from_r1cs(&whole(file)?)?),
+            Some(format) => Subject::Other(format, file),
+            None => {
+                self.check_is_a_circuit(&file)?;
+                Subject::Statement(Statement::from_bristol(&whole(file)?, &self.public_inputs)?)
+            }
+        })
+    }
+
+    /// Refuses a file of no known format by its start, unless that could be a Bristol circuit's.
+    fn check_is_a_circuit(&self, file: &Input) -> tacit::Result<()> {
+        let start = file.start();
+        match header::split(start) {
             Err(fault @ (HeaderError::UnknownKind(_) | HeaderError::UnknownVersion(..))) => {
                 return Err(Error::input(fault).into());
             }
-            Err(_) if header::is_ours(&bytes) => {
+            _ if header::is_ours(start) => {
                 return Err(Error::input("the file is truncated inside its header").into());
             }
-            Err(_) if bytes.starts_with(b"r1cs") => {
-                Subject::Statement(Statement::from_r1cs(&bytes)?)
+            _ if start.starts_with(b"zkey") => {
+                return ProvingKey::from_bytes(start, &self.key_options()).map(drop);
             }
-            Err(_) if bytes.starts_with(b"wtns") => Subject::Witness(
-                tacit_circuit::r1cs::circom::read_wtns(&zeroize::Zeroizing::new(bytes))?.len(),
-            ),
-            Err(_) if bytes.starts_with(b"ptau") => {
-                return Err(Error::input(
-                    "this is a .ptau file, which `tacit setup` takes as --ptau",
-                )
-                .into());
+            _ if start.starts_with(b"r1cs") => return Statement::from_r1cs(start).map(drop),
+            _ => (),
+        }
+        match Text::decode_start(start).trim_start().as_bytes() {
+            [b'{' | b'[', ..] => {
+                if file.is_small() {
+                    let text = Text::decode(start)?;
+                    let document = Json::parse(&text)?;
+                    // The key's reader names a protocol or a curve that we lack.
+                    if document.object("").is_ok_and(|object| object.required("protocol").is_ok()) {
+                        VerifyingKey::from_bytes(start, &self.key_options())?;
+                    }
+                }
+                Err(Error::input("this JSON is neither a verification key nor a proof of snarkjs")
+                    .into())
             }
-            Err(_) => match json_kind(&bytes)? {
-                Some(JsonKind::Proof) => proof(bytes)?,
-                Some(JsonKind::Key) => verifying_key(&bytes)?,
-                None => Subject::Statement(Statement::from_bristol(&bytes, &self.public_inputs)?),
-            },
-        };
-        Ok(subject)
+            [b'0'..=b'9' | b'#', ..] => Ok(()),
+            _ => Statement::from_bristol(start, &[]).map(drop),
+        }
     }
 
     /// Whether the subject is a circuit, or a key for one, with just these public inputs.
@@ -163,27 +167,6 @@ impl StatementArgs {
         wanted.dedup();
         statement.public_inputs() == wanted
     }
-}
-
-enum JsonKind {
-    Proof,
-    Key,
-}
-
-fn json_kind(bytes: &[u8]) -> tacit_core::Result<Option<JsonKind>> {
-    // A circuit starts with a digit, and may be too long to decode twice.
-    if !bytes.iter().find(|byte| byte.is_ascii_graphic()).is_some_and(|byte| b"{[".contains(byte)) {
-        return Ok(None);
-    }
-    let text = Text::decode(bytes)?;
-    let object = Json::parse(&text)?.object("a key")?;
-    if object.optional("pi_a")?.is_some() {
-        return Ok(Some(JsonKind::Proof));
-    }
-    if object.optional("protocol")?.is_none() && object.optional("vk_alpha_1")?.is_none() {
-        return Err(Error::input("this JSON is neither a verification key nor a proof of snarkjs"));
-    }
-    Ok(Some(JsonKind::Key))
 }
 
 fn looks_like_a_file(path: &Path) -> bool {

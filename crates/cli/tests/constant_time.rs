@@ -77,9 +77,12 @@ fn decrypting_ballots() -> usize {
 
 fn decrypting_a_lattice_ciphertext() -> usize {
     const DEGREE: usize = 64;
-    let key =
-        lattice::SecretKey::generate(lattice::Parameters::new(DEGREE, 8191, 4).unwrap()).unwrap();
-    let (ciphertexts, _) = key.public_key().encrypt(&[b"abc"], &lattice::Options::new()).unwrap();
+    let key = lattice::SecretKey::generate(lattice::Parameters::insecure(DEGREE, 8191, 4).unwrap())
+        .unwrap();
+    let (ciphertexts, _) = key
+        .public_key()
+        .encrypt(&[b"abc"], &lattice::Options::new().insecure_parameters())
+        .unwrap();
     leaks(key.to_bytes(), 8 * DEGREE, |file| {
         assert_eq!(
             lattice::SecretKey::from_bytes(file).unwrap().decrypt(&ciphertexts[0]).unwrap(),

@@ -56,7 +56,7 @@ fn ranges_of_any_width_count_and_interval() {
         ] {
             folder.write("secret", values);
             folder
-                .tacit(&format!("range prove --secret secret {range} {FILES} --system {system}"))
+                .tacit(&format!("range prove --secret secret {range} {FILES} --system {system} --openings /dev/null"))
                 .succeeds();
             assert_eq!(
                 folder
@@ -128,7 +128,9 @@ fn bad_ranges_and_values_name_their_cause() {
         ("--min 2", "[1]".to_owned(), "either --bits"),
     ] {
         folder.write("secret", values);
-        folder.tacit(&format!("range prove --secret secret {range} {FILES}")).fails(2, cause);
+        folder
+            .tacit(&format!("range prove --secret secret {range} {FILES} --openings o"))
+            .fails(2, cause);
     }
     assert_eq!(folder.names(), ["secret"]);
 }
@@ -144,7 +146,7 @@ fn ballots_survive_a_chain_of_mixers() {
     let long = "é".repeat(30);
     for ballots in [
         &["only"][..],
-        &["yes", "", "yes", " 賛成 ", &long, "\0"],
+        &["yes", "", "yes", " 賛成 ", &long, "\t"],
         &Vec::from_iter(many.iter().map(String::as_str)),
     ] {
         folder.write("ballots", format!("\u{feff}{}", ballots.join("\r\n")));
@@ -156,7 +158,7 @@ fn ballots_survive_a_chain_of_mixers() {
         folder
             .tacit("shuffle verify --public-key key --in 0 --out 2 --proof second")
             .fails(1, "second: the proof does not hold");
-        folder.tacit("shuffle decrypt --secret-key secret --in 2 --out result").succeeds();
+        folder.tacit("shuffle decrypt --secret-key secret --in 2 --out result --force").succeeds();
         let result = String::from_utf8(folder.read("result")).unwrap();
         let (mut found, mut expected) =
             (Vec::from_iter(result.split_terminator('\n')), ballots.to_vec());

@@ -188,3 +188,32 @@ fn a_file_cannot_pose_as_a_built_in_statement() {
     assert_eq!(folder.tacit("inspect keccak-f --json").succeeds().json()["and_gates"], 38_400);
     assert_eq!(folder.tacit("inspect ./keccak-f --json").succeeds().json()["and_gates"], 1);
 }
+
+#[test]
+fn a_verdict_says_what_it_accepted() {
+    let folder = with_a_proof();
+    folder.write("and.txt", "1 3\n2 1 1\n1 1\n\n2 1 0 1 2 AND\n");
+    folder.write("inputs", r#"["0", "1"]"#);
+    let rest = "and.txt --public-inputs 1 --proof p --public q --context 0A";
+    folder.tacit(&format!("prove {rest} --secret inputs")).succeeds();
+    let text = folder.tacit(&format!("verify {rest}")).succeeds().stdout;
+    let words = Vec::from_iter(text.lines().skip(1).flat_map(str::split_whitespace)).join(" ");
+    assert_eq!(words, "context 0a input 1 1 output 0 0");
+
+    folder.write("longer", "abcd");
+    folder.tacit(&format!("prove sha256 --secret secret {FILES}")).succeeds();
+    folder.tacit("prove sha256 --system qesa --secret longer --proof p --public q").succeeds();
+    let batch = format!("verify sha256 {FILES} --proof p --public q");
+    let text = folder.tacit(&batch).succeeds().stdout;
+    for fact in ["2 proofs of sha256,", "none", "ba7816bf", "3 bytes", "88d4266f", "4 bytes"] {
+        assert!(text.contains(fact), "{fact}: {text}");
+    }
+    let report = folder.tacit(&format!("{batch} --json")).succeeds().json();
+    assert_eq!(
+        (&report["security_bits"], &report["claims"][1]["length"]),
+        (&json!(100), &json!(4))
+    );
+    for (proof, bits) in [("proof", 127), ("p", 100)] {
+        assert_eq!(folder.tacit(&format!("inspect {proof} --json")).json()["security_bits"], bits);
+    }
+}

@@ -1,5 +1,8 @@
 use std::fmt;
 
+/// A message keeps this many characters from each of its ends.
+const KEPT_CHARACTERS: usize = 400;
+
 /// The result of anything that bad input or a small machine can stop.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -34,7 +37,7 @@ impl Error {
     fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
         Self(Box::new(Details {
             kind,
-            cause: cause.to_string(),
+            cause: printable(cause),
             file: None,
             line: None,
             column: None,
@@ -68,7 +71,7 @@ impl Error {
 
     /// Names the file, unless one is named already.
     pub fn in_file(mut self, name: impl fmt::Display) -> Self {
-        self.0.file.get_or_insert_with(|| name.to_string());
+        self.0.file.get_or_insert_with(|| printable(name));
         self
     }
 
@@ -86,7 +89,7 @@ impl Error {
 
     /// Adds the remedy.
     pub fn with_help(mut self, help: impl fmt::Display) -> Self {
-        self.0.help = Some(help.to_string());
+        self.0.help = Some(printable(help));
         self
     }
 
@@ -127,4 +130,33 @@ impl std::error::Error for Error {}
 pub fn describe_io(cause: &std::io::Error) -> String {
     let message = cause.to_string();
     message.split(" (os error").next().unwrap_or(&message).to_lowercase()
+}
+
+/// One line of bounded length that cannot steer a terminal, whatever a file or its name holds.
+pub fn printable(text: impl fmt::Display) -> String {
+    let text = text.to_string();
+    let omitted = KEPT_CHARACTERS..text.chars().count().saturating_sub(KEPT_CHARACTERS);
+    let mut line = String::new();
+    for (place, character) in text.chars().enumerate() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if omitted.contains(&place) {
+            line.extend((place == omitted.start).then_some('…'));
+        } else if character.is_control() || reorders {
+            line.extend(character.escape_default());
+        } else {
+            line.push(character);
+        }
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_are_short_and_steer_no_terminal() {
+        let error = Error::input("x".repeat(1 << 20)).in_file("é\x1b[2J\n\u{202e}").to_string();
+        assert!(error.starts_with("é\\u{1b}[2J\\n\\u{202e}: xx") && error.len() < 1000, "{error}");
+    }
 }

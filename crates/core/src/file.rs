@@ -1,6 +1,7 @@
-//! Key files: mapped into memory, and sealed with their length and a checksum.
+//! Files: their bytes in memory, the cache, and keys sealed with their length and a checksum.
 
 use std::fs::File;
+use std::io::{Read, Write};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use rayon::prelude::*;
 use crate::bytes::Reader;
 use crate::header::{self, Kind};
 use crate::secrecy::disclosed;
-use crate::{Error, Result, describe_io};
+use crate::{Error, Result, describe_io, format, memory, threads};
 
 /// The header, two zeros, the file's length, and the CRC-32 of all that follows.
 const SEAL_BYTES: usize = 20;
@@ -24,15 +25,28 @@ pub enum Bytes {
 }
 
 impl Bytes {
-    /// Maps a file, which nobody may change in place while the bytes are in use.
+    /// Reads a file, so that nothing that then happens to it matters.
+    pub fn read(path: &Path) -> Result<Self> {
+        let size = path.metadata().map_err(unreadable)?.len();
+        memory::require(size, "reading this file")?;
+        std::fs::read(path).map(Self::Owned).map_err(unreadable)
+    }
+
+    /// Maps a file. The process gets a SIGBUS if that is cut short while the bytes are in use.
     #[allow(unsafe_code)]
-    pub fn map(path: &Path) -> Result<Self> {
+    pub fn map(file: &File) -> Result<Self> {
         // SAFETY: the caller's documented duty. We replace our own files by renaming, which leaves
         // a mapping as it was.
-        let mapped = File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
-        mapped
-            .map(Self::Mapped)
-            .map_err(|cause| Error::input(format!("cannot read: {}", describe_io(&cause))))
+        unsafe { memmap2::Mmap::map(file) }.map(Self::Mapped).map_err(unreadable)
+    }
+}
+
+/// The error for a file that cannot be read.
+pub fn unreadable(cause: std::io::Error) -> Error {
+    let message = format!("cannot read: {}", describe_io(&cause));
+    match cause.kind() {
+        std::io::ErrorKind::OutOfMemory => Error::resources(message),
+        _ => Error::input(message),
     }
 }
 
@@ -54,6 +68,27 @@ pub fn cache_folder() -> Option<PathBuf> {
     chosen.or_else(|| Some(dirs::cache_dir()?.join("tacit")))
 }
 
+/// Stores `bytes` in the cache if it can. A cache that cannot be written only costs time.
+pub fn write_to_cache(path: &Path, bytes: &[u8]) -> Option<()> {
+    // The system kills a process that writes past this limit.
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{Resource, getrlimit};
+        getrlimit(Resource::RLIMIT_FSIZE).ok().filter(|&(limit, _)| limit >= bytes.len() as _)?;
+    }
+    let folder = path.parent()?;
+    std::fs::create_dir_all(folder).ok()?;
+    let mut file = tempfile::NamedTempFile::new_in(folder).ok()?;
+    file.write_all(bytes).ok()?;
+    file.persist(path).ok().map(drop)
+}
+
+/// Fills `bytes` from the start of a file in the cache.
+pub fn read_from_cache(path: &Path, bytes: &mut [u8]) -> Option<()> {
+    // Opening a pipe would wait for ever.
+    path.is_file().then(|| File::open(path))?.ok()?.read_exact(bytes).ok()
+}
+
 /// The start of a file of `kind`, to be filled and then passed to [`seal`].
 pub fn start(kind: Kind) -> Vec<u8> {
     let mut file = kind.header().to_vec();
@@ -68,11 +103,27 @@ pub fn seal(file: &mut [u8]) {
     file[16..SEAL_BYTES].copy_from_slice(&checksum.to_le_bytes());
 }
 
+/// A reader of what follows the header of a file that must be of `kind`.
+pub fn open(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
+    header::body(file, kind)
+        .map_err(|fault| format::explain(Error::input(fault), file, &format!("a {kind}"), &[]))?;
+    let mut reader = Reader::new(file);
+    reader.range(1, header::BYTES, "the header")?;
+    Ok(reader)
+}
+
+/// What follows the header of a proof that must be of `kind`.
+pub fn proof_body(proof: &[u8], kind: Kind) -> Result<&[u8]> {
+    open(proof, kind).map(|_| &proof[header::BYTES..]).map_err(Error::into_rejection)
+}
+
 /// A reader of a sealed file's contents. The checksum detects damage, not forgery.
 pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
-    header::body(file, kind).map_err(Error::input)?;
-    let mut reader = Reader::new(file);
-    let [.., first, second] = reader.value::<[u8; 8]>("the header")?;
+    let mut reader = open(file, kind)?;
+    if file.len() > CHECKSUM_PIECE {
+        threads::start()?;
+    }
+    let [first, second] = reader.value::<[u8; 2]>("the header")?;
     let (length, expected) =
         (reader.value::<u64>("the header")?, reader.value::<u32>("the header")?);
     let fault = if length > file.len() as u64 {

@@ -49,12 +49,18 @@ kinds! {
     HonkIpaProof = 19: "honk-ipa proof",
     HonkProvingKey = 20: "honk-kzg proving key",
     HonkVerifyingKey = 21: "honk-kzg verifying key",
+    SigningHistory = 22: "signing history",
 }
 
 impl Kind {
     /// The format version that this build writes and reads.
     pub fn version(self) -> u8 {
         1
+    }
+
+    /// Whether it is a proof, of any system and claim.
+    pub fn is_proof(self) -> bool {
+        self.to_string().ends_with(" proof")
     }
 
     /// The header for a file of this kind.
@@ -85,12 +91,6 @@ pub enum HeaderError {
 /// Whether `bytes` claim to be one of our binary files.
 pub fn is_ours(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC)
-}
-
-/// Whether `bytes` start one of our proving keys, or a `.zkey`.
-pub fn is_proving_key(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"zkey")
-        || matches!(split(bytes), Ok((Kind::Groth16ProvingKey | Kind::HonkProvingKey, _)))
 }
 
 /// Splits a file into its kind and the bytes after the header.

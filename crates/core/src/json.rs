@@ -2,11 +2,14 @@
 
 use std::fmt;
 
-use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use zeroize::Zeroizing;
 
 use crate::{Error, Result, text};
+
+/// No object of ours has a tenth as many, and each takes memory.
+const MAX_FIELDS: usize = 1 << 12;
 
 /// One value of a well-formed document.
 #[derive(Clone, Copy)]
@@ -53,18 +56,28 @@ impl<'a> Json<'a> {
         self.source.starts_with('{')
     }
 
-    /// The elements of the array called `name`.
-    pub fn array(&self, name: &str) -> Result<Vec<Self>> {
-        let elements: Vec<&RawValue> =
-            serde_json::from_str(self.source).map_err(|_| self.mismatch(name, "an array"))?;
-        Ok(elements.into_iter().map(|raw| self.child(raw)).collect())
+    /// The elements of the array called `name`, which may have up to `limit`.
+    pub fn array(&self, name: &str, limit: usize) -> Result<Vec<Self>> {
+        if !self.source.starts_with('[') {
+            return Err(self.mismatch(name, "an array"));
+        }
+        let mut elements = Vec::new();
+        let reader = Elements { elements: &mut elements, limit };
+        match serde_json::Deserializer::from_str(self.source).deserialize_seq(reader) {
+            Ok(()) => Ok(elements.into_iter().map(|raw| self.child(raw)).collect()),
+            Err(_) => Err(self.error(format!("{name} has too many values: the most is {limit}"))),
+        }
     }
 
     /// The fields of the object called `name`.
     pub fn object(&self, name: &str) -> Result<Object<'a>> {
-        let Fields(fields) =
-            serde_json::from_str(self.source).map_err(|_| self.mismatch(name, "an object"))?;
-        Ok(Object { whole: *self, fields })
+        match read_fields(self.source) {
+            (fields, true) => Ok(Object { whole: *self, fields }),
+            (fields, _) if fields.len() == MAX_FIELDS => {
+                Err(self.error(format!("{name} has over {MAX_FIELDS} fields")))
+            }
+            _ => Err(self.mismatch(name, "an object")),
+        }
     }
 
     /// The contents of the string called `name`.
@@ -148,33 +161,72 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// The first of `keys` that is present. They are names for one thing, and the first is the usual one.
+    pub fn any_of(&self, keys: &[&str]) -> Result<Json<'a>> {
+        let key = keys.iter().find(|&key| self.fields.iter().any(|(name, _)| name == key));
+        self.required(key.unwrap_or(&keys[0]))
+    }
+
     /// The field `key`.
     pub fn required(&self, key: &str) -> Result<Json<'a>> {
         self.optional(key)?.ok_or_else(|| self.whole.error(format!("\"{key}\" is missing")))
     }
 }
 
-/// An object's fields with repeats kept, which a map would drop silently.
-struct Fields<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Fields<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_map(Fields(Vec::new()))
-    }
+/// The keys of the object that `text` starts, up to where it is cut off or malformed.
+pub fn leading_keys(text: &str) -> Vec<String> {
+    read_fields(text).0.into_iter().map(|(key, _)| key).collect()
 }
 
-impl<'de> Visitor<'de> for Fields<'de> {
-    type Value = Self;
+/// An object's fields with repeats kept, which a map would drop silently, and whether that is all.
+fn read_fields(text: &str) -> (Vec<(String, &RawValue)>, bool) {
+    let mut fields = Vec::new();
+    let read = serde_json::Deserializer::from_str(text).deserialize_map(Fields(&mut fields));
+    (fields, read.is_ok())
+}
+
+struct Fields<'a, 'de>(&'a mut Vec<(String, &'de RawValue)>);
+
+impl<'de> Visitor<'de> for Fields<'_, 'de> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
-        while let Some(field) = map.next_entry()? {
-            self.0.push(field);
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while self.0.len() < MAX_FIELDS
+            && let Some(key) = map.next_key()?
+        {
+            // The key counts even if its value is cut off.
+            let value = map.next_value();
+            self.0.push((key, *value.as_ref().unwrap_or(&RawValue::NULL)));
+            value?;
         }
-        Ok(self)
+        Ok(())
+    }
+}
+
+/// Stops at its limit, and the parser then fails on what is left.
+struct Elements<'a, 'de> {
+    elements: &'a mut Vec<&'de RawValue>,
+    limit: usize,
+}
+
+impl<'de> Visitor<'de> for Elements<'_, 'de> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<(), A::Error> {
+        while self.elements.len() < self.limit
+            && let Some(element) = array.next_element()?
+        {
+            self.elements.push(element);
+        }
+        Ok(())
     }
 }
 

@@ -6,6 +6,7 @@
 pub mod bytes;
 mod error;
 pub mod file;
+pub mod format;
 pub mod header;
 pub mod hex;
 pub mod json;
@@ -14,6 +15,7 @@ pub mod progress;
 pub mod random;
 pub mod secrecy;
 pub mod text;
+pub mod threads;
 pub mod transcript;
 
-pub use error::{Error, ErrorKind, Result, describe_io};
+pub use error::{Error, ErrorKind, Result, describe_io, printable};

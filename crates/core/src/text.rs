@@ -4,49 +4,55 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
+use encoding_rs::{DecoderResult, Encoding, UTF_8};
 use zeroize::Zeroize;
 
-use crate::{Error, Result, header};
+use crate::{Error, Result};
+
+/// rapidsnark fills its buffers with the first, and `copy a+b` on Windows ends a file with the second.
+const PADDING: [char; 2] = ['\0', '\x1a'];
 
 /// Decoded text. A copy made in decoding is wiped, since the text may be a secret.
 pub struct Text<'a>(Cow<'a, str>);
 
 impl<'a> Text<'a> {
-    /// Decodes a file, dropping its byte order mark.
+    /// Decodes a file, dropping its byte order mark and any padding at its end.
     pub fn decode(bytes: &'a [u8]) -> Result<Self> {
-        match bytes {
-            [0xff, 0xfe, rest @ ..] => Self::from_utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => Self::from_utf16(rest, u16::from_be_bytes),
-            _ => match str::from_utf8(bytes) {
-                Ok(text) => Ok(Self(Cow::Borrowed(text.trim_start_matches('\u{feff}')))),
-                Err(error) => Err(not_text(bytes, error.valid_up_to())),
-            },
-        }
-    }
-
-    fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Self> {
-        let damaged = || Error::input("the file starts as UTF-16 text, but is damaged or cut off");
-        let (pairs, []) = bytes.as_chunks() else {
-            return Err(damaged());
+        let (text, is_whole) = Self::decode_valid_part(bytes);
+        let fault = match text.find('\0') {
+            Some(offset) => Error::input(
+                "the text has a NUL byte, as UTF-16 has when its byte order mark is missing",
+            )
+            .at_line(position(&text, offset).0),
+            None if is_whole => return Ok(text),
+            None => Error::input("this is not UTF-8 or UTF-16 text, or it is cut off")
+                .at_line(position(&text, text.len()).0),
         };
-        // Growing the string would leave unwiped copies behind.
-        let mut text = Self(Cow::Owned(String::with_capacity(3 * pairs.len())));
-        for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
-            text.0.to_mut().push(character.map_err(|_| damaged())?);
-        }
-        Ok(text)
+        Err(fault.with_help("if the file is text, save it as UTF-8"))
     }
-}
 
-fn not_text(bytes: &[u8], valid: usize) -> Error {
-    if let Ok((kind, _)) = header::split(bytes) {
-        return Error::input(format!("this is a {kind}, and text belongs here"))
-            .with_help("check that the files are not swapped");
+    /// As much text as a file starts with.
+    pub fn decode_start(bytes: &'a [u8]) -> Self {
+        Self::decode_valid_part(bytes).0
     }
-    let (line, _) = position(str::from_utf8(&bytes[..valid]).unwrap_or_default(), valid);
-    Error::input(format!("byte {valid} is not UTF-8 text"))
-        .at_line(line)
-        .with_help("if the file is text, save it as UTF-8")
+
+    /// The text up to the first fault, and whether that is all of it.
+    fn decode_valid_part(bytes: &'a [u8]) -> (Self, bool) {
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let bytes = &bytes[mark..];
+        if encoding == UTF_8 {
+            let valid = str::from_utf8(bytes)
+                .or_else(|fault| str::from_utf8(&bytes[..fault.valid_up_to()]));
+            let valid = valid.unwrap_or_default();
+            return (Self(valid.trim_end_matches(PADDING).into()), valid.len() == bytes.len());
+        }
+        // Growing the string would leave unwiped copies behind.
+        let mut text = String::with_capacity(bytes.len() / 2 * 3 + 16);
+        let mut decoder = encoding.new_decoder_without_bom_handling();
+        let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+        text.truncate(text.trim_end_matches(PADDING).len());
+        (Self(text.into()), result == DecoderResult::InputEmpty)
+    }
 }
 
 impl Deref for Text<'_> {
@@ -84,10 +90,12 @@ mod tests {
             b"\xef\xbb\xbfa\xc3\xa9",
             b"\xff\xfea\0\xe9\0",
             b"\xfe\xff\0a\0\xe9",
+            b"a\xc3\xa9\0\0",
+            b"a\xc3\xa9\x1a",
         ] {
             assert_eq!(&*Text::decode(bytes).unwrap(), "aé");
         }
-        for bytes in [&b"a\xe9"[..], b"\xff\xfea", b"\xff\xfe\x00\xd8"] {
+        for bytes in [&b"a\xe9"[..], b"\xff\xfea", b"\xff\xfe\x00\xd8", b"a\0b\0"] {
             assert!(Text::decode(bytes).is_err());
         }
     }

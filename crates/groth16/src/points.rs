@@ -35,7 +35,7 @@ pub fn from_json<C: Curve<BaseField: Field<BasePrimeField = Fq>>>(
         let parts = if C::BaseField::extension_degree() == 1 {
             vec![value]
         } else {
-            value.array(&format!("a coordinate of {name}"))?
+            value.array(&format!("a coordinate of {name}"), 2)?
         };
         let parts = parts.into_iter().map(|part| {
             element::from_json(part, &format!("a coordinate of {name}"))?
@@ -45,7 +45,7 @@ pub fn from_json<C: Curve<BaseField: Field<BasePrimeField = Fq>>>(
             .ok_or_else(|| value.error(format!("a coordinate of {name} must have two parts")))
     };
     let (zero, one) = (C::BaseField::ZERO, C::BaseField::ONE);
-    match value.array(name)?.into_iter().map(coordinate).collect::<Result<Vec<_>>>()?[..] {
+    match value.array(name, 3)?.into_iter().map(coordinate).collect::<Result<Vec<_>>>()?[..] {
         // arkworks would take (0, 0) for infinity.
         [x, y, z] if [x, y, z] == [zero, zero, one] => Err(fault(Fault::OffCurve)),
         [x, y, z] if z == one => check(Affine::new_unchecked(x, y)).map_err(fault),
@@ -69,7 +69,7 @@ pub fn coordinate_to_json(coordinate: impl Field<BasePrimeField = Fq>) -> Value 
 /// Checks the fields with which snarkjs names a file's system and curve, where they are present.
 pub fn check_labels(object: &tacit_core::json::Object<'_>, what: &str) -> Result<()> {
     for (key, accepted) in
-        [("protocol", &["groth16"][..]), ("curve", &["bn128", "bn254", "altbn128"])]
+        [("protocol", &["groth16", "groth"][..]), ("curve", &["bn128", "bn254", "altbn128"])]
     {
         if let Some(field) = object.optional(key)? {
             let label = field.string(key)?;

@@ -70,11 +70,14 @@ impl Proof {
         )
     }
 
-    /// Reads snarkjs's `proof.json`.
+    /// Reads snarkjs's `proof.json`, or an object that has one as its `proof`.
     pub fn from_json(file: &[u8]) -> Result<Self> {
         let read = || {
             let text = Text::decode(file)?;
-            let object = Json::parse(&text)?.object("the proof")?;
+            let mut object = Json::parse(&text)?.object("the proof")?;
+            if let (None, Some(nested)) = (object.optional("pi_a")?, object.optional("proof")?) {
+                object = nested.object("\"proof\"")?;
+            }
             points::check_labels(&object, "proof")?;
             Ok(Self {
                 a: points::from_json(object.required("pi_a")?, "pi_a")?,

@@ -10,6 +10,9 @@ use tacit_kernels::from_affine;
 
 use crate::points;
 
+/// A file has room for no more points than copies of this.
+const SHORTEST_POINT: &str = "[0,1,0],";
+
 /// What a verifier needs. Every point is in its group.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the paper's names")]
@@ -35,6 +38,15 @@ impl VerifyingKey {
         let [beta, gamma, delta, one] =
             [self.beta, self.gamma, self.delta, G2Affine::generator()].map(|point| point.x());
         gamma == delta || beta == gamma || beta == delta || delta == one
+    }
+
+    /// The error for a key whose powers of tau had no contribution, which leaves α and β at 1. No
+    /// contribution to the key itself mends that.
+    pub fn missing_phase_one(&self) -> Option<Error> {
+        (self.alpha == G1Affine::generator() && self.beta == G2Affine::generator()).then(|| {
+            Error::input("the key comes from a .ptau that had no contribution, so anyone can forge proofs")
+                .with_help("run `snarkjs powersoftau contribute` before `prepare phase2`, and make the key again")
+        })
     }
 
     /// Appends the key to a file.
@@ -77,11 +89,11 @@ impl VerifyingKey {
         let object = Json::parse(&text)?.object("the key")?;
         points::check_labels(&object, "key")?;
         let g2 = |name| points::from_json(object.required(name)?, name);
-        let (alpha, beta) =
-            (points::from_json(object.required("vk_alpha_1")?, "vk_alpha_1")?, g2("vk_beta_2")?);
+        let alpha = points::from_json(object.any_of(&["vk_alpha_1", "vk_alfa_1"])?, "vk_alpha_1")?;
+        let beta = g2("vk_beta_2")?;
         let ic = object
             .required("IC")?
-            .array("IC")?
+            .array("IC", text.len() / SHORTEST_POINT.len())?
             .into_iter()
             .map(|point| points::from_json(point, "a point of IC"));
         let key = Self {
@@ -114,9 +126,9 @@ impl VerifyingKey {
             ));
         }
         if let Some(index) = self.ic[1..].iter().position(G1Affine::is_zero) {
-            return Err(Error::input(format!(
+            return Err(self.missing_phase_one().unwrap_or(Error::input(format!(
                 "IC has the point at infinity for public value {index}, so proofs would not be bound to it"
-            )));
+            ))));
         }
         Ok(self)
     }

@@ -1,13 +1,18 @@
 //! snarkjs's `.ptau`: the outcome of a powers-of-tau ceremony. One of power p has 2^(p+1) − 1 powers in G1.
 
+use std::fs::File;
+use std::io::{Cursor, ErrorKind, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
 use ark_bn254::{Fq, G2Affine};
 use ark_ec::AffineRepr;
 use ark_ff::{BigInteger, PrimeField};
 use tacit_algebra::points;
 use tacit_circuit::r1cs::circom::Container;
 use tacit_core::bytes::Reader;
-use tacit_core::file::Bytes;
-use tacit_core::{Error, Result};
+use tacit_core::file::{Bytes, unreadable};
+use tacit_core::{Error, Result, memory};
 use tacit_kernels::Kernels;
 
 use crate::{Point, kzg};
@@ -18,7 +23,8 @@ const FEWEST_CHECKED: usize = 1 << 14;
 
 /// A ceremony's file, with a sound header.
 pub struct Ptau {
-    file: Bytes,
+    /// It can have hundreds of gigabytes, of which a key needs only the first powers.
+    file: Mutex<Box<dyn Source>>,
     /// The file's name, for faults that are found later.
     name: Option<String>,
     power: usize,
@@ -26,11 +32,29 @@ pub struct Ptau {
     tau: G2Affine,
 }
 
+trait Source: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Source for T {}
+
 impl Ptau {
-    /// Reads the header and τ in G2. The powers are checked when they are used.
-    pub fn read(file: Bytes, name: Option<String>) -> Result<Self> {
-        let (power, first_power, tau) = named(&name, Self::read_head(&file))?;
-        Ok(Self { file, name, power, first_power, tau })
+    /// Reads the header and τ in G2. The powers are read and checked when they are used.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = Some(path.display().to_string());
+        let file = named(&name, File::open(path).map_err(unreadable))?;
+        let head = Bytes::map(&file).and_then(|bytes| Self::read_head(&bytes));
+        let (power, first_power, tau) = named(&name, head)?;
+        Ok(Self { file: Mutex::new(Box::new(file)), name, power, first_power, tau })
+    }
+
+    /// As [`Self::open`], for a file's bytes.
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        let (power, first_power, tau) = Self::read_head(&bytes)?;
+        Ok(Self {
+            file: Mutex::new(Box::new(Cursor::new(bytes))),
+            name: None,
+            power,
+            first_power,
+            tau,
+        })
     }
 
     fn read_head(file: &[u8]) -> Result<(usize, usize, G2Affine)> {
@@ -74,10 +98,23 @@ impl Ptau {
             );
         }
         let checked = count.max(FEWEST_CHECKED).min(available);
-        let powers: &[Point] =
-            bytemuck::cast_slice(&self.file[self.first_power..][..checked * size_of::<Point>()]);
-        named(&self.name, kzg::check_powers(kernels, powers, self.tau))?;
-        Ok((powers[..count].to_vec(), self.tau))
+        memory::require((checked * size_of::<Point>()) as u64, "reading the powers")?;
+        let mut powers = vec![Point::default(); checked];
+        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = file
+            .seek(SeekFrom::Start(self.first_power as u64))
+            .and_then(|_| file.read_exact(bytemuck::cast_slice_mut(&mut powers)));
+        drop(file);
+        named(
+            &self.name,
+            read.map_err(|cause| match cause.kind() {
+                ErrorKind::UnexpectedEof => Error::input("the file was truncated while in use"),
+                _ => unreadable(cause),
+            }),
+        )?;
+        named(&self.name, kzg::check_powers(kernels, &powers, self.tau))?;
+        powers.truncate(count);
+        Ok((powers, self.tau))
     }
 }
 

@@ -38,6 +38,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// No circuit of at least so many `rows` has a shorter proof.
+    pub fn least_proof_bytes(rows: usize, scheme: Scheme) -> usize {
+        Self { rows, publics: 0, fixed: 0 }.proof_bytes(scheme)
+    }
+
     /// The length of every proof, without a header.
     pub fn proof_bytes(&self, scheme: Scheme) -> usize {
         let (rounds, witness) = (self.rounds(), self.witness().len());

@@ -3,7 +3,7 @@
 //! Fast arithmetic, on the instruction set that [`Kernels`] names. A kernel on bits is written
 //! twice: in plain Rust, and against the vector operations in `simd`. A kernel on prime fields is
 //! written once, over packed fields of one lane or eight. Apart from mapping files, all of the
-//! project's `unsafe` code is in this crate.
+//! library's `unsafe` code is in this crate.
 
 #[cfg(target_endian = "big")]
 compile_error!("Tacit views blocks as bytes in place, which needs a little-endian target");

@@ -4,7 +4,7 @@ use tacit_algebra::argument::{Batch, Prover, Rejection, Verifier};
 use tacit_algebra::generators::Generators;
 use tacit_algebra::group::{Group, Ristretto, Secp256k1};
 use tacit_algebra::scalars::byte_length;
-use tacit_core::header::{self, Kind};
+use tacit_core::header::Kind;
 use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, ErrorKind, Result, memory};
@@ -54,7 +54,7 @@ pub trait Argument<G: Group> {
 impl Method {
     /// The method that a proof names, and its messages.
     pub fn split(proof: &[u8]) -> Result<(Self, &[u8])> {
-        let body = header::body(proof, Kind::LatticeProof).map_err(Error::rejected)?;
+        let body = tacit_core::file::proof_body(proof, Kind::LatticeProof)?;
         let curve = [Curve::Ristretto, Curve::Secp256k1]
             .into_iter()
             .find(|&curve| body.first() == Some(&(curve as u8)));

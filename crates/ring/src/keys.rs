@@ -129,22 +129,29 @@ impl KeyCurve {
         point[0] &= if self == Self::Bls12_381 { 0x1f } else { 0x7f };
     }
 
+    /// Whether an x is below the field's modulus, and not zero.
+    pub(crate) fn is_leaf(self, x: &[u8]) -> bool {
+        let x: BigInt<6> = integer::from_be_bytes(x);
+        !x.is_zero()
+            && x < match self {
+                Self::Bls12_381 => ark_bls12_381::Fq::MODULUS,
+                Self::Bn254 => integer::resize(&ark_bn254::Fq::MODULUS.0),
+            }
+    }
+
     /// Turns a public key into its leaf, or says what is wrong with it. No key is decompressed.
     pub(crate) fn make_leaf(self, key: &mut [u8]) -> Result<(), String> {
         if key.len() != self.point_bytes() {
             return Err(format!("has {} bytes, not {}", key.len(), self.point_bytes()));
         }
-        let (flags, modulus): (_, BigInt<6>) = match self {
-            Self::Bls12_381 => (key[0] >> 6, ark_bls12_381::Fq::MODULUS),
-            Self::Bn254 => (2, integer::resize(&ark_bn254::Fq::MODULUS.0)),
-        };
+        let flags = if self == Self::Bls12_381 { key[0] >> 6 } else { 2 };
         self.clear_flags(key);
         let x: BigInt<6> = integer::from_be_bytes(key);
         let fault = match flags {
             0 | 1 if !x.is_zero() => "is badly encoded: its compression flag is not set",
             _ if x.is_zero() => "is the identity, or has x = 0",
             3 => "is badly encoded: it has the identity's flag",
-            _ if x >= modulus => "is badly encoded: its x is not below the field's modulus",
+            _ if !self.is_leaf(key) => "is badly encoded: its x is not below the field's modulus",
             _ => return Ok(()),
         };
         Err(fault.to_owned())

@@ -2,12 +2,14 @@
 
 use ctr::cipher::{KeyIvInit, StreamCipher};
 use sha2::{Digest, Sha256};
+use tacit_core::format::Format;
 use tacit_core::json::{Json, Object};
 use tacit_core::text::Text;
 use tacit_core::{Error, Result, hex, memory};
 use tacit_kernels::Kernels;
 use tracing::info_span;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::canonical_combining_class;
 use zeroize::Zeroizing;
 
 use crate::keys::{KeyCurve, SecretKey};
@@ -57,6 +59,9 @@ fn bytes(object: &Object<'_>, key: &str, length: Option<usize>) -> Result<Zeroiz
 
 /// The key in `file`.
 pub fn decrypt(kernels: Kernels, file: &[u8], password: &str) -> Result<SecretKey> {
+    if let Some(found) = Format::of(file).filter(|&found| found != Format::Keystore) {
+        return Err(found.refusal("a keystore of EIP-2335"));
+    }
     let text = Text::decode(file)?;
     let keystore = Json::parse(&text)?.object("the keystore")?;
     let version = keystore.required("version")?;
@@ -74,8 +79,17 @@ pub fn decrypt(kernels: Kernels, file: &[u8], password: &str) -> Result<SecretKe
         (bytes(&checksum.whole, "message", Some(32))?, bytes(&cipher.parameters, "iv", Some(16))?);
     let mut secret = bytes(&cipher.whole, "message", Some(32))?;
 
-    let key = derive(&kdf, normalise(password).as_bytes())?;
-    if Sha256::new_with_prefix(&key[16..]).chain_update(&secret).finalize()[..] != expected[..] {
+    let opens = |key: &[u8; 32]| {
+        Sha256::new_with_prefix(&key[16..]).chain_update(&secret).finalize()[..] == expected[..]
+    };
+    let standard = normalise(password, |_| true);
+    let mut key = derive(&kdf, standard.as_bytes())?;
+    // Older versions of wealdtech's encryptor dropped a password's accents.
+    let unaccented = normalise(password, |character| canonical_combining_class(character) == 0);
+    if !opens(&key) && unaccented != standard {
+        key = derive(&kdf, unaccented.as_bytes())?;
+    }
+    if !opens(&key) {
         return Err(Error::input("wrong password: the keystore's checksum does not match")
             .with_help("spaces count in a password, and line ends do not"));
     }
@@ -96,10 +110,10 @@ pub fn decrypt(kernels: Kernels, file: &[u8], password: &str) -> Result<SecretKe
 }
 
 /// NFKD, without control characters. A password file's final newline is one of those.
-fn normalise(password: &str) -> Zeroizing<String> {
+fn normalise(password: &str, keeps: impl Fn(char) -> bool) -> Zeroizing<String> {
     // No character grows more than this, and a string that grew would leave copies behind.
     let mut normal = Zeroizing::new(String::with_capacity(11 * password.len()));
-    normal.extend(password.nfkd().filter(|character| !character.is_control()));
+    normal.extend(password.nfkd().filter(|&character| !character.is_control() && keeps(character)));
     normal
 }
 

@@ -5,6 +5,7 @@
 //! `docs/ring-specification.md` is the specification.
 
 mod groups;
+mod history;
 mod honk;
 mod integer;
 mod keys;

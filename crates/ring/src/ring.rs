@@ -2,23 +2,28 @@
 //! what the system has hashed them into, and its key if it has one.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tacit_algebra::group::{Curve381, Grumpkin};
 use tacit_core::bytes::Writer;
 use tacit_core::file::{self, Bytes};
 use tacit_core::header::Kind;
-use tacit_core::{Error, Result};
+use tacit_core::{Error, Result, memory};
 use tacit_honk::Ptau;
 use tacit_kernels::Kernels;
 use tracing::info_span;
+use zeroize::Zeroizing;
 
 use crate::groups::Hashed;
 use crate::honk::tree::{self, Tree};
 use crate::honk::{self, Honk};
-use crate::keys::KeyCurve;
-use crate::membership::{Membership, Part};
+use crate::keys::{KeyCurve, Multiplier};
+use crate::membership::{Membership, Part, mismatch};
 use crate::qesa::{self, Qesa};
-use crate::validators::{MAX_KEYS, Validators};
+use crate::validators::{MAX_KEYS, Validators, distinct};
+
+/// Hashing so many leaves takes less than the rest of loading a ring.
+const CHECKED_ON_LOADING: usize = 1 << 12;
 
 /// How membership is proven. The numbers are stored, and never reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +47,8 @@ pub struct Ring {
     leaves: Range<usize>,
     key_start: usize,
     pub(crate) membership: Box<dyn Membership>,
+    /// Set once the leaves are known to be those that the digest stands for.
+    is_checked: AtomicBool,
 }
 
 impl Ring {
@@ -60,18 +67,22 @@ impl Ring {
         Self::rebuild(kernels, system, validators, [&[]; 2], &key)
     }
 
-    /// The ring that now has these keys. Only what changed is hashed again.
+    /// The ring that now has these keys.
     pub fn updated(&self, validators: &Validators) -> Result<Self> {
         if validators.curve != self.curve {
             return Err(Error::input("the keys are on another curve than the ring's"));
         }
-        Self::rebuild(
-            self.kernels,
-            self.system,
-            validators,
-            [self.leaves(), &self.file[self.leaves.end..]],
-            &self.file[self.key_start..],
-        )
+        self.check()?;
+        let old = [self.leaves(), self.hashed()];
+        Self::rebuild(self.kernels, self.system, validators, old, &self.file[self.key_start..])
+    }
+
+    /// How many distinct keys `other` has that this ring lacks, and how many it lacks itself.
+    pub fn changes(&self, other: &Self) -> Result<[usize; 2]> {
+        let old = distinct(self.leaves(), self.curve)?;
+        let new = distinct(other.leaves(), other.curve)?;
+        let kept = new.intersection(&old).count();
+        Ok([new.len() - kept, old.len() - kept])
     }
 
     fn rebuild(
@@ -81,29 +92,77 @@ impl Ring {
         old: Hashed<'_>,
         key: &[u8],
     ) -> Result<Self> {
-        if validators.count() == 0 {
+        let (curve, count) = (validators.curve, validators.count());
+        if count == 0 {
             return Err(Error::input("the ring is empty: there is no key of an active validator"));
         }
+        // The leaves, and a sixteenth as much for each of four copies of what they hash to.
+        let needed = count * curve.point_bytes() / 4 * 5 + key.len();
+        memory::require(needed as u64, "this ring")?;
         let mut bytes = file::start(Kind::Ring);
-        bytes.put(&[system as u8, validators.curve as u8]);
-        bytes.put_count(validators.count());
-        let hashed = info_span!("hashing").in_scope(|| match validators.curve {
-            curve if system != System::Qesa => {
-                tree::hash_leaves(kernels, &validators.leaves, curve.point_bytes(), old)
-            }
-            KeyCurve::Bls12_381 => qesa::hash_leaves::<Curve381>(kernels, &validators.leaves, old),
-            KeyCurve::Bn254 => qesa::hash_leaves::<Grumpkin>(kernels, &validators.leaves, old),
-        });
-        bytes.reserve_exact(validators.leaves.len() + hashed.len() + key.len());
-        bytes.put(&validators.leaves);
-        bytes.put(&hashed);
+        bytes.put(&[system as u8, curve as u8]);
+        bytes.put_count(count);
+        let start = bytes.len();
+        bytes.reserve_exact(count * curve.point_bytes() / 8 * 9 + key.len() + 1024);
+        validators.append_leaves(&mut bytes)?;
+        bytes.extend(hash_leaves(kernels, system, curve, &bytes[start..], old));
         bytes.put(key);
         file::seal(&mut bytes);
-        Self::read(kernels, Bytes::Owned(bytes))
+        let ring = Self::read_unchecked(kernels, Bytes::Owned(bytes))?;
+        ring.is_checked.store(true, Ordering::Relaxed);
+        Ok(ring)
     }
 
-    /// Reads a file.
+    /// Reads a file. A verifier uses no leaf, so those of a large ring wait for [`Self::check`].
     pub fn read(kernels: Kernels, file: Bytes) -> Result<Self> {
+        let ring = Self::read_unchecked(kernels, file)?;
+        if ring.count() <= CHECKED_ON_LOADING {
+            ring.check()?;
+        }
+        Ok(ring)
+    }
+
+    /// Fails unless the leaves are those that the digest stands for.
+    pub fn check(&self) -> Result<()> {
+        if self.is_checked.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        // With the modulus added, a leaf would hash alike and no longer be found.
+        let mut leaves = self.leaves().chunks(self.curve.point_bytes());
+        if !leaves.all(|leaf| self.curve.is_leaf(leaf))
+            || hash_leaves(self.kernels, self.system, self.curve, self.leaves(), [&[]; 2])
+                != self.hashed()
+        {
+            return Err(mismatch());
+        }
+        self.is_checked.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// [`Self::check`] for a signer, who has no seconds to spare in its slot. The cache remembers the last
+    /// file that passed, under the signer's key so that nobody else can vouch for one.
+    pub(crate) fn check_for(&self, secret: &Multiplier) -> Result<()> {
+        let is_checked = self.is_checked.load(Ordering::Relaxed);
+        let Some(folder) = file::cache_folder().filter(|_| !is_checked) else {
+            return self.check();
+        };
+        let key = Zeroizing::new(blake3::derive_key(
+            "tacit ring checked 1",
+            bytemuck::bytes_of(&secret.0),
+        ));
+        let contents = blake3::Hasher::new().update_rayon(&self.file).finalize();
+        let [name, voucher] =
+            [&[][..], contents.as_bytes()].map(|input| blake3::keyed_hash(&key, input));
+        let path = folder.join(format!("ring-1-{}", &name.to_hex()[..16]));
+        let mut stored = [0; 32];
+        if file::read_from_cache(&path, &mut stored).is_none() || voucher != stored {
+            self.check()?;
+            file::write_to_cache(&path, voucher.as_bytes());
+        }
+        Ok(())
+    }
+
+    fn read_unchecked(kernels: Kernels, file: Bytes) -> Result<Self> {
         let (_phase, mut reader) = (info_span!("ring").entered(), file::unseal(&file, Kind::Ring)?);
         let unknown =
             reader.error("the ring's system or curve is unknown to this version of Tacit");
@@ -140,7 +199,16 @@ impl Ring {
             KeyCurve::Bn254 => Box::new(Qesa::<Grumpkin>::read(kernels, count, &mut reader)?),
         };
         reader.finish("the ring")?;
-        Ok(Self { kernels, system, curve, file, leaves, key_start, membership })
+        Ok(Self {
+            kernels,
+            system,
+            curve,
+            file,
+            leaves,
+            key_start,
+            membership,
+            is_checked: false.into(),
+        })
     }
 
     /// The file.
@@ -175,5 +243,24 @@ impl Ring {
 
     pub(crate) fn leaves(&self) -> &[u8] {
         &self.file[self.leaves.clone()]
+    }
+
+    fn hashed(&self) -> &[u8] {
+        &self.file[self.leaves.end..self.key_start]
+    }
+}
+
+fn hash_leaves(
+    kernels: Kernels,
+    system: System,
+    curve: KeyCurve,
+    leaves: &[u8],
+    old: Hashed<'_>,
+) -> Vec<u8> {
+    let _phase = info_span!("hashing").entered();
+    match curve {
+        _ if system != System::Qesa => tree::hash_leaves(kernels, leaves, curve.point_bytes(), old),
+        KeyCurve::Bls12_381 => qesa::hash_leaves::<Curve381>(kernels, leaves, old),
+        KeyCurve::Bn254 => qesa::hash_leaves::<Grumpkin>(kernels, leaves, old),
     }
 }

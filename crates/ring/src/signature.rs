@@ -1,10 +1,12 @@
 //! The lottery, and the signature: a key image, a proof that it is a member's, and its signature on a
 //! list, end to end.
 
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
+use tacit_core::format::{self, Format};
 use tacit_core::random::Hedged;
 use tacit_core::secrecy::disclose;
 use tacit_core::transcript::Transcript;
@@ -12,6 +14,7 @@ use tacit_core::{Error, Result};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
+use crate::history::{Entry, History};
 use crate::keys::{self, Image, Multiplier, SecretKey};
 use crate::membership::{Slot, Witness};
 use crate::ring::Ring;
@@ -27,6 +30,7 @@ pub struct Member {
     ring: Arc<Ring>,
     pub(crate) secret: Multiplier,
     pub(crate) position: Zeroizing<usize>,
+    history: Arc<Mutex<History>>,
 }
 
 /// All of a signature that does not depend on the list.
@@ -34,6 +38,9 @@ pub struct Ticket {
     ring: Arc<Ring>,
     slot: Slot,
     multiplier: Multiplier,
+    /// The member's, for its history.
+    secret: Multiplier,
+    history: Arc<Mutex<History>>,
     /// The key image.
     pub image: Vec<u8>,
     proof: Vec<u8>,
@@ -66,6 +73,7 @@ impl Ring {
     /// Finds `key`, in time independent of it and of its place.
     pub fn member(self: &Arc<Self>, key: &SecretKey) -> Result<Member> {
         let secret = key.odd(self.curve)?;
+        self.check_for(&secret)?;
         let mut leaf = Zeroizing::new(self.curve.multiply(self.kernels, &secret));
         self.curve.clear_flags(&mut leaf);
         let position = scan::find(self.leaves(), &leaf).ok_or_else(|| {
@@ -73,7 +81,8 @@ impl Ring {
                 "`tacit ring key` prints the public key to look for among the validators",
             )
         })?;
-        Ok(Member { ring: self.clone(), secret, position: Zeroizing::new(position) })
+        let history = Arc::new(Mutex::new(History::Memory(Default::default())));
+        Ok(Member { ring: self.clone(), secret, position: Zeroizing::new(position), history })
     }
 
     /// The verdict on each pair of a list and its signature.
@@ -133,11 +142,17 @@ impl Ring {
 
     fn parse<'a>(&self, slot: &Slot, list: &[u8], bytes: &'a [u8]) -> Result<Parsed<'a>> {
         if bytes.len() != self.signature_bytes() {
-            return Err(Error::rejected(format!(
+            let error = Error::rejected(format!(
                 "a signature in this ring has {} bytes, not {}",
                 self.signature_bytes(),
                 bytes.len()
-            )));
+            ));
+            return Err(format::explain(
+                error,
+                bytes,
+                "a ring signature",
+                &[Format::RingSignature],
+            ));
         }
         let (image, rest) = bytes.split_at(self.curve.point_bytes());
         let (proof, signature) = rest.split_at(self.membership.proof_bytes());
@@ -163,6 +178,12 @@ impl Ring {
 }
 
 impl Member {
+    /// Keeps what it signs from now on in a file.
+    pub fn keep_history_in(&self, path: &Path) {
+        *self.history.lock().unwrap_or_else(PoisonError::into_inner) =
+            History::File(path.to_owned());
+    }
+
     /// Whether the key is on the slot's committee.
     pub fn wins(&self, slot: &Slot) -> bool {
         self.ring.is_winner(&self.draw(slot).1)
@@ -186,6 +207,8 @@ impl Member {
             ring: ring.clone(),
             slot: *slot,
             multiplier,
+            secret: self.secret.clone(),
+            history: self.history.clone(),
             proof: ring.membership.prove(&witness, slot, &image)?,
             image: encoding,
         })
@@ -201,10 +224,25 @@ impl Member {
 }
 
 impl Ticket {
-    /// The whole signature on `list`.
+    /// The whole signature on `list`, unless the member has signed another for this slot.
     pub fn sign(&self, list: &[u8]) -> Result<Vec<u8>> {
+        self.record_and_sign(list, false)
+    }
+
+    /// The whole signature on `list`, whatever the member has signed.
+    pub fn equivocate(&self, list: &[u8]) -> Result<Vec<u8>> {
+        self.record_and_sign(list, true)
+    }
+
+    fn record_and_sign(&self, list: &[u8], may_equivocate: bool) -> Result<Vec<u8>> {
         let (_phase, ring) = (info_span!("list signature").entered(), &self.ring);
-        let message = ring.message(&self.slot, &Sha256::digest(list).into());
+        let list_hash = Sha256::digest(list).into();
+        let entry = Entry::new(&self.secret, &self.slot, &list_hash);
+        self.history
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .record(&entry, may_equivocate)?;
+        let message = ring.message(&self.slot, &list_hash);
         Ok([
             &self.image[..],
             &self.proof,

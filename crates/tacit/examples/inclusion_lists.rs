@@ -25,9 +25,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let (slot, mut gossip) = (Slot::new(number, randao), Vec::new());
         for member in members.iter().filter(|member| member.wins(&slot)) {
             let ticket = member.ticket(&slot)?;
-            for _ in 0..if number == 3 && gossip.is_empty() { 2 } else { 1 } {
-                let list = format!("transaction {}", gossip.len()).into_bytes();
-                gossip.push((ticket.sign(&list)?, list));
+            let list = format!("transaction {}", gossip.len()).into_bytes();
+            gossip.push((ticket.sign(&list)?, list));
+            if number == 3 && gossip.len() == 1 {
+                let second = b"another transaction".to_vec();
+                gossip.push((ticket.equivocate(&second)?, second));
             }
         }
 

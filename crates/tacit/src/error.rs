@@ -1,5 +1,7 @@
 use std::fmt;
 
+use tacit_core::format::{self, Format};
+
 /// The result of anything that bad input or a small machine can stop.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -40,6 +42,11 @@ impl Error {
     /// Names the file that the faulty bytes came from, for the message.
     pub fn in_file(self, name: impl fmt::Display) -> Self {
         Self(self.0.in_file(name))
+    }
+
+    /// Says what `file` is in place of this cause, if it has a format other than those `accepted`.
+    pub(crate) fn explained(self, file: &[u8], wanted: &str, accepted: &[Format]) -> Self {
+        Self(format::explain(self.0, file, wanted, accepted))
     }
 }
 

@@ -32,17 +32,15 @@ use crate::{Cost, Options, Proof, Public, Result, Secret, Statement, System, des
 pub struct Ceremony(pub(crate) Arc<Ptau>);
 
 impl Ceremony {
-    /// Maps a file, which nobody may change in place while it is in use. A setup checks the powers that
-    /// it takes. Only `snarkjs powersoftau verify` checks the contributions.
+    /// Reads a file's header. A setup reads and checks the powers that it takes. Only
+    /// `snarkjs powersoftau verify` checks the contributions.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display().to_string();
-        let file = Bytes::map(path.as_ref()).map_err(|error| error.in_file(&name))?;
-        Ok(Self(Ptau::read(file, Some(name))?.into()))
+        Ok(Self(Ptau::open(path.as_ref())?.into()))
     }
 
-    /// The same for a file's bytes.
+    /// As [`Self::open`], for a file's bytes.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Ok(Self(Ptau::read(Bytes::Owned(bytes.into()), None)?.into()))
+        Ok(Self(Ptau::from_bytes(bytes.into())?.into()))
     }
 }
 
@@ -80,7 +78,7 @@ fn prove_with(
         lowering::witness(statement, secret, Form::Gates, Some(circuit.trace.wires))?;
     tacit_circuit::r1cs::check_shape(&wires, circuit.trace.wires)?;
     let proof = prove(
-        &Claim { publics: &wires[1..=circuit.shape.publics], context: options.context_bytes() },
+        &Claim { publics: &wires[1..=circuit.shape.publics], context: options.context.bytes()? },
         &wires,
     )?;
     Ok((Proof::from_bytes([&kind.header()[..], &proof].concat())?, public))
@@ -103,7 +101,7 @@ pub fn verify(statement: &Statement, batch: &[(&Public, &Proof)], options: &Opti
     for (public, proof) in batch {
         let publics =
             Vec::from_iter(public.to_elements(statement)?.into_iter().map(|element| element.0));
-        let claim = Claim { publics: &publics, context: options.context_bytes() };
+        let claim = Claim { publics: &publics, context: options.context.bytes()? };
         ipa::check(kernels, &circuit, &claim, &proof.as_bytes()[header::BYTES..])
             .and_then(|check| checks.push(check))
             .map_err(Error::from)?;

@@ -27,6 +27,7 @@
 pub mod boolean;
 mod cost;
 mod description;
+mod effort;
 mod error;
 #[cfg(feature = "evm")]
 pub mod evm;
@@ -101,13 +102,12 @@ pub fn verify(
 ) -> Result<()> {
     let system = options.system;
     proof.check_system(system)?;
+    let bounded = || effort::worth_checking(statement, public, proof);
     match system.unwrap_or(proof.system()) {
         System::Vole => vole::verify(&statement.completed_by(public)?, public, proof, options),
-        System::Qesa => qesa::verify(&statement.completed_by(public)?, &[(public, proof)], options),
-        System::Wrap => wrap::verify(&statement.completed_by(public)?, public, proof, options),
-        System::HonkIpa => {
-            honk::verify(&statement.completed_by(public)?, &[(public, proof)], options)
-        }
+        System::Qesa => qesa::verify(&bounded()?, &[(public, proof)], options),
+        System::Wrap => wrap::verify(&bounded()?, public, proof, options),
+        System::HonkIpa => honk::verify(&bounded()?, &[(public, proof)], options),
         system @ (System::Groth16 | System::HonkKzg) => Err(tacit_core::Error::rejected(format!(
             "this is a {system} proof, which is checked against a key and not a statement",
         ))
@@ -142,7 +142,7 @@ pub fn verify_batch(
         (public, proof) if matches!(proof.system(), System::Qesa | System::HonkIpa) => {
             proof.check_system(options.system)?;
             let verify = if proof.system() == System::Qesa { qesa::verify } else { honk::verify };
-            verify(&statement.completed_by(public)?, alike, options)
+            verify(&effort::worth_checking(statement, public, proof)?, alike, options)
         }
         _ => alike.iter().try_for_each(|(public, proof)| verify(statement, public, proof, options)),
     })

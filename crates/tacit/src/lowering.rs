@@ -81,13 +81,19 @@ pub fn count(statement: &Statement) -> Result<(ConstraintSystem<'_, Fr>, usize)>
 
 /// A little under the rows and wires of a long hash, from a sample, and none for anything else.
 pub fn least_size(statement: &Statement, form: Form) -> Result<(usize, usize)> {
+    let (rows, wires) = size_by_sample(statement, form, SAMPLE_BYTES)?;
+    Ok((rows / 10 * 9, (wires / 10 * 9).max(1)))
+}
+
+/// The rows and wires of a hash that is over twice as long as a sample, if it grew like that.
+pub fn size_by_sample(statement: &Statement, form: Form, bytes: usize) -> Result<(usize, usize)> {
     match statement.kind {
-        Kind::Hash { function, length: Some(length) } if length > 2 * SAMPLE_BYTES => {
-            let (sample, _) = run_hash(function, &[0; SAMPLE_BYTES], form.builder(Keep::Counts))?;
-            let scaled = |count: usize| (count / 10 * 9).saturating_mul(length / SAMPLE_BYTES);
+        Kind::Hash { function, length: Some(length) } if length > 2 * bytes => {
+            let (sample, _) = run_hash(function, &vec![0; bytes], form.builder(Keep::Counts))?;
+            let scaled = |count: usize| count.saturating_mul(length / bytes);
             Ok((scaled(sample.rows), scaled(sample.system.wires)))
         }
-        _ => Ok((0, 1)),
+        _ => Ok((0, 0)),
     }
 }
 
@@ -153,6 +159,7 @@ pub fn witness(
     form: Form,
     wires: Option<usize>,
 ) -> Result<(Witness<Fr>, Public)> {
+    tacit_core::threads::start()?;
     let _phase = info_span!("witness").entered();
     let (witness, publics) = match (&statement.kind, secret.as_witness()) {
         (&Kind::Hash { function, length }, _) => {

@@ -10,10 +10,17 @@ const MAX_THREADS: usize = 1024;
 ///
 /// Fails if that variable names one that the processor lacks.
 pub fn kernels() -> Result<&'static str> {
-    Ok(chosen_kernels()?.name())
+    Ok(kernels_alone()?.name())
 }
 
+/// The kernels for work that may spread over threads, which this starts.
 pub(crate) fn chosen_kernels() -> Result<Kernels> {
+    tacit_core::threads::start()?;
+    kernels_alone()
+}
+
+/// The kernels for work that starts threads itself if it needs any.
+pub(crate) fn kernels_alone() -> Result<Kernels> {
     Ok(Kernels::from_environment().map_err(Error::input)?)
 }
 

@@ -19,6 +19,19 @@ pub enum System {
     HonkIpa,
 }
 
+impl System {
+    /// A forgery takes about 2 to this power of work, in any profile and for any statement.
+    pub fn security_bits(self) -> u32 {
+        match self {
+            Self::Vole => 124,
+            Self::Groth16 => tacit_groth16::SECURITY_BITS,
+            Self::Wrap => tacit_wrap::SECURITY_BITS,
+            Self::Qesa => tacit_dlog::qesa::rows::SECURITY_BITS,
+            Self::HonkKzg | Self::HonkIpa => tacit_honk::SECURITY_BITS,
+        }
+    }
+}
+
 /// A trade of time for size, in [`System::Vole`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -55,24 +68,43 @@ macro_rules! named {
 }
 pub(crate) use named;
 
+/// The bytes that bind a proof to its use, if any were given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Context(Option<Vec<u8>>);
+
+impl Context {
+    pub fn new(bytes: &[u8]) -> Self {
+        Self(Some(bytes.to_vec()))
+    }
+
+    /// An empty one would bind nothing, and mostly comes from a variable that was never set.
+    pub fn bytes(&self) -> Result<&[u8], tacit_core::Error> {
+        match self.0.as_deref() {
+            Some([]) => Err(tacit_core::Error::input("the context is empty")
+                .with_help("for a proof that is bound to nothing, leave it out")),
+            bytes => Ok(bytes.unwrap_or_default()),
+        }
+    }
+}
+
 /// Declares the `Options` of a module whose one choice is the context.
 macro_rules! context_options {
     () => {
         /// The choices for proving and verifying.
         #[derive(Clone, Debug, Default)]
         pub struct Options {
-            context: Vec<u8>,
+            context: $crate::options::Context,
         }
 
         impl Options {
-            /// An empty context.
+            /// No context.
             pub fn new() -> Self {
                 Self::default()
             }
 
             /// Binds the proof to its use. It verifies only under the same context.
             pub fn context(self, context: &[u8]) -> Self {
-                Self { context: context.to_vec() }
+                Self { context: $crate::options::Context::new(context) }
             }
         }
     };
@@ -96,13 +128,13 @@ named!(Profile, "profile", Fast = "fast", Small = "small");
 pub struct Options {
     pub(crate) system: Option<System>,
     pub(crate) profile: Option<Profile>,
-    pub(crate) context: Option<Vec<u8>>,
+    pub(crate) context: Context,
     pub(crate) ceremony: Option<Ceremony>,
     pub(crate) allows_uncontributed_keys: bool,
 }
 
 impl Options {
-    /// Proves with the default system and profile, verifies any, and has an empty context.
+    /// Proves with the default system and profile, verifies any, and has no context.
     pub fn new() -> Self {
         Self::default()
     }
@@ -121,9 +153,9 @@ impl Options {
     }
 
     /// Binds the proof to its use, such as a session or a recipient. It verifies only under the
-    /// same context, so nobody can replay it elsewhere. Groth16 refuses one.
+    /// same context, so nobody can replay it elsewhere. An empty one is an error, and Groth16 refuses any.
     pub fn context(mut self, context: &[u8]) -> Self {
-        self.context = Some(context.to_vec());
+        self.context = Context::new(context);
         self
     }
 
@@ -138,10 +170,6 @@ impl Options {
     pub fn insecure_allow_uncontributed_keys(mut self) -> Self {
         self.allows_uncontributed_keys = true;
         self
-    }
-
-    pub(crate) fn context_bytes(&self) -> &[u8] {
-        self.context.as_deref().unwrap_or_default()
     }
 
     /// The system of a new Groth16 key, or of the rows for one.
@@ -164,7 +192,7 @@ impl Options {
             (asked, _) if asked != system && (asked, system) != (System::Groth16, System::Wrap) => {
                 Err(Error::input(format!("{asked} was asked for, and the key is for {system}")))
             }
-            (_, System::Groth16) if self.context.is_some() => {
+            (_, System::Groth16) if !self.context.bytes()?.is_empty() => {
                 Err(Error::input("groth16 cannot bind a context")
                     .with_help("make the context a public value of the circuit, or use wrap"))
             }

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use tacit_core::Error;
+use tacit_core::format::{self, Format};
 use tacit_core::header::{self, HeaderError, Kind};
 use tacit_core::text::Text;
 
@@ -31,7 +32,11 @@ impl Proof {
                 Ok(Self::groth16(tacit_groth16::Proof::from_bytes(&bytes)?))
             }
             Err(HeaderError::Foreign) if is_json(&bytes) => {
-                Ok(Self::groth16(tacit_groth16::Proof::from_json(&bytes)?))
+                let accepted = [Format::SnarkjsProof, Format::ProofBundle];
+                let proof = tacit_groth16::Proof::from_json(&bytes);
+                Ok(Self::groth16(
+                    proof.map_err(|error| format::explain(error, &bytes, "a proof", &accepted))?,
+                ))
             }
             _ => Self::__of_no_curve(bytes),
         }
@@ -53,16 +58,20 @@ impl Proof {
             Ok(Kind::QesaProof) => Form::Opaque(System::Qesa),
             Ok(Kind::HonkKzgProof) => Form::Opaque(System::HonkKzg),
             Ok(Kind::HonkIpaProof) => Form::Opaque(System::HonkIpa),
-            found if found == Ok(Kind::Groth16Proof) || is_json(&bytes) => {
+            _ if matches!(
+                Format::of(&bytes),
+                Some(Format::Ours(Kind::Groth16Proof) | Format::SnarkjsProof | Format::ProofBundle)
+            ) =>
+            {
                 return refuse(
                     &"this is a groth16 proof, which is checked against a key and not a statement",
                 );
             }
             Ok(kind) => return refuse(&format!("this is a {kind}, not a proof of a circuit")),
             Err(HeaderError::Foreign) => {
-                return refuse(
-                    &"the file starts with neither a Tacit header nor the { of snarkjs's JSON",
-                );
+                let cause =
+                    "the file starts with neither a Tacit header nor the { of snarkjs's JSON";
+                return Err(format::explain(Error::rejected(cause), &bytes, "a proof", &[]).into());
             }
             Err(fault) => return refuse(&fault),
         };
@@ -99,6 +108,14 @@ impl Proof {
         }
     }
 
+    /// A forgery of a proof like this takes about 2 to this power of work, whatever its statement.
+    pub fn security_bits(&self) -> u32 {
+        match self.form {
+            Form::Vole(Profile::Fast) => 127,
+            _ => self.system().security_bits(),
+        }
+    }
+
     pub(crate) fn groth16(proof: tacit_groth16::Proof) -> Self {
         Self { bytes: proof.to_bytes(), form: Form::Groth16(Box::new(proof)) }
     }
@@ -117,7 +134,7 @@ impl Proof {
 }
 
 fn is_json(bytes: &[u8]) -> bool {
-    Text::decode(bytes).is_ok_and(|text| text.trim_start().starts_with('{'))
+    bytes.len() <= format::TELLING_BYTES && Text::decode_start(bytes).trim_start().starts_with('{')
 }
 
 impl fmt::Debug for Proof {

@@ -1,7 +1,8 @@
 use std::fmt;
+use std::fs::File;
 use std::path::Path;
 
-use tacit_core::file::Bytes;
+use tacit_core::file::{Bytes, unreadable};
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, ErrorKind, memory};
 use tacit_groth16::Origin;
@@ -58,7 +59,7 @@ enum Inner {
 }
 
 impl ProvingKey {
-    /// Maps a key file into memory. It must not be changed in place while the key is in use.
+    /// Reads a key file.
     ///
     /// Loading checks the checksum of our files, every index and the verifying key's points. It
     /// leaves the other points to [`Self::check`].
@@ -73,11 +74,19 @@ impl ProvingKey {
     /// ```
     pub fn open(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
         let path = path.as_ref();
-        let open = || Self::read(Bytes::map(path)?, options);
+        let open = || Self::read(Bytes::read(path)?, options);
         open().map_err(|error| error.in_file(path.display()))
     }
 
-    /// The same for a file's bytes.
+    /// As [`Self::open`], but it maps the file into memory, which is faster and lets processes share it.
+    /// If the file is cut short while the key is in use, the process gets a SIGBUS.
+    pub fn map(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let path = path.as_ref();
+        let open = || Self::read(Bytes::map(&File::open(path).map_err(unreadable)?)?, options);
+        open().map_err(|error| error.in_file(path.display()))
+    }
+
+    /// As [`Self::open`], for a file's bytes.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>, options: &Options) -> Result<Self> {
         Self::read(Bytes::Owned(bytes.into()), options)
     }
@@ -132,6 +141,7 @@ impl ProvingKey {
         };
         Cost {
             system: self.system,
+            security_bits: self.system.security_bits(),
             ..lowering::groth16_cost(&self.statement, &rows, rows.rows.len())
         }
     }
@@ -253,6 +263,7 @@ impl ProvingKey {
     }
 
     fn read(bytes: Bytes, options: &Options) -> Result<Self> {
+        tacit_core::threads::start()?;
         let kind = header::split(&bytes).map(|(kind, _)| kind);
         if kind == Ok(Kind::HonkProvingKey) {
             let (key, statement) = honk::Key::read(bytes)?;

@@ -6,6 +6,7 @@ use tacit_algebra::element;
 use tacit_circuit::Bits;
 use tacit_circuit::boolean::{Circuit, Interface};
 use tacit_circuit::r1cs::statements;
+use tacit_core::format::Format;
 use tacit_core::json::{Json, Object};
 use tacit_core::text::Text;
 use tacit_core::{Error, hex};
@@ -13,6 +14,9 @@ use tacit_core::{Error, hex};
 use crate::r1cs::Element;
 use crate::statement::{Function, Shape};
 use crate::{Result, Statement, values};
+
+/// The decimal digits of the largest element.
+const ELEMENT_DIGITS: usize = 77;
 
 /// The values that a proof is about: a digest, a Boolean circuit's public inputs and outputs, or a
 /// constraint system's public elements.
@@ -75,19 +79,42 @@ impl Public {
     /// Reads a public file for `statement`, as [`Self::to_json`] writes it. An element that is not
     /// below the modulus is a rejection, since no proof can be about it.
     pub fn read(statement: &Statement, file: &[u8]) -> Result<Self> {
+        let accepted = [Format::Public, Format::ProofBundle];
+        Self::parse(statement, file)
+            .map_err(|error| error.explained(file, "a public file", &accepted))
+    }
+
+    /// The length of the longest public file for `statement`. There is no use in reading more of one.
+    pub fn max_file_bytes(statement: &Statement) -> u64 {
+        match statement.shape() {
+            Shape::Digest(_) => values::SPARE_BYTES,
+            Shape::Values(interface) => values::max_file_bytes(
+                interface.inputs.len() + interface.outputs.len(),
+                interface.public_bits() / 4,
+            ),
+            Shape::Elements(count) => values::max_file_bytes(count, ELEMENT_DIGITS * count),
+        }
+    }
+
+    fn parse(statement: &Statement, file: &[u8]) -> Result<Self> {
+        let (limit, name) = (Self::max_file_bytes(statement), "the public file");
+        if file.len() as u64 > limit {
+            let cause = format!("{name} is over the limit of {limit} bytes for {statement}");
+            return Err(Error::input(cause).into());
+        }
         let text = Text::decode(file)?;
-        let (document, name) = (Json::parse(&text)?, "the public file");
+        let document = Json::parse(&text)?;
         Ok(match statement.shape() {
             Shape::Digest(function) => read_digest(function, &document.object(name)?)?,
             Shape::Values(interface) => read_values(&interface, &document.object(name)?)?,
-            Shape::Elements => read_elements(&document.array(name)?)?,
+            Shape::Elements(count) => read_elements(&element_list(document, count)?)?,
         })
     }
 
     /// These values as the rows of `statement` see them, which is what snarkjs takes.
     pub fn to_elements(&self, statement: &Statement) -> Result<Vec<Element>> {
         let elements: Vec<Fr> = match (&self.0, statement.shape()) {
-            (Form::Elements(values), Shape::Elements) => return Ok(values.clone()),
+            (Form::Elements(values), Shape::Elements(_)) => return Ok(values.clone()),
             (Form::Digest { digest, .. }, Shape::Digest(Function::Field(_)))
                 if digest.len() == 32 =>
             {
@@ -206,6 +233,18 @@ fn too_large(name: &str, error: impl Fn(String) -> Error) -> Error {
     error(format!("{name} is not below the modulus of BN254's scalar field")).into_rejection()
 }
 
+/// snarkjs's array, rapidsnark's `null` for none, or the array in what snarkjs's `fullProve` returns.
+fn element_list(document: Json<'_>, count: usize) -> tacit_core::Result<Vec<Json<'_>>> {
+    let (name, mut list) = ("the public file", document);
+    if document.is_object() {
+        list = document.object(name)?.any_of(&["publicSignals", "pub_signals"]).unwrap_or(document);
+    }
+    if list.is_null() {
+        return Ok(Vec::new());
+    }
+    list.array(name, count + values::SPARE_VALUES)
+}
+
 fn read_elements(values: &[Json<'_>]) -> tacit_core::Result<Public> {
     let elements = values.iter().enumerate().map(|(index, &value)| {
         let name = format!("public value {index}");
@@ -218,15 +257,38 @@ fn read_elements(values: &[Json<'_>]) -> tacit_core::Result<Public> {
 
 fn read_digest(function: Function, object: &Object<'_>) -> tacit_core::Result<Public> {
     let field = object.required("digest")?;
-    let digest = hex::bytes(&field.string("the digest")?)
-        .map_err(|fault| field.error(format!("the digest {fault}")))?;
+    let digest = match function {
+        Function::Field(_) => read_element_digest(field)?,
+        Function::Bits(_) => read_hex_digest(field)?,
+    };
     if digest.len() != function.digest_bytes() {
         let (name, expected) = (function.name(), function.digest_bytes());
         return Err(field
             .error(format!("the digest has {} bytes, and {name} gives {expected}", digest.len())));
     }
     let length = object.optional("length")?.map(|length| length.count("the length")).transpose()?;
-    Ok(Public::hash(digest.to_vec(), length))
+    Ok(Public::hash(digest, length))
+}
+
+fn read_hex_digest(field: Json<'_>) -> tacit_core::Result<Vec<u8>> {
+    let digest = hex::bytes(&field.string("the digest")?);
+    Ok(digest.map_err(|fault| field.error(format!("the digest {fault}")))?.to_vec())
+}
+
+/// We write 64 hex digits. circom's tools write a number: in decimal, or with no leading zeros after 0x.
+fn read_element_digest(field: Json<'_>) -> tacit_core::Result<Vec<u8>> {
+    let is_number = field.string("").map_or(true, |text| {
+        let text = text.trim();
+        let is_decimal = text.bytes().all(|digit| digit.is_ascii_digit());
+        text.len() != 64 && is_decimal || text.to_ascii_lowercase().starts_with("0x")
+    });
+    if !is_number {
+        return read_hex_digest(field);
+    }
+    let digest = element::from_json::<Fr>(field, "the digest")?;
+    digest
+        .map(element::to_be_bytes)
+        .ok_or_else(|| too_large("the digest", |cause| field.error(cause)))
 }
 
 fn read_values(circuit: &Interface, object: &Object<'_>) -> tacit_core::Result<Public> {

@@ -14,8 +14,11 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
         let (wires, public) =
             lowering::witness(statement, secret, lowering::Form::Rows, Some(system.wires))?;
         system.check_shape(&wires)?;
-        let claim =
-            Claim { system, publics: &wires[1..=system.publics], context: options.context_bytes() };
+        let claim = Claim {
+            system,
+            publics: &wires[1..=system.publics],
+            context: options.context.bytes()?,
+        };
         Ok((Proof::from_bytes(claim.prove(chosen_kernels()?, &wires)?)?, public))
     })
 }
@@ -33,7 +36,7 @@ pub fn verify(statement: &Statement, batch: &[(&Public, &Proof)], options: &Opti
                 let (found, expected) = (publics.len(), system.publics);
                 return Err(Error::from(Rejection::PublicCount { found, expected }).into());
             }
-            Ok(Claim { system, publics: &publics, context: options.context_bytes() }
+            Ok(Claim { system, publics: &publics, context: options.context.bytes()? }
                 .check(proof.as_bytes())
                 .map_err(Error::from)?)
         };

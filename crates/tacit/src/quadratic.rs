@@ -143,7 +143,7 @@ impl Equations {
             Zeroizing::new(Vec::from_iter(openings.iter().map(|opening| opening.scalars[1])));
         let commitments = Commitment::to_all(openings);
         Ok((
-            self.claim(&Commitment::concat(&commitments), &options.context).prove(
+            self.claim(&Commitment::concat(&commitments), options.context.bytes()?).prove(
                 chosen_kernels()?,
                 &variables,
                 &blindings,
@@ -163,7 +163,7 @@ impl Equations {
         values::check_count(commitments.len(), self.committed.len(), "commitment")
             .map_err(Error::into_rejection)?;
         let check = self
-            .claim(&Commitment::concat(commitments), &options.context)
+            .claim(&Commitment::concat(commitments), options.context.bytes()?)
             .check(proof)
             .map_err(Error::from)?;
         Ok(tacit_algebra::argument::check_all(chosen_kernels()?, vec![check])

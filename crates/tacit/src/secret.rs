@@ -3,8 +3,9 @@ use std::fmt;
 use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::boolean::Circuit;
-use tacit_circuit::r1cs::{Witness, circom};
+use tacit_circuit::r1cs::{MAX_WIRES, Witness, circom};
 use tacit_core::Error;
+use tacit_core::format::Format;
 use tacit_core::json::Json;
 use tacit_core::text::Text;
 use zeroize::Zeroizing;
@@ -64,6 +65,38 @@ impl Secret {
     /// # Ok::<(), tacit::Error>(())
     /// ```
     pub fn read(statement: &Statement, file: &[u8]) -> Result<Self> {
+        let limit = Self::max_file_bytes(statement);
+        match Self::parse(statement, file, limit) {
+            Err(error) if matches!(statement.kind, Kind::Gates(_)) => {
+                Err(error.explained(file, "a list of inputs", &[Format::Public]))
+            }
+            parsed => parsed,
+        }
+    }
+
+    /// The length of the longest secret file for `statement`. There is no use in reading more of one.
+    pub fn max_file_bytes(statement: &Statement) -> u64 {
+        match &statement.kind {
+            Kind::Hash { length: None, .. } => MAX_MESSAGE_BYTES as u64,
+            Kind::Hash { length: Some(length), .. } => *length as u64 + values::SPARE_BYTES,
+            Kind::Gates(gates) => {
+                let circuit = gates.circuit();
+                values::max_file_bytes(circuit.inputs().len(), circuit.input_bits() / 4)
+            }
+            Kind::Constraints(constraints) => {
+                32 * constraints.system.wires as u64 + values::SPARE_BYTES
+            }
+            Kind::KeyedConstraints(_) => 32 * MAX_WIRES as u64 + values::SPARE_BYTES,
+            Kind::KeyedGates(_) => values::SPARE_BYTES,
+        }
+    }
+
+    fn parse(statement: &Statement, file: &[u8], limit: u64) -> Result<Self> {
+        if file.len() as u64 > limit {
+            return Err(
+                Error::input(format!("the secret is over the limit of {limit} bytes")).into()
+            );
+        }
         match &statement.kind {
             Kind::Hash { length, .. } => {
                 check_length(statement, *length, file)?;

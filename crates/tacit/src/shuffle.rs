@@ -108,7 +108,8 @@ impl PublicKey {
     /// The same messages in a secret order under fresh randomness, and the proof of that. The
     /// mixer's memory accesses depend on the order.
     pub fn mix(&self, input: &Ciphertexts, options: &Options) -> Result<(Ciphertexts, Vec<u8>)> {
-        let (output, proof) = shuffle::mix(chosen_kernels()?, &self.0, &input.0, &options.context)?;
+        let (output, proof) =
+            shuffle::mix(chosen_kernels()?, &self.0, &input.0, options.context.bytes()?)?;
         Ok((Ciphertexts(output), proof))
     }
 
@@ -125,7 +126,7 @@ impl PublicKey {
             &self.0,
             [&input.0, &output.0],
             proof,
-            &options.context,
+            options.context.bytes()?,
         )?)
     }
 }

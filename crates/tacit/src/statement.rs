@@ -70,7 +70,8 @@ impl Function {
 pub(crate) enum Shape {
     Digest(Function),
     Values(Interface),
-    Elements,
+    /// With their number.
+    Elements(usize),
 }
 
 /// A private wire that no row pins down.
@@ -149,6 +150,7 @@ impl Statement {
 
     /// "I know a satisfying witness", for the bytes of a circom `.r1cs` file over BN254.
     pub fn from_r1cs(file: &[u8]) -> Result<Self> {
+        tacit_core::threads::start()?;
         Ok(Constraints::statement(circom::read_r1cs(file)?, Default::default(), None))
     }
 
@@ -263,7 +265,7 @@ impl Statement {
         match self.shape() {
             Shape::Digest(function) => vec![8 * function.digest_bytes()],
             Shape::Values(interface) => interface.outputs,
-            Shape::Elements => Vec::new(),
+            Shape::Elements(_) => Vec::new(),
         }
     }
 
@@ -309,7 +311,8 @@ impl Statement {
             Kind::Hash { function, .. } => Shape::Digest(*function),
             Kind::Gates(gates) => Shape::Values(gates.circuit().interface()),
             Kind::KeyedGates(interface) => Shape::Values(interface.clone()),
-            Kind::Constraints(_) | Kind::KeyedConstraints(_) => Shape::Elements,
+            Kind::Constraints(constraints) => Shape::Elements(constraints.system.publics),
+            &Kind::KeyedConstraints(count) => Shape::Elements(count),
         }
     }
 

@@ -2,15 +2,19 @@ use std::fmt;
 
 use ark_bn254::Fr;
 use tacit_core::bytes::Writer;
+use tacit_core::format::{self, Format};
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, file};
 use tacit_groth16::Rejection;
 use tacit_honk::{Claim, kzg};
 
-use crate::machine::chosen_kernels;
+use crate::machine::{chosen_kernels, kernels_alone};
 use crate::proof::Form;
 use crate::r1cs::Element;
 use crate::{Options, Proof, Public, Result, Statement, System, description, wrap};
+
+/// A proof with fewer public values is checked on one thread.
+const UNTHREADED_PUBLICS: usize = 7;
 
 /// What a verifier needs for one statement. It must come from a source that you trust:
 /// whoever chooses it chooses what is accepted.
@@ -56,7 +60,9 @@ impl VerifyingKey {
             let statement = description::read(&described, key.publics(), 0)?;
             (key, statement)
         } else {
-            let key = tacit_groth16::VerifyingKey::from_json(bytes)?;
+            let explain =
+                |error| format::explain(error, bytes, "a verifying key", &[Format::SnarkjsKey]);
+            let key = tacit_groth16::VerifyingKey::from_json(bytes).map_err(explain)?;
             let statement = description::foreign(key.publics());
             (key, (statement, System::Groth16))
         };
@@ -134,13 +140,15 @@ impl VerifyingKey {
             let publics = Vec::from_iter(
                 self.elements(public, options)?.into_iter().map(|element| element.0),
             );
-            let claim = Claim { publics: &publics, context: options.context_bytes() };
+            let claim = Claim { publics: &publics, context: options.context.bytes()? };
             return Ok(key
                 .verify(chosen_kernels()?, &claim, &proof.as_bytes()[header::BYTES..])
                 .map_err(Error::from)?);
         }
         let (publics, proof) = self.prepare(public, proof, options)?;
-        Ok(self.groth16()?.verify(chosen_kernels()?, &publics, proof).map_err(Error::from)?)
+        let kernels =
+            if publics.len() < UNTHREADED_PUBLICS { kernels_alone() } else { chosen_kernels() };
+        Ok(self.groth16()?.verify(kernels?, &publics, proof).map_err(Error::from)?)
     }
 
     /// Checks many proofs, each of Groth16 for about a third of the cost. A rejection names the first bad
@@ -235,7 +243,13 @@ pub(crate) fn check_contribution(
     key: &tacit_groth16::VerifyingKey,
     options: &Options,
 ) -> Result<()> {
-    if key.is_uncontributed() && !options.allows_uncontributed_keys {
+    if options.allows_uncontributed_keys {
+        return Ok(());
+    }
+    if let Some(error) = key.missing_phase_one() {
+        return Err(error.into());
+    }
+    if key.is_uncontributed() {
         let error = Error::input(
             "the key has had no contribution (gamma γ equals delta δ, or a like fault), so anyone can forge proofs",
         );

@@ -6,12 +6,12 @@ use tacit_core::Error;
 use tacit_vole::{Claim, Layout, Relation};
 use tracing::info_span;
 
-use crate::machine::chosen_kernels;
+use crate::machine::kernels_alone;
 use crate::statement::{Function, Kind};
 use crate::{Cost, Options, Profile, Proof, Public, Result, Scope, Secret, Statement, System};
 
 pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Result<(Proof, Public)> {
-    let (kernels, profile) = (chosen_kernels()?, options.profile.unwrap_or_default());
+    let (kernels, profile) = (kernels_alone()?, options.profile.unwrap_or_default());
     let phase = info_span!("witness").entered();
     let hash;
     let (relation, witness, public) = match &statement.kind {
@@ -39,7 +39,7 @@ pub fn prove(statement: &Statement, secret: &Secret, options: &Options) -> Resul
     let claim = Claim {
         relation,
         public: &public.bits(statement)?,
-        context: options.context_bytes(),
+        context: options.context.bytes()?,
         profile: parameters(profile),
     };
     Ok((Proof::__of_no_curve(tacit_vole::prove(kernels, &claim, &witness)?)?, public))
@@ -51,14 +51,14 @@ pub fn verify(
     proof: &Proof,
     options: &Options,
 ) -> Result<()> {
-    let kernels = chosen_kernels()?;
+    let kernels = kernels_alone()?;
     let profile = options.profile.or(proof.profile()).unwrap_or_default();
     with_relation(statement, profile, |relation| {
         let public = public.bits(statement)?;
         let claim = Claim {
             relation,
             public: &public,
-            context: options.context_bytes(),
+            context: options.context.bytes()?,
             profile: parameters(profile),
         };
         // A proof of the wrong length is rejected at no cost, however large the statement.

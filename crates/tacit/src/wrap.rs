@@ -127,7 +127,7 @@ pub fn elements(statement: &Statement, public: &Public, options: &Options) -> Re
             public.to_elements(statement)?.into_iter().map(|element| element.0).collect(),
         ),
     };
-    Ok(tacit_wrap::public_elements(options.context_bytes(), &bits, &elements))
+    Ok(tacit_wrap::public_elements(options.context.bytes()?, &bits, &elements))
 }
 
 /// What those values hold after the context, for a statement whose rows have `elements` of them.

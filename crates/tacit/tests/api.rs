@@ -292,8 +292,9 @@ fn a_claim_of_the_wrong_shape_is_rejected_by_name() {
         "commitment",
     );
 
-    let key = lattice::SecretKey::generate(lattice::Parameters::new(64, 8191, 4).unwrap()).unwrap();
-    let (key, options) = (key.public_key(), lattice::Options::new());
+    let key =
+        lattice::SecretKey::generate(lattice::Parameters::insecure(64, 8191, 4).unwrap()).unwrap();
+    let (key, options) = (key.public_key(), lattice::Options::new().insecure_parameters());
     let (ciphertexts, proof) = key.encrypt(&[b"abc"], &options).unwrap();
     rejects(
         key.verify(&ciphertexts, &proof[..proof.len() - 1], &options),

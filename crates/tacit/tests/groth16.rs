@@ -211,7 +211,8 @@ fn statements_over_the_limit_are_refused_before_any_work() {
 fn long_json_arrays_are_read_in_one_pass() {
     let (padding, zeros) = (" ".repeat(1 << 20), ["0"; 250_000].join(","));
     assert!(Proof::from_bytes(format!("{{{padding}\"pi_a\": [{zeros}]}}")).is_err());
-    let statement = r1cs::statement(|_| {}).unwrap();
+    let inputs = |builder: &mut Builder| (0..250_000).for_each(|_| drop(builder.public_input()));
+    let statement = r1cs::statement(inputs).unwrap();
     assert_eq!(
         Public::read(&statement, format!("{padding}[{zeros}]").as_bytes())
             .unwrap()

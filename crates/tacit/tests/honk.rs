@@ -99,7 +99,7 @@ fn residues_cost_what_their_documentation_says() {
             for _ in 0..times {
                 let [a, b] = [(); 2].map(|()| {
                     let limbs = [(); 3].map(|()| builder.secret_input());
-                    builder.residue(&modulus, &limbs)
+                    builder.unreduced_residue(&modulus, &limbs)
                 });
                 step(builder, &a, &b);
             }

@@ -167,14 +167,15 @@ fn lattice_keys_ciphertexts_and_proofs_of_format_1() {
         let ciphertext =
             Ciphertext::from_bytes(&sample(&format!("lattice-1-{method}.ciphertext")), &public)
                 .unwrap();
-        assert_eq!(secret.decrypt(&ciphertext).unwrap(), b"abc");
+        assert!(secret.decrypt(&ciphertext).is_err());
         public
             .verify(
-                &[ciphertext],
+                std::slice::from_ref(&ciphertext),
                 &sample(&format!("lattice-1-{method}.proof")),
                 &lattice::Options::new().context(b"\x01"),
             )
             .unwrap();
+        assert_eq!(secret.decrypt(&ciphertext).unwrap(), b"abc");
     }
 }
 
@@ -237,4 +238,16 @@ fn honk_keys_and_proofs_of_format_1() {
         tacit::verify(&statement, &public, &proof(&format!("honk-1-ipa-{hash}.proof")), &options)
             .unwrap();
     }
+}
+
+#[test]
+fn a_signing_history_of_format_1() {
+    use tacit::ring::{Ring, SecretKey, Slot};
+    let history = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&history, sample("ring-1.history")).unwrap();
+    let key = SecretKey::from_bytes(&[&[0; 31][..], &[2]].concat()).unwrap();
+    let member = Ring::from_bytes(sample("ring-1-bls12-381.ring")).unwrap().member(&key).unwrap();
+    let ticket = member.with_history(&history).ticket(&Slot::new(7, [0x11; 32])).unwrap();
+    assert!(ticket.sign(b"abd").unwrap_err().to_string().contains("another list"));
+    ticket.sign(b"abc").unwrap();
 }

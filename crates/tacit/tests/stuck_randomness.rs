@@ -72,14 +72,16 @@ fn ballots_and_mixes() {
 
 #[test]
 fn lattice_ciphertexts_under_keys_that_differ_in_one_coefficient() {
-    let key = lattice::SecretKey::generate(lattice::Parameters::new(64, 8191, 4).unwrap()).unwrap();
+    let key =
+        lattice::SecretKey::generate(lattice::Parameters::insecure(64, 8191, 4).unwrap()).unwrap();
     check(|change| {
         let mut file = key.public_key().to_bytes();
         let last_coefficient = file.len() - 2;
         file[last_coefficient] ^= change;
         tacit_core::file::seal(&mut file);
         let key = lattice::PublicKey::from_bytes(&file).unwrap();
-        key.encrypt(&[b"abc"], &lattice::Options::new()).unwrap().0[0].to_bytes()
+        key.encrypt(&[b"abc"], &lattice::Options::new().insecure_parameters()).unwrap().0[0]
+            .to_bytes()
     });
 }
 

@@ -136,7 +136,7 @@ fn honk_with_no_key() {
         &[
             &without_key(&longer, &public, CONTEXT),
             &without_key(&statement, &other, CONTEXT),
-            &without_key(&statement, &public, b""),
+            &without_key(&statement, &public, b"\x02"),
         ],
     );
 }
@@ -163,7 +163,7 @@ fn ranges_and_equations() {
                 &range(&commitments[..2], &interval, CONTEXT),
                 &range(&commitments, &lower, CONTEXT),
                 &range(&commitments, &higher, CONTEXT),
-                &range(&commitments, &interval, b""),
+                &range(&commitments, &interval, b"\x02"),
             ],
         );
     }
@@ -184,7 +184,7 @@ fn ranges_and_equations() {
         &[
             &equations(&swapped, &interval, CONTEXT),
             &equations(&commitments, &higher, CONTEXT),
-            &equations(&commitments, &interval, b""),
+            &equations(&commitments, &interval, b"\x02"),
         ],
     );
 }
@@ -208,7 +208,7 @@ fn a_shuffle() {
             &mix(&key, &output, &input, CONTEXT),
             &mix(&key, &input, &remixed, CONTEXT),
             &mix(&key, &remixed, &output, CONTEXT),
-            &mix(&key, &input, &output, b""),
+            &mix(&key, &input, &output, b"\x02"),
         ],
     );
     let stranger = SecretKey::generate().unwrap().public_key();
@@ -233,7 +233,7 @@ fn lattice_ciphertexts() {
             &format!("lattice-1-{method}.proof"),
             1,
             &of(&stored[..], CONTEXT),
-            &[&of(&other, CONTEXT), &of(&stored, b"")],
+            &[&of(&other, CONTEXT), &of(&stored, b"\x02")],
         );
     }
 }

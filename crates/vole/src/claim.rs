@@ -49,10 +49,11 @@ impl Relation<'_> {
             Self::Gates(gates) => gates.memory_bytes(),
             Self::Hash(_) => 0,
         };
-        memory::require(
-            own + Layout::new(self, profile).memory_bytes(),
-            "a vole proof of this statement",
-        )
+        let layout = Layout::new(self, profile);
+        if layout.is_threaded() {
+            tacit_core::threads::start()?;
+        }
+        memory::require(own + layout.memory_bytes(), "a vole proof of this statement")
     }
 
     pub(crate) fn degree(self) -> usize {

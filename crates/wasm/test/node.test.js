@@ -17,13 +17,13 @@ test('proofs of statements pass both ways', async () => {
   const secret = randomBytes(150);
   const methods = ['sha256', 'keccak256', 'blake2s'].flatMap((statement) => ['fast', 'small'].map((profile) => ({ statement, profile })));
   for (const method of [...methods, { statement: 'poseidon', system: 'wrap' }, { statement: 'blake2s', system: 'wrap' }]) {
-    const flags = `${method.statement} ${FILES} --context 6162 ${method.profile ? `--profile ${method.profile}` : '--system wrap'}`;
-    const made = await prove({ ...method, secret, context: 'ab' });
+    const flags = `${method.statement} ${FILES} --context 617a ${method.profile ? `--profile ${method.profile}` : '--system wrap'}`;
+    const made = await prove({ ...method, secret, context: 'az' });
     write({ ...made, secret });
     tacit(`verify ${flags}`);
     tacit(`prove ${flags} --secret secret`);
     assert.equal(read('public').toString(), made.public);
-    await verify({ statement: method.statement, ...stored(), context: 'ab' });
+    await verify({ statement: method.statement, ...stored(), context: 'az' });
     await fails(verify({ statement: method.statement, ...stored() }), 'rejected', /./);
   }
   const statement = sample('full-adder.txt');
@@ -67,7 +67,12 @@ test('lattice proofs pass both ways', async () => {
   const ciphertext = read('ciphertext');
   await lattice.verify({ ...keys, ciphertext, proof: read('proof') });
   await fails(lattice.verify({ ...keys, ciphertext, proof: read('proof'), context: 'x' }), 'rejected', /does not hold/);
-  assert.equal(Buffer.from(await lattice.decrypt({ ...keys, ciphertext })).toString(), 'no');
+  for (const assurance of [{ proof: read('proof') }, { unproven: true }]) {
+    assert.equal(Buffer.from(await lattice.decrypt({ ...keys, ciphertext, ...assurance })).toString(), 'no');
+  }
+  await fails(lattice.decrypt({ ...keys, ciphertext }), 'input', /give either the proof/);
+  ciphertext[31] ^= 1;
+  await fails(lattice.decrypt({ ...keys, ciphertext, proof: read('proof') }), 'rejected', /./);
 });
 
 test('ring signatures verify', async () => {
@@ -100,6 +105,16 @@ test("malformed input gives the command line's message, and the module stays usa
   await fails(prove({ statement: 'sha256', secret: new ArrayBuffer(2 ** 30 + 1) }), 'resources', /WebAssembly's memory/);
   await fails(prove({ statement: 'sha256', secret: new Uint8Array(2_800_000) }), 'resources', /needs about/);
   await verify({ statement, ...good });
+});
+
+test('what cannot be checked or told is no rejection', async () => {
+  await fails(verify({ statement: 'poseidon', proof: sample('qesa-1-poseidon.proof'), public: sample('qesa-1-poseidon.json') }), 'input', /qesa proof, which this package cannot check/);
+  const { publicKey } = await lattice.keygen();
+  for (const [context, cause] of [['0x07', /ambiguous/], ['07', /ambiguous/], ['', /empty/], [new Uint8Array(), /empty/]]) {
+    await fails(prove({ statement: 'sha256', secret: 'abc', context }), 'input', cause);
+    await fails(range.prove({ secret: [1], bits: 8, context }), 'input', cause);
+    await fails(lattice.encrypt({ publicKey, message: 'a', context }), 'input', cause);
+  }
 });
 
 test('work reports its progress, and can be cancelled while others wait', async () => {

@@ -59,3 +59,36 @@ test('a long proof can be cancelled, and the page fits a phone', async () => {
   await page.waitForSelector('#proved.good');
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });
+
+test('a result goes when its inputs change', async () => {
+  write({ secret: 'from the command', long: Buffer.alloc(4096) });
+  tacit('prove sha256 --secret secret --proof proof --public public');
+  const [page, { digest }] = [await browser.newPage(), JSON.parse(read('public'))];
+  await page.goto(server.url);
+  const isForgotten = async () => assert.deepEqual([await page.textContent('#proved'), await page.isVisible('#result')], ['', false]);
+
+  // A proof that ends does not touch the claim beside a verdict.
+  await drop(page, '#proving', { long: read('long') });
+  await page.click('#prove');
+  await drop(page, '#verifying', { proof: read('proof'), public: read('public') });
+  await Promise.all(['#proved.good', '#verdict.good'].map((selector) => page.waitForSelector(selector)));
+  assert.equal(await page.inputValue('#digest'), digest);
+
+  await page.selectOption('#hash', 'blake2s');
+  await isForgotten();
+  await page.click('#prove');
+  await page.fill('#secret', 'another');
+  await isForgotten();
+
+  // A check waits behind a proof, and its inputs go meanwhile.
+  await drop(page, '#proving', { long: read('long') });
+  await page.click('#prove');
+  await drop(page, '#verifying', { proof: read('proof') });
+  await drop(page, '#verifying', { cut: read('proof').subarray(0, 99), broken: '{"digest' });
+  await page.waitForSelector('#proved.good');
+  await page.click('#prove');
+  await page.waitForSelector('#proved.good');
+  assert.equal(await page.textContent('#verdict'), 'broken is not a public file.');
+  await drop(page, '#proving', { other: 'abc' });
+  await isForgotten();
+});

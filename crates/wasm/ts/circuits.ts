@@ -1,6 +1,6 @@
 import { call, type Control } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, integer, read, readIfGiven, text, type Bytes } from './inputs.js';
+import { choice, integer, read, readContext, text, type Bytes } from './inputs.js';
 
 /** What is claimed: a statement, or the key that was made for one. */
 export type Subject = {
@@ -37,9 +37,16 @@ export interface Proven {
 
 /** The kind that the header of a client's proof names. */
 const WRAP_PROOF = 5;
+/** The kinds of proof that need no key, and that no module here can check. */
+const UNSUPPORTED: Partial<Record<number, string>> = { 6: 'qesa', 19: 'honk-ipa' };
+const MAGIC = [0x89, 0x54, 0x43, 0x54];
+
+function kindOf(proof?: Uint8Array): number {
+  return (MAGIC.every((byte, place) => proof?.[place] === byte) && proof?.[MAGIC.length]) || 0;
+}
 
 async function locate(subject: Subject, proof?: Uint8Array): Promise<['vole' | 'wrap' | 'groth16', unknown[]]> {
-  const context = await readIfGiven('context', subject.context);
+  const context = await readContext(subject.context);
   if ((subject.key === undefined) === (subject.statement === undefined)) {
     throw new TacitError('input', 'give either a statement or a key');
   } else if (subject.key !== undefined) {
@@ -48,7 +55,11 @@ async function locate(subject: Subject, proof?: Uint8Array): Promise<['vole' | '
     }
     return ['groth16', [await read('key', subject.key), context]];
   }
-  const { statement, system = proof?.[4] === WRAP_PROOF ? 'wrap' : 'vole', profile, publicInputs = [] } = subject;
+  const unsupported = UNSUPPORTED[kindOf(proof)];
+  if (unsupported && subject.system === undefined) {
+    throw new TacitError('input', `proof: this is a ${unsupported} proof, which this package cannot check`, 'use the tacit command or the Rust library');
+  }
+  const { statement, system = kindOf(proof) === WRAP_PROOF ? 'wrap' : 'vole', profile, publicInputs = [] } = subject;
   if (system !== 'vole' && system !== 'wrap') {
     throw new TacitError('input', `unknown system "${String(system)}"; choose from: vole, wrap`, 'groth16 follows from a key');
   }

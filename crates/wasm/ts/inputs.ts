@@ -27,6 +27,15 @@ export async function readIfGiven(name: string, bytes?: Bytes): Promise<Uint8Arr
   return bytes === undefined ? undefined : read(name, bytes);
 }
 
+/** The command reads a context as hex, so a string that it would take could mean either. */
+export async function readContext(context?: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  if (typeof context === 'string' && /^(0x[0-9a-f]*|([0-9a-f]{2})+)$/i.test(context.trim())) {
+    const help = 'pass a Uint8Array: of the bytes that the hex stands for, or from TextEncoder';
+    throw new TacitError('input', 'context: this string is ambiguous, since it could be text or hex', help);
+  }
+  return readIfGiven('context', context);
+}
+
 /** A number that is too large to be exact is refused, not rounded. */
 export function integer(name: string, value: bigint | number, [min, max]: [bigint?, bigint?] = []): bigint {
   if (typeof value !== 'bigint' && !Number.isSafeInteger(value)) {

@@ -1,5 +1,6 @@
 import { call, type Control } from './calls.js';
-import { choice, read, type Bytes } from './inputs.js';
+import { TacitError } from './errors.js';
+import { choice, read, readContext, readIfGiven, type Bytes } from './inputs.js';
 
 export interface Options extends Control {
   publicKey: Bytes;
@@ -8,8 +9,8 @@ export interface Options extends Control {
   context?: Bytes;
 }
 
-async function start({ publicKey, curve, protocol, context = '' }: Options): Promise<unknown[]> {
-  return [await read('publicKey', publicKey), choice('curve', curve), choice('protocol', protocol), await read('context', context)];
+async function start({ publicKey, curve, protocol, context }: Options): Promise<unknown[]> {
+  return [await read('publicKey', publicKey), choice('curve', curve), choice('protocol', protocol), await readContext(context)];
 }
 
 /** Makes keys at the default parameters, for messages of up to 128 bytes. */
@@ -29,7 +30,20 @@ export async function verify(request: Options & { ciphertext: Bytes; proof: Byte
   await call('lattice', 'verify', [...(await start(request)), await read('ciphertext', request.ciphertext), await read('proof', request.proof)], request);
 }
 
-export async function decrypt(request: Control & { secretKey: Bytes; ciphertext: Bytes }): Promise<Uint8Array<ArrayBuffer>> {
-  const [message] = await call('lattice', 'decrypt', [await read('secretKey', request.secretKey), await read('ciphertext', request.ciphertext)], request);
+/** What vouches for a ciphertext: its proof, or the caller for one of its own. */
+export type Assurance = { proof: Bytes; context?: Bytes; unproven?: undefined } | { unproven: true; proof?: undefined; context?: undefined };
+
+/** Verifies the proof, and then decrypts. What a malformed ciphertext decrypts to would reveal the key. */
+export async function decrypt(request: Control & Assurance & { secretKey: Bytes; ciphertext: Bytes }): Promise<Uint8Array<ArrayBuffer>> {
+  if ((request.proof === undefined) !== (request.unproven === true)) {
+    throw new TacitError('input', 'give either the proof, or `unproven: true` for a ciphertext of your own');
+  }
+  const parameters = [
+    await read('secretKey', request.secretKey),
+    await readContext(request.context),
+    await read('ciphertext', request.ciphertext),
+    await readIfGiven('proof', request.proof),
+  ];
+  const [message] = await call('lattice', 'decrypt', parameters, request);
   return message;
 }

@@ -12,7 +12,11 @@ const since = (start: number): string => `${count(Math.max(1, Math.round(perform
 
 let secretFile: File | undefined;
 let proofFile: Blob | undefined;
-let running: AbortController | undefined;
+/** Whether the user has put anything on the verifier's side. */
+let hasOwnClaim = false;
+// A result belongs to the inputs that made it. Each of these stops the work on inputs that have gone.
+let proving = new AbortController();
+let checking = new AbortController();
 
 function say(id: string, tone: 'plain' | 'good' | 'bad', text: string): void {
   element(id).className = `status ${tone}`;
@@ -24,9 +28,7 @@ function cause(thrown: unknown): string {
 }
 
 function offer(id: string, contents: BlobPart): void {
-  const link = element<HTMLAnchorElement>(id);
-  URL.revokeObjectURL(link.href);
-  link.href = URL.createObjectURL(new Blob([contents], { type: 'application/octet-stream' }));
+  element<HTMLAnchorElement>(id).href = URL.createObjectURL(new Blob([contents], { type: 'application/octet-stream' }));
 }
 
 /** Calls `take` with the files that are dropped on a section, or chosen in its input. */
@@ -42,85 +44,144 @@ function acceptFiles(section: string, input: string, take: (files: File[]) => vo
   });
 }
 
+/** Takes away the proof, made or under way, of a secret or a choice that has changed. */
+function forgetProof(): AbortSignal {
+  proving.abort();
+  proving = new AbortController();
+  say('proved', 'plain', '');
+  showWork(false);
+  element('result').hidden = true;
+  for (const link of ['save-proof', 'save-public'].map(element<HTMLAnchorElement>)) {
+    URL.revokeObjectURL(link.href);
+    link.removeAttribute('href');
+  }
+  return proving.signal;
+}
+
+/** Takes away the verdict, given or under way, on a claim that has changed. */
+function forgetVerdict(): AbortSignal {
+  checking.abort();
+  checking = new AbortController();
+  say('verdict', 'plain', '');
+  return checking.signal;
+}
+
+function showWork(isWorking: boolean): void {
+  element('working').hidden = !isWorking;
+  field('prove').disabled = isWorking;
+}
+
 function chooseSecret(file?: File): void {
+  forgetProof();
   secretFile = file;
   element('chosen').textContent = file ? `${file.name}, ${count(file.size)} bytes` : '';
   field('secret').value = file ? '' : field('secret').value;
 }
 
-function showClaim(json: string): void {
+function readClaim(json: string): { digest: string; length: string } {
   const { digest, length } = JSON.parse(json) as { digest?: unknown; length?: unknown };
-  field('digest').value = String(digest ?? '');
-  field('length').value = String(length ?? field('length').value);
+  if (digest === undefined) {
+    throw new Error('it has no digest');
+  }
+  return { digest: String(digest), length: String(length ?? '') };
 }
 
 async function makeProof(): Promise<void> {
-  const [hash, { signal }, start] = [field('hash').value, (running = new AbortController()), performance.now()];
-  const bar = element<HTMLProgressElement>('bar');
+  const signal = forgetProof();
+  const [hash, start] = [field('hash').value, performance.now()];
+  const secret = secretFile ?? field('secret').value;
+  if (secret === '') {
+    return say('proved', 'bad', 'Type a secret, or choose a file.');
+  }
   const onProgress = ({ phase, done, steps }: Progress): void => {
     say('proved', 'plain', `Working: ${phase}`);
-    bar.value = steps === 0 ? 0 : done / steps;
+    element<HTMLProgressElement>('bar').value = steps === 0 ? 0 : done / steps;
   };
-  [element('result').hidden, element('working').hidden, field('prove').disabled] = [true, false, true];
+  showWork(true);
   try {
     const profile = field('profile').value as 'fast' | 'small';
-    const proven = await prove({ statement: hash, profile, secret: secretFile ?? field('secret').value, signal, onProgress });
+    const proven = await prove({ statement: hash, profile, secret, signal, onProgress });
+    signal.throwIfAborted();
+    const { digest, length } = readClaim(proven.public);
     say('proved', 'good', `Proved in ${since(start)}. The proof has ${count(proven.proof.length)} bytes.`);
     offer('save-proof', proven.proof);
     offer('save-public', proven.public);
-    showClaim(proven.public);
-    field('claimed-hash').value = hash;
-    element('made-digest').textContent = field('digest').value;
+    element('made-digest').textContent = digest;
     element('result').hidden = false;
-    say('verdict', 'plain', '');
+    showWork(false);
+    // The other side is filled in only while it has no claim of its own.
+    if (!hasOwnClaim) {
+      [field('claimed-hash').value, field('digest').value, field('length').value] = [hash, digest, length];
+    }
   } catch (thrown) {
-    say('proved', signal.aborted ? 'plain' : 'bad', signal.aborted ? 'Cancelled.' : cause(thrown));
-  } finally {
-    [element('working').hidden, field('prove').disabled] = [true, false];
+    if (!signal.aborted) {
+      showWork(false);
+      say('proved', 'bad', cause(thrown));
+    }
   }
 }
 
-/** Counts the checks, so that a slow one cannot give its verdict on a later claim. */
-let checks = 0;
-
-async function checkProof(): Promise<void> {
-  const [own, start] = [++checks, performance.now()];
+async function checkProof(signal: AbortSignal): Promise<void> {
+  const start = performance.now();
   const [hash, digest, length] = ['claimed-hash', 'digest', 'length'].map((id) => field(id).value.trim());
-  const conclude = (tone: 'plain' | 'good' | 'bad', text: string): unknown => own === checks && say('verdict', tone, text);
   if (!proofFile || !digest || !length) {
-    conclude('plain', proofFile ? 'Now add public.json, or fill in the digest and the length.' : 'Add a proof.');
-    return;
+    return say('verdict', 'plain', proofFile ? 'Now add public.json, or fill in the digest and the length.' : 'Add a proof.');
   }
   try {
-    conclude('plain', 'Checking…');
-    await verify({ statement: `${hash}:${length}`, system: 'vole', proof: proofFile, public: JSON.stringify({ digest }) });
-    conclude('good', `Accepted in ${since(start)}: its maker knew ${length} bytes with this digest.`);
+    say('verdict', 'plain', 'Checking…');
+    await verify({ statement: `${hash}:${length}`, proof: proofFile, public: JSON.stringify({ digest }), signal });
+    signal.throwIfAborted();
+    say('verdict', 'good', `Accepted in ${since(start)}: its maker knew ${length} bytes with the ${hash} digest ${digest}.`);
   } catch (thrown) {
-    conclude('bad', `Not accepted: ${cause(thrown)}`);
+    if (!signal.aborted) {
+      const isRejected = thrown instanceof TacitError && thrown.kind === 'rejected';
+      say('verdict', 'bad', `${isRejected ? 'Not accepted' : 'Not checked'}: ${cause(thrown)}`);
+    }
   }
 }
 
+function changeClaim(): AbortSignal {
+  hasOwnClaim = true;
+  return forgetVerdict();
+}
+
+/** Files are taken in the order that they were given, however long each takes to read. */
+let taking = Promise.resolve();
+
 async function takeClaim(files: File[]): Promise<void> {
-  for (const file of files) {
-    if (!(await file.slice(0, 64).text()).trimStart().startsWith('{')) {
+  const texts = await Promise.all(files.map((file) => file.slice(0, 2 ** 20).text().catch(() => '{')));
+  const signal = forgetVerdict();
+  let fault: string | undefined;
+  files.forEach((file, place) => {
+    const text = texts[place] ?? '';
+    if (!text.trimStart().startsWith('{')) {
       proofFile = file;
       element('dropped').textContent = `${file.name}, ${count(file.size)} bytes`;
-      continue;
+      return;
     }
     try {
-      showClaim(await file.slice(0, 2 ** 20).text());
+      field('digest').value = '';
+      const { digest, length } = readClaim(text);
+      [field('digest').value, field('length').value] = [digest, length || field('length').value];
     } catch {
-      return say('verdict', 'bad', `${file.name} is not a public file.`);
+      fault = `${file.name} is not a public file.`;
     }
-  }
-  await checkProof();
+  });
+  return fault ? say('verdict', 'bad', fault) : void checkProof(signal);
 }
 
 // A file that misses its target would otherwise replace the page.
 ['dragover', 'drop'].forEach((type) => addEventListener(type, (event) => event.preventDefault()));
 acceptFiles('proving', 'secret-file', ([file]) => chooseSecret(file));
-acceptFiles('verifying', 'proof-file', (files) => void takeClaim(files));
+acceptFiles('verifying', 'proof-file', (files) => {
+  changeClaim();
+  taking = taking.then(() => takeClaim(files));
+});
 element('secret').addEventListener('input', () => chooseSecret());
+['hash', 'profile'].forEach((id) => element(id).addEventListener('input', forgetProof));
 element('prove').addEventListener('click', () => void makeProof());
-element('cancel').addEventListener('click', () => running?.abort());
-['claimed-hash', 'digest', 'length'].forEach((id) => element(id).addEventListener('input', () => void checkProof()));
+element('cancel').addEventListener('click', () => {
+  forgetProof();
+  say('proved', 'plain', 'Cancelled.');
+});
+['claimed-hash', 'digest', 'length'].forEach((id) => element(id).addEventListener('input', () => void checkProof(changeClaim())));

@@ -1,6 +1,6 @@
 import { call, type Control } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, integer, read, text, type Bytes } from './inputs.js';
+import { choice, integer, read, readContext, text, type Bytes } from './inputs.js';
 
 /** The values of so many bits, or those from `min` to `max` inclusive. */
 export type Interval = { bits: number; min?: undefined; max?: undefined } | { min: bigint | number; max: bigint | number; bits?: undefined };
@@ -20,7 +20,7 @@ async function start(options: Options): Promise<unknown[]> {
     throw new TacitError('input', 'give either bits, or both min and max');
   }
   const ends = options.bits === undefined ? [integer('min', options.min), integer('max', options.max)] : [0n, 2n ** integer('bits', options.bits, [1n, 252n]) - 1n];
-  return [...ends.map(String), choice('system', options.system), await read('context', options.context ?? '')];
+  return [...ends.map(String), choice('system', options.system), await readContext(options.context)];
 }
 
 /** Commits to values, and proves that they lie in an interval. `secret` may also be an earlier proof's `openings`. */

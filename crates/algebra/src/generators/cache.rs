@@ -1,12 +1,11 @@
 //! Long vectors of generators on disk. Whoever chose them could forge, so a file counts only if it
 //! has the digest that is compiled in here. Any other is made again.
 
-use std::fs::File;
-use std::io::{Read, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use bytemuck::Zeroable;
+use tacit_core::file::{read_from_cache, write_to_cache};
 use tacit_kernels::{Kernels, Point};
 
 use super::derivation;
@@ -113,8 +112,7 @@ fn with_vectors_from<G: Group>(
             let part = &mut points[start + 2 * indices.start..start + 2 * indices.end];
             if read(&path, bytemuck::cast_slice_mut(part), digest).is_none() {
                 part.copy_from_slice(&derivation::vectors::<G>(kernels, indices));
-                // Without a cache, the next run only takes longer.
-                write(folder, &path, bytemuck::cast_slice(part)).ok();
+                write_to_cache(&path, bytemuck::cast_slice(part));
             }
         }
     }
@@ -133,16 +131,7 @@ pub(super) fn digest_of(bytes: &[u8]) -> u128 {
 }
 
 pub(super) fn read(path: &Path, bytes: &mut [u8], digest: u128) -> Option<()> {
-    // Opening a pipe would wait for ever.
-    path.is_file().then(|| File::open(path))?.ok()?.read_exact(bytes).ok()?;
-    (digest_of(bytes) == digest).then_some(())
-}
-
-pub(super) fn write(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    Ok(file.persist(path).map(drop)?)
+    read_from_cache(path, bytes).filter(|()| digest_of(bytes) == digest)
 }
 
 #[cfg(test)]

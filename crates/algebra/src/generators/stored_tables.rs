@@ -32,8 +32,7 @@ pub fn table(
     let mut multiples = SecretBuffer::zeroed((SINGLES + 2 * length) * windows);
     if cache::read(&path, bytemuck::cast_slice_mut(&mut multiples), digest).is_none() {
         multiples = make(kernels, length, width);
-        // Without a cache, the next run only takes longer.
-        cache::write(folder, &path, bytemuck::cast_slice(&multiples)).ok();
+        tacit_core::file::write_to_cache(&path, bytemuck::cast_slice(&multiples));
     }
     let is_theirs = multiples.iter().step_by(windows).take(points.len()).eq(points);
     is_theirs.then(|| MsmTable::from_multiples(kernels, multiples, width))

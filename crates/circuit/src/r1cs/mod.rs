@@ -26,6 +26,8 @@ use zeroize::Zeroizing;
 
 /// The most rows, and twice this the most wires.
 pub const MAX_ROWS: usize = 1 << 25;
+/// The most wires in a system.
+pub const MAX_WIRES: usize = 2 * MAX_ROWS;
 
 /// A value for every wire. It is wiped when dropped.
 pub type Witness<F> = Zeroizing<Vec<F>>;
@@ -45,7 +47,7 @@ pub struct ConstraintSystem<'a, F: PrimeField> {
 
 /// Refuses counts over the limits.
 pub fn check_limits(rows: usize, wires: usize) -> Result<()> {
-    for (count, limit, what) in [(rows, MAX_ROWS, "constraints"), (wires, 2 * MAX_ROWS, "wires")] {
+    for (count, limit, what) in [(rows, MAX_ROWS, "constraints"), (wires, MAX_WIRES, "wires")] {
         if count > limit {
             return Err(Error::input(format!(
                 "the statement has {count} {what} or more; the limit is {limit}"

@@ -44,7 +44,7 @@ pub struct RangeProve {
     /// Where to write the commitments, as JSON
     #[arg(long, value_name = "OUT")]
     pub public: PathBuf,
-    /// Where to write the values with their blindings, which are secret and so never overwrite a file
+    /// Where to write the values with their blindings, which are secret; required unless the secret has every blinding
     #[arg(long, value_name = "OUT")]
     pub openings: Option<PathBuf>,
     #[command(flatten)]
@@ -63,7 +63,7 @@ pub struct RangeVerify {
 pub enum Shuffle {
     /// Make a pair of keys
     Keygen {
-        /// Where to write the key that decrypts, which never overwrites a file
+        /// Where to write the key that decrypts
         #[arg(long, value_name = "OUT")]
         secret_key: PathBuf,
         /// Where to write the key that encrypts

@@ -15,29 +15,41 @@ pub enum Lattice {
     Encrypt(Encrypt),
     /// Check such a proof
     Verify(Verify),
-    /// Decrypt a ciphertext; verify it first
-    Decrypt {
-        /// The key
-        #[arg(long, value_name = "FILE")]
-        secret_key: PathBuf,
-        /// The ciphertext
-        #[arg(long = "in", value_name = "FILE")]
-        input: PathBuf,
-        /// Where to write the message
-        #[arg(long, value_name = "OUT")]
-        out: PathBuf,
-    },
+    /// Check the proof of a ciphertext, and then decrypt it
+    Decrypt(Decrypt),
+}
+
+#[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("assurance").args(["proof", "unproven"]).required(true)))]
+pub struct Decrypt {
+    /// The key
+    #[arg(long, value_name = "FILE")]
+    pub secret_key: PathBuf,
+    /// The ciphertext. Repeat it with --out for all that share a proof, in their order
+    #[arg(long = "in", value_name = "FILE", required = true)]
+    pub input: Vec<PathBuf>,
+    /// The proof. Give one for each --in if they are separate
+    #[arg(long, value_name = "FILE")]
+    pub proof: Vec<PathBuf>,
+    /// Decrypt with no proof. Only for your own ciphertexts: what a stranger's decrypts to reveals the key
+    #[arg(long, conflicts_with_all = ["curve", "protocol", "context"])]
+    pub unproven: bool,
+    /// Where to write the message
+    #[arg(long, value_name = "OUT", required = true)]
+    pub out: Vec<PathBuf>,
+    #[command(flatten)]
+    pub method: Method,
 }
 
 #[derive(clap::Args)]
 pub struct Keygen {
-    /// Where to write the key that decrypts, which never overwrites a file
+    /// Where to write the key that decrypts
     #[arg(long, value_name = "OUT")]
     pub secret_key: PathBuf,
     /// Where to write the key that encrypts
     #[arg(long, value_name = "OUT")]
     pub public_key: PathBuf,
-    /// A power of two from 8 to 4096; a message has at most D/8 bytes
+    /// 1024, 2048 or 4096; a message has at most D/8 bytes
     #[arg(long, value_name = "D", default_value_t = Parameters::default().degree())]
     pub degree: usize,
     /// An odd number of up to 64 bits
@@ -46,6 +58,9 @@ pub struct Keygen {
     /// Noise is from −B to B − 1
     #[arg(long, value_name = "B", default_value_t = Parameters::default().bound())]
     pub bound: u32,
+    /// Accept parameters that may hide neither messages nor the key. For tests and comparisons only
+    #[arg(long)]
+    pub insecure_parameters: bool,
 }
 
 #[derive(clap::Args)]
@@ -62,6 +77,9 @@ pub struct Encrypt {
     /// Where to write the proof
     #[arg(long, value_name = "OUT")]
     pub proof: PathBuf,
+    /// Encrypt under a key whose parameters `keygen` would refuse
+    #[arg(long)]
+    pub insecure_parameters: bool,
     #[command(flatten)]
     pub method: Method,
 }
@@ -90,7 +108,7 @@ pub struct Method {
     #[arg(long)]
     protocol: Option<Protocol>,
     #[command(flatten)]
-    context: ContextArgs,
+    pub context: ContextArgs,
 }
 
 impl Method {
@@ -98,7 +116,7 @@ impl Method {
         let options = self
             .curve
             .into_iter()
-            .fold(Options::new().context(self.context.bytes()), Options::curve);
+            .fold(self.context.added_to(Options::new(), Options::context), Options::curve);
         self.protocol.into_iter().fold(options, Options::protocol)
     }
 }

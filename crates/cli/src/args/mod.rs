@@ -15,7 +15,7 @@ use tacit::{Options, Profile, System};
     name = "tacit",
     version,
     after_help = "\
-Exit status: 0 done or accepted, 1 proof rejected, 2 anything else.
+Exit status: 0 done or accepted, 1 proof rejected or equivocation found, 2 anything else.
 TACIT_KERNELS=portable turns the processor's vector instructions off."
 )]
 pub struct Args {
@@ -27,6 +27,9 @@ pub struct Args {
     /// Use at most this many threads [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     pub threads: Option<usize>,
+    /// Let an output replace any file but an input, even a key or a secret
+    #[arg(long, global = true)]
+    pub force: bool,
 }
 
 #[derive(Subcommand)]
@@ -229,7 +232,7 @@ pub struct Export {
     /// The secret, as for `prove`
     #[arg(long, value_name = "FILE")]
     pub secret: Option<PathBuf>,
-    /// Where to write the witness, which is secret and so never overwrites a file
+    /// Where to write the witness, which is secret
     #[arg(long, value_name = "OUT", requires = "secret")]
     pub wtns: Option<PathBuf>,
     /// Where to write the public values as snarkjs takes them
@@ -259,12 +262,13 @@ impl SystemArgs {
 }
 
 impl ContextArgs {
-    pub fn bytes(&self) -> &[u8] {
-        self.context.as_deref().unwrap_or_default()
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.context.as_deref()
     }
 
-    pub fn added_to(&self, options: Options) -> Options {
-        self.context.as_deref().into_iter().fold(options, Options::context)
+    /// `options` of any module, after `with_context` if there is one.
+    pub fn added_to<T>(&self, options: T, with_context: fn(T, &[u8]) -> T) -> T {
+        self.bytes().into_iter().fold(options, with_context)
     }
 }
 
@@ -284,7 +288,11 @@ fn index(text: &str) -> Result<usize, String> {
 }
 
 fn context(text: &str) -> Result<Box<[u8]>, String> {
-    tacit_core::hex::bytes(text)
-        .map(|bytes| bytes[..].into())
-        .map_err(|fault| format!("the context {fault}"))
+    match tacit_core::hex::bytes(text) {
+        Ok(bytes) if bytes.is_empty() => {
+            Err("the context is empty, as from a variable that is not set; to bind nothing, leave it out".to_owned())
+        }
+        Ok(bytes) => Ok(bytes[..].into()),
+        Err(fault) => Err(format!("the context {fault}")),
+    }
 }

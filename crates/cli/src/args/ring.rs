@@ -11,8 +11,12 @@ const MAX_SLOTS: u64 = 1 << 24;
 #[derive(Subcommand)]
 pub enum Ring {
     /// Make a ring from validators' public keys
+    ///
+    /// --force also accepts a Beacon API response that leaves out validators.
     Build(Build),
     /// Replace a ring's keys by a newer list
+    ///
+    /// --force lets over a tenth of the keys go, and accepts a Beacon API response that leaves out validators.
     Update(Update),
     /// Print the public key of a secret key
     Key {
@@ -25,8 +29,10 @@ pub enum Ring {
     /// List the slots whose lottery a key wins
     Elect(Elect),
     /// Sign a list for a slot that the key has won
+    ///
+    /// --force also signs a second list for the slot, which is an equivocation.
     Sign(Sign),
-    /// Check signatures of one slot, and report any key image that signed two lists
+    /// Check signatures of one slot, and fail for any key image that signed two lists
     Verify(Verify),
 }
 
@@ -86,9 +92,9 @@ pub struct Round {
     /// The slot's number
     #[arg(long, value_name = "N")]
     pub slot: u64,
-    /// The slot's RANDAO mix [default: zeros, with a warning]
+    /// The slot's RANDAO mix: that of the epoch two before its own
     #[arg(long, value_name = "HEX", value_parser = root)]
-    randao: Option<[u8; 32]>,
+    randao: [u8; 32],
     /// The chain's genesis validators root [default: mainnet's]
     #[arg(long, value_name = "HEX", value_parser = root)]
     genesis: Option<[u8; 32]>,
@@ -117,6 +123,9 @@ pub struct Sign {
     /// Where to write the signature
     #[arg(long, value_name = "OUT")]
     pub out: PathBuf,
+    /// The record that stops a second list for one slot [default: the key's file, with .history added]
+    #[arg(long, value_name = "FILE")]
+    pub history: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -133,15 +142,7 @@ pub struct Verify {
 
 impl Round {
     pub fn slot_numbered(&self, number: u64) -> Slot {
-        self.genesis
-            .into_iter()
-            .fold(Slot::new(number, self.randao.unwrap_or_default()), Slot::genesis)
-    }
-
-    pub fn warning(&self) -> Option<String> {
-        self.randao.is_none().then(|| {
-            "without --randao the mix is zero, so a key can be chosen to win any slot".to_owned()
-        })
+        self.genesis.into_iter().fold(Slot::new(number, self.randao), Slot::genesis)
     }
 }
 

@@ -6,16 +6,24 @@ use std::time::Duration;
 
 use serde_json::json;
 use tacit_core::Error;
+use tacit_core::format::Format;
 use tacit_core::text::Text;
 use tacit_lab::cases::Case;
 use tacit_lab::{Observer, Report, Settings, Suite};
 
 use super::Session;
 use crate::args::lab::Bench;
-use crate::files::{self, Output};
+use crate::input;
 use crate::outcome::Outcome;
+use crate::output::{Content, Folder, Force, Outputs};
+use crate::set::unwritable;
 
 const MAX_RESULTS_BYTES: u64 = 1 << 28;
+const OUTPUTS: [(&str, Format); 3] = [
+    ("results.json", Format::BenchResults),
+    ("results.csv", Format::Figures),
+    ("report.html", Format::Report),
+];
 const CLEAR_LINE: &str = "\r\x1b[K";
 /// Where the manual's page stops being written by hand.
 const GENERATED: &str = "<!-- The rest is generated. -->\n";
@@ -24,7 +32,7 @@ const GENERATED: &str = "<!-- The rest is generated. -->\n";
 #[derive(Default)]
 pub struct Status {
     started: Cell<usize>,
-    results: Option<PathBuf>,
+    results: Option<Outputs>,
 }
 
 impl Observer for Status {
@@ -41,9 +49,9 @@ impl Observer for Status {
 
     fn save(&self, report: &Report) {
         // The last write reports a failure, with the results still on standard output.
-        self.results.iter().for_each(|path| {
-            drop(files::write_all(&[Output::public(path, json!(report).to_string().as_bytes())]))
-        });
+        if let Some(results) = &self.results {
+            results.write(&[json!(report).to_string().as_bytes()]).ok();
+        }
     }
 }
 
@@ -75,12 +83,13 @@ pub fn temporary_folder() -> tacit::Result<tempfile::TempDir> {
 
 /// Creates `folder`, and keeps other runs out of it until the result is dropped.
 fn claim(folder: &Path) -> tacit::Result<Option<File>> {
-    files::create_folder(folder)?;
+    std::fs::create_dir_all(folder)
+        .map_err(|cause| unwritable(&cause).in_file(input::name(folder)))?;
     // Not every system locks a folder.
     match File::open(folder).map(|handle| (handle.try_lock(), handle)) {
         Ok((Err(std::fs::TryLockError::WouldBlock), _)) => {
             Err(Error::input("another benchmark is writing here")
-                .in_file(files::name(folder))
+                .in_file(input::name(folder))
                 .into())
         }
         other => Ok(other.ok().map(|(_, handle)| handle)),
@@ -93,28 +102,29 @@ fn read_report(path: &Path) -> tacit::Result<Report> {
             |cause| Error::input(format!("this is not the results.json of a benchmark: {cause}"));
         serde_json::from_str(&Text::decode(bytes)?).map_err(refuse)
     };
-    Ok(parse(&files::read(path, MAX_RESULTS_BYTES, "file")?)
-        .map_err(|error| error.in_file(files::name(path)))?)
+    Ok(parse(&input::read(path, MAX_RESULTS_BYTES, "file")?)
+        .map_err(|error| error.in_file(input::name(path)))?)
 }
 
 pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
     let (baseline, spare) =
         (args.baseline.as_deref().map(read_report).transpose()?, temporary_folder()?);
+    let prepare = |folder: PathBuf| {
+        let claim = claim(&folder)?;
+        let paths = OUTPUTS.map(|(name, _)| folder.join(name));
+        let wanted =
+            [0, 1, 2].map(|index| ("--out", Some(&*paths[index]), Content::Of(OUTPUTS[index].1)));
+        let inputs = [("--baseline", args.baseline.as_deref())];
+        let outputs = [&wanted[..1], &wanted].map(|wanted| session.outputs(wanted, &inputs));
+        let [results, all] = outputs;
+        tacit::Result::Ok((claim, results?, all?, folder))
+    };
     // With no folder of the user's, the cache keeps an interrupted run.
-    let cached = || {
-        tacit_core::file::cache_folder()
-            .map(|cache| cache.join("bench"))
-            .and_then(|folder| Some((claim(&folder).ok()?, folder)))
+    let cached = || prepare(tacit_core::file::cache_folder()?.join("bench")).ok();
+    let (_claim, results, outputs, folder) = match &args.out {
+        Some(folder) => prepare(folder.clone())?,
+        None => cached().map_or_else(|| prepare(spare.path().to_owned()), Ok)?,
     };
-    let (_claim, folder) = match &args.out {
-        Some(folder) => (claim(folder)?, folder.clone()),
-        None => cached().unwrap_or_else(|| (None, spare.path().to_owned())),
-    };
-    let paths = ["results.json", "results.csv", "report.html"].map(|name| folder.join(name));
-    files::check_outputs(
-        &paths.each_ref().map(|path| ("--out", &**path)),
-        &files::present([("--baseline", args.baseline.as_ref())]),
-    )?;
     let settings = Settings {
         peers: args.peers.clone(),
         bristol_sha256: args.bristol_sha256.clone(),
@@ -130,9 +140,14 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
 
     let (suites, status) = (
         if args.suites.is_empty() { Suite::ALL } else { &args.suites },
-        Status { started: 0.into(), results: Some(paths[0].clone()) },
+        Status { started: 0.into(), results: Some(results) },
     );
-    let report = tacit_lab::run_suites(suites, &settings, read_report(&paths[0]).ok(), &status)?;
+    let report = tacit_lab::run_suites(
+        suites,
+        &settings,
+        read_report(&folder.join(OUTPUTS[0].0)).ok(),
+        &status,
+    )?;
     std::fs::remove_dir_all(&settings.folder).ok();
     let (mut page, mut results) = (report.page(), json!(report));
     if let Some((regressions, blocks)) = baseline.map(|old| report.regressions(&old)) {
@@ -141,8 +156,7 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
     }
 
     let contents = [format!("{results:#}\n").into_bytes(), report.csv(), page.html().into_bytes()];
-    let written =
-        files::write_all(&[0, 1, 2].map(|index| Output::public(&paths[index], &contents[index])));
+    let written = outputs.write(&contents.each_ref().map(Vec::as_slice));
     let unfinished = (report.failures() > 0)
         .then(|| Error::input(format!("{} cases failed", report.failures())));
     let mut outcome = Outcome::text(page.text());
@@ -172,14 +186,18 @@ pub fn run_case(case: &str) -> tacit::Result<Outcome> {
 pub fn write_page(results: &Path, page: &Path) -> tacit::Result<Outcome> {
     let ((text, plots), old) = (
         read_report(results)?.page().markdown("plots"),
-        files::read(page, MAX_RESULTS_BYTES, "page")?,
+        input::read(page, MAX_RESULTS_BYTES, "page")?,
     );
     let (old, folder) = (Text::decode(&old)?, page.with_file_name("plots"));
     let new = format!("{}{GENERATED}\n{text}", old.split(GENERATED).next().unwrap_or_default());
     let paths = Vec::from_iter(plots.iter().map(|(name, _)| folder.join(name)));
-    let pictures =
-        paths.iter().zip(&plots).map(|(path, (_, svg))| Output::public(path, svg.as_bytes()));
-    files::create_folder(&folder)?;
-    files::write_all(&Vec::from_iter(pictures.chain([Output::public(page, new.as_bytes())])))?;
-    Ok(Outcome::text(format!("wrote {} and {} plots\n", page.display(), plots.len())))
+    let wanted = paths
+        .iter()
+        .map(PathBuf::as_path)
+        .chain([page])
+        .map(|path| ("the page", Some(path), Content::Key));
+    let contents = plots.iter().map(|(_, svg)| svg).chain([&new]).map(String::as_bytes);
+    let _made = Folder::create(&folder)?;
+    Outputs::check(&Vec::from_iter(wanted), &[], Force::Given)?.write(&Vec::from_iter(contents))?;
+    Ok(Outcome::text(format!("wrote {} and {} plots\n", input::name(page), plots.len())))
 }

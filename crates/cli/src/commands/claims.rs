@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use tacit::{ErrorKind, Proof, Public, Statement, System};
+use serde_json::{Value, json};
+use tacit::{ErrorKind, Options, Proof, Public, Statement, System};
 use tacit_core::Error;
+use tacit_lab::format::count;
 
-use super::MAX_VALUES_BYTES;
 use crate::args::ClaimArgs;
-use crate::files;
+use crate::input::{self, Input, SMALL_BYTES};
+use crate::outcome::Outcome;
 
-/// Above the largest proof that the limits allow.
-const MAX_PROOF_BYTES: u64 = (1 << 31) + (1 << 20);
+/// A verdict's text has so many values of a proof, and so many digits of each. Its JSON has all.
+const VALUES_SHOWN: usize = 300;
+const DIGITS_SHOWN: usize = 2048;
 
 pub struct Claim<'a> {
     pub public: Public,
@@ -27,18 +30,26 @@ impl<'a> Claim<'a> {
         public_file: &Path,
         is_expected: impl Fn(System) -> bool,
     ) -> tacit::Result<Self> {
-        let bytes = read_proof(proof_file)?;
-        let public =
-            Public::read(statement, &files::read(public_file, MAX_VALUES_BYTES, "public file")?);
+        let file = Input::open(proof_file)?;
+        let public = input::read(public_file, Public::max_file_bytes(statement), "public file")?;
+        let public = Public::read(statement, &public);
         let public = public.and_then(|public| statement.completed_by(&public).and(Ok(public)));
+        let expected = public.as_ref().ok().filter(|_| !file.is_small()).and_then(|public| {
+            long_proof_bytes(&statement.completed_by(public).ok()?, file.start(), &is_expected)
+        });
+        let bytes = read_proof_from(file, expected.unwrap_or(0).max(SMALL_BYTES));
+        let bytes = match (bytes, &public) {
+            (Err(_), Err(error)) => return Err(error.clone().in_file(input::name(public_file))),
+            (bytes, _) => bytes?,
+        };
         let proof_bytes = bytes.len();
         let proof =
-            Proof::from_bytes(bytes).map_err(|error| error.in_file(files::name(proof_file)));
+            Proof::from_bytes(bytes).map_err(|error| error.in_file(input::name(proof_file)));
 
         // A proof for another verifier has a public file for it too, and is the better thing to name.
         let public = match (public, &proof) {
             (Err(_), Ok(proof)) if !is_expected(proof.system()) => Public::from_elements(&[]),
-            (public, _) => public.map_err(|error| error.in_file(files::name(public_file)))?,
+            (public, _) => public.map_err(|error| error.in_file(input::name(public_file)))?,
         };
         Ok(Self { public, proof: proof?, proof_bytes, proof_file })
     }
@@ -49,17 +60,96 @@ impl<'a> Claim<'a> {
     }
 }
 
-/// A proof's bytes.
+/// The length of the proof that starts with `start`, if its system's proofs grow with their statement.
+fn long_proof_bytes(
+    statement: &Statement,
+    start: &[u8],
+    is_expected: impl Fn(System) -> bool,
+) -> Option<u64> {
+    let proof = Proof::from_bytes(start).ok()?;
+    let grows =
+        matches!(proof.system(), System::Vole | System::Wrap) && is_expected(proof.system());
+    grows.then(|| statement.cost(&own_options(&proof)).ok())?.map(|cost| cost.proof_bytes as u64)
+}
+
+/// The system and profile of `proof`.
+pub fn own_options(proof: &Proof) -> Options {
+    proof.profile().into_iter().fold(Options::new().system(proof.system()), Options::profile)
+}
+
+/// The bytes of a proof or signature that does not grow with its statement.
 pub fn read_proof(path: &Path) -> tacit::Result<Vec<u8>> {
-    let too_large =
-        || Error::rejected("the file is larger than any proof").in_file(files::name(path));
-    Ok(std::mem::take(&mut *files::read_up_to(path, MAX_PROOF_BYTES)?.ok_or_else(too_large)?))
+    read_proof_from(Input::open(path)?, SMALL_BYTES)
+}
+
+fn read_proof_from(file: Input, limit: u64) -> tacit::Result<Vec<u8>> {
+    let is_too_long = file.size().map_or(limit == SMALL_BYTES, |size| size > limit);
+    let bytes = file.read(limit, "proof");
+    Ok(std::mem::take(
+        &mut *bytes.map_err(|error| if is_too_long { error.into_rejection() } else { error })?,
+    ))
+}
+
+/// Says what was accepted: each proof's public values and, for a hash, its length.
+pub fn describe(
+    outcome: &mut Outcome,
+    statement: &Statement,
+    claims: &[Claim<'_>],
+) -> tacit::Result<()> {
+    let mut described = Vec::new();
+    for claim in claims {
+        let public: Value = serde_json::from_str(&claim.public.to_json()).expect("we wrote it");
+        let length =
+            claim.public.digest().and(statement.completed_by(&claim.public)?.input_bits().pop());
+        let length = length.map(|bits| bits / 8);
+        if claims.len() > 1 {
+            outcome.text +=
+                &format!("{}, in {}\n", input::name(claim.proof_file), claim.proof.system());
+        }
+        add_values(outcome, &public);
+        length.inspect(|&length| outcome.add_fact("length", &format!("{} bytes", count(length))));
+        described.push(json!({ "system": claim.proof.system().to_string(), "public": public, "length": length }));
+    }
+    if let [only] = &described[..] {
+        outcome.add(json!({ "public": only["public"], "length": only["length"] }));
+    }
+    outcome.add(json!({ "claims": described }));
+    Ok(())
+}
+
+/// Adds a line for each value of a public file.
+pub fn add_values(outcome: &mut Outcome, public: &Value) {
+    let lists = [
+        ("public value", public),
+        ("input", &public["inputs"]),
+        ("output", &public["outputs"]),
+        ("commitment", &public["commitments"]),
+    ];
+    let listed = lists.into_iter().flat_map(|(label, list)| {
+        let values = list.as_array().into_iter().flatten().enumerate();
+        values.filter_map(move |(index, value)| Some((format!("{label} {index}"), value.as_str()?)))
+    });
+    let mut values = public["digest"]
+        .as_str()
+        .map(|digest| ("digest".to_owned(), digest))
+        .into_iter()
+        .chain(listed);
+    for (label, value) in values.by_ref().take(VALUES_SHOWN) {
+        match value.split_at_checked(DIGITS_SHOWN).filter(|(_, rest)| !rest.is_empty()) {
+            Some((shown, _)) => outcome.add_fact(&label, &format!("{shown}…; --json has it all")),
+            None => outcome.add_fact(&label, value),
+        }
+    }
+    match values.count() {
+        0 => (),
+        more => outcome.add_fact("…", &format!("{} more, which --json has", count(more))),
+    }
 }
 
 /// Names the proof's file in a rejection.
 pub fn blame_rejection<T>(proof_file: &Path, verdict: tacit::Result<T>) -> tacit::Result<T> {
     verdict.map_err(|error| match error.kind() {
-        ErrorKind::Rejected => error.in_file(files::name(proof_file)),
+        ErrorKind::Rejected => error.in_file(input::name(proof_file)),
         _ => error,
     })
 }
@@ -69,7 +159,7 @@ pub fn rejected_if_malformed<T>(path: &Path, parsed: tacit::Result<T>) -> tacit:
     parsed.map_err(|error| {
         let error =
             if error.kind() == ErrorKind::Input { Error::rejected(error).into() } else { error };
-        error.in_file(files::name(path))
+        error.in_file(input::name(path))
     })
 }
 
@@ -84,7 +174,7 @@ impl ClaimArgs {
             return Err(Error::input("give one --public for each --proof").into());
         }
         let paths = other_inputs.iter().copied().chain(&self.proof).chain(&self.public);
-        Ok(files::check_inputs(&Vec::from_iter(paths.map(PathBuf::as_path)))?)
+        Ok(input::check_one_stream(paths.map(PathBuf::as_path))?)
     }
 
     pub fn read(&self, statement: &Statement, is_for_a_key: bool) -> tacit::Result<Vec<Claim<'_>>> {

@@ -1,26 +1,27 @@
 use serde_json::json;
 use tacit::Secret;
 use tacit_core::Error;
+use tacit_core::format::Format;
 use tacit_lab::Method;
 use tacit_lab::cases::Subject;
 use tacit_lab::compare::{Budget, Question};
 
 use super::bench::{Status, settings, temporary_folder};
-use super::{MAX_VALUES_BYTES, Session};
+use super::{Session, read_secret_file};
 use crate::args::lab::Compare;
-use crate::files::{self, Output};
+use crate::input;
 use crate::outcome::Outcome;
+use crate::output::Content;
 
 const RUNS: usize = 5;
 
 pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
-    let outputs = files::present([("--html", args.html.as_ref()), ("--csv", args.csv.as_ref())]);
-    files::check_outputs(
-        &outputs,
-        &files::present([
-            ("the secret", Some(&args.secret)),
-            ("the statement", args.statement.file()),
-        ]),
+    let outputs = session.outputs(
+        &[
+            ("--html", args.html.as_deref(), Content::Of(Format::Report)),
+            ("--csv", args.csv.as_deref(), Content::Of(Format::Figures)),
+        ],
+        &[("the secret", Some(&args.secret)), ("the statement", args.statement.file())],
     )?;
     let path = &args.statement.statement;
     if path.as_os_str() == "-" || path.exists() && !path.is_file() {
@@ -28,10 +29,8 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
             "each system reads the statement anew, so it must be an ordinary file",
         )));
     }
-    let (statement, secret) = (
-        args.statement.load_statement()?,
-        files::read_secret(&args.secret, MAX_VALUES_BYTES, "secret")?,
-    );
+    let statement = args.statement.load_statement()?;
+    let secret = read_secret_file(&statement, &args.secret)?;
     let checked =
         Secret::read(&statement, &secret).and_then(|parsed| match statement.input_bits()[..] {
             // Only a witness can be false, and only a hash can lack its length.
@@ -42,7 +41,7 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
                 .or(Ok(statement.clone())),
             _ => Ok(statement.clone()),
         });
-    let statement = checked.map_err(|error| error.in_file(files::name(&args.secret)))?;
+    let statement = checked.map_err(|error| error.in_file(input::name(&args.secret)))?;
 
     let (folder, name) = (temporary_folder()?, args.statement.name(&statement));
     let (settings, budget) = (
@@ -50,7 +49,7 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
         Budget { seconds: args.time_limit.into(), megabytes: args.memory_limit.into() },
     );
     let subject = Subject::Given(
-        if name == files::name(path) { path.clone() } else { name.clone().into() },
+        if name == input::name(path) { path.clone() } else { name.clone().into() },
         args.statement.public_inputs.clone(),
     );
     let comparison =
@@ -58,11 +57,7 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
             .answer(&settings, &Status::default());
     let (method, mut outcome) = (Method::new(&settings)?, Outcome::default());
     let (page, csv) = (comparison.page(&method), comparison.csv());
-    let html = page.html();
-    let wanted = [(&args.html, html.as_bytes()), (&args.csv, &csv[..])]
-        .into_iter()
-        .filter_map(|(path, bytes)| Some(Output::public(path.as_ref()?, bytes)));
-    let written = files::write_all(&Vec::from_iter(wanted));
+    let written = outputs.write(&[page.html().as_bytes(), &csv]);
 
     let cause = comparison.errors().next().unwrap_or("raise --time-limit or --memory-limit");
     outcome.failure = written

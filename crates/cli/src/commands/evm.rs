@@ -1,25 +1,29 @@
 use serde_json::json;
 use tacit::{Options, VerifyingKey, evm};
+use tacit_core::format::Format;
 use tacit_lab::format::count;
 use tacit_lab::timed;
 
 use super::claims::{self, Claim};
 use super::{Session, rounded};
 use crate::args::{Evm, EvmCall, StatementArgs};
-use crate::files::{self, Output};
 use crate::outcome::Outcome;
+use crate::output::Content;
 use crate::statement::Subject;
+use crate::{input, keys};
 
 pub fn run(session: &Session, command: &Evm) -> tacit::Result<Outcome> {
     match command {
         Evm::Contract { key, out } => {
-            files::check_outputs(&[("--out", out)], &files::present([("the key", key.file())]))?;
+            let contract = ("--out", Some(&**out), Content::Of(Format::Contract));
+            let outputs = session.outputs(&[contract], &[("the key", key.file())])?;
             let loaded = load_key(key)?;
+            keys::check_partner(&key.statement, &loaded)?;
             let source = evm::contract(&loaded).map_err(|error| key.blame(error))?;
-            files::write_all(&[Output::public(out, source.as_bytes())])?;
+            outputs.write(&[source.as_bytes()])?;
             let mut outcome = Outcome::text(format!(
                 "wrote {}, with the contract Groth16Verifier\n",
-                out.display()
+                input::name(out)
             ));
             outcome.add(json!({ "system": loaded.system().to_string() }));
             Ok(outcome)
@@ -41,6 +45,9 @@ pub fn run(session: &Session, command: &Evm) -> tacit::Result<Outcome> {
 fn verify(args: &EvmCall, outcome: &mut Outcome) -> tacit::Result<()> {
     let (key, claims, options) = load(args)?;
     let (gas, verify_ms) = timed(|| evm::verify(&key, &claims::pairs(&claims), &options));
+    if gas.is_err() {
+        keys::check_partner(&args.key.statement, &key)?;
+    }
     // The contract says only that some proof is bad; the native verifier can say which.
     let gas = gas.map_err(|error| {
         claims
@@ -61,14 +68,15 @@ fn verify(args: &EvmCall, outcome: &mut Outcome) -> tacit::Result<()> {
     );
     outcome.add(json!({ "gas": gas.transaction, "execution_gas": gas.execution }));
     outcome.add_verifying_key(&key);
-    Ok(())
+    outcome.add_context(args.context.bytes());
+    claims::describe(outcome, key.statement(), &claims)
 }
 
 fn load(args: &EvmCall) -> tacit::Result<(VerifyingKey, Vec<Claim<'_>>, Options)> {
     args.claims.check(&[&args.key.statement])?;
     let key = load_key(&args.key)?;
     let claims = args.claims.read(key.statement(), true)?;
-    Ok((key, claims, args.context.added_to(Options::new())))
+    Ok((key, claims, args.context.added_to(Options::new(), Options::context)))
 }
 
 fn load_key(args: &StatementArgs) -> tacit::Result<VerifyingKey> {

@@ -1,27 +1,24 @@
 use serde_json::json;
 use tacit::{Options, Public, System};
 use tacit_core::Error;
+use tacit_core::format::Format;
 use tacit_lab::format::count;
 use zeroize::Zeroizing;
 
-use super::read_secret;
+use super::{Session, read_secret};
 use crate::args::Export;
-use crate::files::{self, Output};
+use crate::input;
 use crate::outcome::Outcome;
+use crate::output::Content;
 
-pub fn run(args: &Export) -> tacit::Result<Outcome> {
-    let outputs = files::present([
-        ("--r1cs", args.r1cs.as_ref()),
-        ("--wtns", args.wtns.as_ref()),
-        ("--public", args.public.as_ref()),
-    ]);
-    files::check_outputs(
-        &outputs,
-        &files::present([
-            ("the statement", args.statement.file()),
-            ("the secret", args.secret.as_ref()),
-        ]),
-    )?;
+pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
+    let wanted = [
+        ("--r1cs", args.r1cs.as_deref(), Content::Of(Format::R1cs)),
+        ("--wtns", args.wtns.as_deref(), Content::Secret),
+        ("--public", args.public.as_deref(), Content::PUBLIC),
+    ];
+    let inputs = [("the statement", args.statement.file()), ("the secret", args.secret.as_deref())];
+    let outputs = session.outputs(&wanted, &inputs)?;
 
     if args.system == System::Wrap && args.secret.is_some() {
         return Err(
@@ -35,7 +32,7 @@ pub fn run(args: &Export) -> tacit::Result<Outcome> {
     if let Some(path) = &args.secret {
         let (witness, public) = statement
             .witness(&read_secret(&statement, path)?)
-            .map_err(|error| error.in_file(files::name(path)))?;
+            .map_err(|error| error.in_file(input::name(path)))?;
         statement = statement.completed_by(&public)?;
         if args.wtns.is_some() {
             wtns = witness.to_wtns()?.into();
@@ -43,16 +40,16 @@ pub fn run(args: &Export) -> tacit::Result<Outcome> {
         public_json = Public::from_elements(&public.to_elements(&statement)?).to_json();
     }
     let r1cs = if args.r1cs.is_some() { statement.to_r1cs(&options)? } else { Vec::new() };
-    let files = [
-        args.r1cs.as_ref().map(|path| Output::public(path, &r1cs)),
-        args.wtns.as_ref().map(|path| Output::secret(path, &wtns)),
-        args.public.as_ref().map(|path| Output::public(path, public_json.as_bytes())),
-    ];
-    files::write_all(&Vec::from_iter(files.into_iter().flatten()))?;
+    outputs.write(&[&r1cs, &wtns, public_json.as_bytes()])?;
 
     let (name, rows) = (args.statement.name(&statement), statement.cost(&options)?.constraints);
     let mut outcome = Outcome::text(format!("exported {name}, of {} rows\n", count(rows)));
-    outcome.text.extend(outputs.iter().map(|(_, path)| format!("wrote {}\n", path.display())));
+    outcome.text.extend(
+        wanted
+            .iter()
+            .filter_map(|&(_, path, _)| path)
+            .map(|path| format!("wrote {}\n", input::name(path))),
+    );
     outcome.add(json!({ "statement": name, "constraints": rows }));
     Ok(outcome)
 }

@@ -1,66 +1,67 @@
 use serde_json::{Value, json};
+use tacit::ring::Ring;
 use tacit::{Cost, LooseWire, Proof, Scope, Statement};
-use tacit_core::header::{self, Kind};
+use tacit_circuit::r1cs::{MAX_WIRES, circom};
+use tacit_core::Error;
+use tacit_core::format::Format;
+use tacit_core::header::Kind;
 use tacit_lab::format::{count, table};
 use tacit_lab::page::{Block, Flame, Page};
 use tacit_lab::timed;
 
-use super::{method, read_secret, ring, rounded};
+use super::{Session, method, read_secret, ring, rounded};
 use crate::args::Inspect;
-use crate::files::{self, Output};
+use crate::input::{self, Input};
 use crate::outcome::Outcome;
+use crate::output::{Content, Outputs};
 use crate::statement::Subject;
 
 /// The text lists this many loose wires; the JSON has all.
 const WIRES_SHOWN: usize = 20;
+const MAX_WITNESS_BYTES: u64 = 32 * MAX_WIRES as u64 + input::SMALL_BYTES;
+const RING: Format = Format::Ours(Kind::Ring);
 
-pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
-    let path = &args.statement.statement;
-    let inputs = files::present([
-        ("the statement", args.statement.file()),
-        ("the secret", args.secret.as_ref()),
-    ]);
-    files::check_outputs(&files::present([("--html", args.html.as_ref())]), &inputs)?;
-    if args.secret.is_none() && header::body(&files::peek(path), Kind::Ring).is_ok() {
-        let ring = ring::open(path)?;
-        let text = format!(
-            "{}: {}, with digest {}\n\n{}",
-            files::name(path),
-            ring::summary(&ring),
-            hex::encode(ring.digest()),
-            table(&scope_rows(&ring.scopes()))
-        );
-        write_page(args, &files::name(path), ring::summary(&ring), &ring.scopes())?;
-        let mut outcome = ring::described(&ring, text);
-        outcome.add(json!({ "kind": "ring", "scopes": scope_fields(&ring.scopes()) }));
-        return Ok(outcome);
-    }
+pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
+    let outputs = session.outputs(
+        &[("--html", args.html.as_deref(), Content::Of(Format::Report))],
+        &[("the statement", args.statement.file()), ("the secret", args.secret.as_deref())],
+    )?;
     let (subject, load_ms) = timed(|| args.statement.load());
-    let (subject, file) = (subject?, files::name(&args.statement.statement));
+    let (subject, file) = (subject?, input::name(&args.statement.statement));
     if args.secret.is_some() && !matches!(subject, Subject::Statement(_)) {
         return Err(args.statement.blame(subject.refusal("statement, which --secret needs")));
     }
-    if args.html.is_some() && !matches!(subject, Subject::Statement(_) | Subject::ProvingKey(_)) {
+    if args.html.is_some()
+        && !matches!(
+            subject,
+            Subject::Statement(_) | Subject::ProvingKey(_) | Subject::Other(RING, _)
+        )
+    {
         return Err(args
             .statement
             .blame(subject.refusal("statement, proving key or ring, which --html needs")));
     }
     let mut outcome = match subject {
         Subject::Statement(statement) => {
-            let mut outcome =
-                priced(args, "statement", &statement, &statement.cost(&args.system.options())?)?;
+            let mut outcome = priced(
+                args,
+                &outputs,
+                "statement",
+                &statement,
+                &statement.cost(&args.system.options())?,
+            )?;
             if let Some(path) = &args.secret {
                 let loose = statement.loose_wires(&read_secret(&statement, path)?);
                 add_loose_wires(
                     &mut outcome,
-                    &loose.map_err(|error| error.in_file(files::name(path)))?,
+                    &loose.map_err(|error| error.in_file(input::name(path)))?,
                 );
             }
             outcome
         }
         Subject::ProvingKey(key) => {
             key.check().map_err(|error| args.statement.blame(error))?;
-            let mut outcome = priced(args, "proving key", key.statement(), &key.cost())?;
+            let mut outcome = priced(args, &outputs, "proving key", key.statement(), &key.cost())?;
             let origin =
                 if key.is_from_one_party() { "a setup by one party" } else { "a ceremony" };
             let size = count(key.as_bytes().len());
@@ -78,43 +79,89 @@ pub fn run(args: &Inspect) -> tacit::Result<Outcome> {
             outcome.add_verifying_key(&key);
             outcome
         }
-        Subject::Proof(proof) => describe_proof(&file, &proof),
-        Subject::Other(kind, bytes) => {
-            let mut outcome = Outcome::text(format!(
-                "{file}: a {kind} of {} bytes, by its header\n",
-                count(bytes)
-            ));
-            outcome.add(json!({ "kind": kind.to_string() }));
-            outcome
+        Subject::Other(RING, bytes) => {
+            let described = describe_ring(&file, bytes, &outputs);
+            described.map_err(|error| args.statement.blame(error))?
         }
-        Subject::Witness(values) => {
-            let mut outcome = Outcome::text(format!(
-                "{file}: a witness of {} values over BN254\n",
-                count(values)
-            ));
-            outcome.add(json!({ "kind": "witness", "witness_values": values }));
-            outcome
+        Subject::Other(format, bytes) => {
+            describe_file(&file, format, bytes).map_err(|error| args.statement.blame(error))?
         }
     };
     outcome.add(json!({ "load_ms": rounded(load_ms) }));
     Ok(outcome)
 }
 
-fn write_page(args: &Inspect, name: &str, summary: String, scopes: &[Scope]) -> tacit::Result<()> {
-    let Some(path) = &args.html else { return Ok(()) };
+fn describe_ring(name: &str, file: Input, outputs: &Outputs) -> tacit::Result<Outcome> {
+    let ring = Ring::from_bytes(std::mem::take(&mut *file.read(ring::MAX_RING_BYTES, "ring")?))?;
+    ring.check()?;
+    let (summary, scopes) = (ring::summary(&ring), ring.scopes());
+    let digest = hex::encode(ring.digest());
+    let text =
+        format!("{name}: {summary}, with digest {digest}\n\n{}", table(&scope_rows(&scopes)));
+    write_page(outputs, name, summary, &scopes)?;
+    let mut outcome = ring::described(&ring, text);
+    outcome.add(json!({ "kind": "ring", "scopes": scope_fields(&scopes) }));
+    Ok(outcome)
+}
+
+/// Describes a file that states nothing. One that no command takes is an error.
+fn describe_file(name: &str, format: Format, file: Input) -> tacit::Result<Outcome> {
+    let (kind, rest) = match format {
+        Format::SnarkjsProof
+        | Format::ProofBundle
+        | Format::Ours(
+            Kind::VoleProof
+            | Kind::Groth16Proof
+            | Kind::WrapProof
+            | Kind::QesaProof
+            | Kind::HonkKzgProof
+            | Kind::HonkIpaProof,
+        ) => {
+            // Nothing is being verified, so a damaged proof is bad input and no rejection.
+            let proof = Proof::from_bytes(file.start()).map_err(Error::input)?;
+            let size = if file.is_small() { proof.as_bytes().len() as u64 } else { file.length()? };
+            return Ok(describe_proof(name, &proof, size as usize));
+        }
+        Format::Wtns => {
+            let values = circom::read_wtns(&file.read(MAX_WITNESS_BYTES, "witness")?)?.len();
+            let mut outcome = Outcome::text(format!(
+                "{name}: a witness of {} values over BN254\n",
+                count(values)
+            ));
+            outcome.add(json!({ "kind": "witness", "witness_values": values }));
+            return Ok(outcome);
+        }
+        Format::Ours(kind) => (kind.to_string(), ", by its header"),
+        Format::RingSignature => ("ring signature".to_owned(), ", not verified"),
+        Format::Public => ("public file".to_owned(), ""),
+        _ => return Err(format.refusal("a statement, a key or a proof").into()),
+    };
+    let size = count(file.length()? as usize);
+    let mut outcome = Outcome::text(format!("{name}: a {kind} of {size} bytes{rest}\n"));
+    outcome.add(json!({ "kind": kind }));
+    Ok(outcome)
+}
+
+fn write_page(
+    outputs: &Outputs,
+    name: &str,
+    summary: String,
+    scopes: &[Scope],
+) -> tacit::Result<()> {
+    if outputs.is_empty() {
+        return Ok(());
+    }
     let blocks = vec![
         Block::Text(summary),
         Block::Flame(Flame::new("Constraints by scope".to_owned(), scopes)),
         Block::Table(scope_rows(scopes)),
     ];
-    Ok(files::write_all(&[Output::public(
-        path,
-        Page { title: name.to_owned(), blocks }.html().as_bytes(),
-    )])?)
+    Ok(outputs.write(&[Page { title: name.to_owned(), blocks }.html().as_bytes()])?)
 }
 
 fn priced(
     args: &Inspect,
+    outputs: &Outputs,
     kind: &str,
     statement: &Statement,
     cost: &Cost,
@@ -126,7 +173,7 @@ fn priced(
         cost.system,
         count(cost.proof_bytes)
     );
-    write_page(args, &name, summary, &cost.scopes)?;
+    write_page(outputs, &name, summary, &cost.scopes)?;
     let mut outcome = Outcome::text(format!(
         "{name}\n{}\n{}",
         facts(statement, cost),
@@ -152,8 +199,7 @@ fn add_loose_wires(outcome: &mut Outcome, loose: &[LooseWire]) {
     outcome.add(json!({ "loose_wires": Vec::from_iter(loose.iter().map(|loose| json!({ "wire": loose.wire, "scope": loose.scope }))) }));
 }
 
-fn describe_proof(file: &str, proof: &Proof) -> Outcome {
-    let size = proof.as_bytes().len();
+fn describe_proof(file: &str, proof: &Proof, size: usize) -> Outcome {
     let mut outcome = Outcome::text(format!(
         "{file}: a {} proof of {} bytes, not verified\n",
         method(proof),
@@ -164,6 +210,7 @@ fn describe_proof(file: &str, proof: &Proof) -> Outcome {
         "system": proof.system().to_string(),
         "profile": proof.profile().map(|profile| profile.to_string()),
         "proof_bytes": size,
+        "security_bits": proof.security_bits(),
     }));
     outcome
 }

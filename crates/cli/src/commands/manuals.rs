@@ -4,23 +4,22 @@ use std::path::Path;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
-use tacit_core::{Error, describe_io};
 
 use crate::args::Args;
-use crate::files;
+use crate::input;
 use crate::outcome::Outcome;
+use crate::output::Folder;
+use crate::set::unwritable;
 
 pub fn run(folder: &Path) -> tacit::Result<Outcome> {
     let [completions, pages] = ["completions", "man"].map(|name| folder.join(name));
-    files::create_folder(&completions).and(files::create_folder(&pages))?;
+    let _made = (Folder::create(&completions)?, Folder::create(&pages)?);
     let write = || {
         for shell in [Shell::Bash, Shell::Zsh, Shell::Fish] {
             clap_complete::generate_to(shell, &mut Args::command(), "tacit", &completions)?;
         }
         clap_mangen::generate_to(Args::command(), &pages)
     };
-    write().map_err(|cause| {
-        Error::input(format!("cannot write: {}", describe_io(&cause))).in_file(files::name(folder))
-    })?;
-    Ok(Outcome::text(format!("wrote {} and {}\n", completions.display(), pages.display())))
+    write().map_err(|cause| unwritable(&cause).in_file(input::name(folder)))?;
+    Ok(Outcome::text(format!("wrote {} and {}\n", input::name(&completions), input::name(&pages))))
 }

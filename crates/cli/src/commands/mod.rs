@@ -17,6 +17,7 @@ mod wrap;
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Map, json};
 use tacit::{ErrorKind, Proof, Secret, Statement};
@@ -25,21 +26,31 @@ use tacit_lab::phases::Phases;
 use tacit_lab::usage;
 use zeroize::Zeroizing;
 
-use crate::args::Command;
-use crate::files::{self, Output};
+use crate::args::{Args, Command};
+use crate::input::{self, Input};
 use crate::outcome::Outcome;
-
-/// A public file holds at most 2^28 bits in hex, and a secret file a witness of 2^26 values.
-const MAX_VALUES_BYTES: u64 = (1 << 31) + (1 << 20);
+use crate::output::{Content, Force, Outputs, Source, Wanted};
 
 /// What every command shares.
 pub struct Session {
-    pub json: bool,
-    pub threads: Option<usize>,
-    pub phases: Phases,
+    json: bool,
+    threads: Option<usize>,
+    force: bool,
+    phases: Phases,
+    has_lent_standard_output: AtomicBool,
 }
 
 impl Session {
+    pub fn new(args: &Args, phases: Phases) -> Self {
+        let Args { json, threads, force, .. } = *args;
+        Self { json, threads, force, phases, has_lent_standard_output: false.into() }
+    }
+
+    /// Whether an output goes to standard output.
+    pub fn has_lent_standard_output(&self) -> bool {
+        self.has_lent_standard_output.load(Ordering::Relaxed)
+    }
+
     pub fn run(&self, command: &Command) -> tacit::Result<Outcome> {
         let work = || match command {
             Command::Demo => demo::run(self),
@@ -47,8 +58,8 @@ impl Session {
             Command::Verify(args) => verify::run(self, args),
             Command::Setup(args) => setup::run(self, args),
             Command::Wrap(args) => wrap::run(self, args),
-            Command::Export(args) => export::run(args),
-            Command::Inspect(args) => inspect::run(args),
+            Command::Export(args) => export::run(self, args),
+            Command::Inspect(args) => inspect::run(self, args),
             Command::Evm(command) => evm::run(self, command),
             Command::Range(command) => range::run(self, command),
             Command::Shuffle(command) => shuffle::run(self, command),
@@ -64,6 +75,44 @@ impl Session {
             Some(threads) => tacit::with_threads(threads, work)?,
             None => work(),
         }
+    }
+
+    /// Checks a command's files before its work.
+    fn outputs(&self, wanted: &[Wanted<'_>], inputs: &[Source<'_>]) -> tacit::Result<Outputs> {
+        self.outputs_under(Force::Offered, wanted, inputs)
+    }
+
+    /// As [`Self::outputs`], where `unforced` stands for the lack of `--force`.
+    fn outputs_under(
+        &self,
+        unforced: Force,
+        wanted: &[Wanted<'_>],
+        inputs: &[Source<'_>],
+    ) -> tacit::Result<Outputs> {
+        input::check_one_stream(inputs.iter().filter_map(|&(_, path)| path))?;
+        let outputs =
+            Outputs::check(wanted, inputs, if self.force { Force::Given } else { unforced })?;
+        self.has_lent_standard_output.fetch_or(outputs.take_standard_output(), Ordering::Relaxed);
+        Ok(outputs)
+    }
+
+    /// Writes the files of the secret key and the public key that `generate` gives.
+    fn write_keys(
+        &self,
+        [secret_path, public_path]: [&Path; 2],
+        generate: impl FnOnce() -> tacit::Result<[Vec<u8>; 2]>,
+    ) -> tacit::Result<Outcome> {
+        let outputs = self.outputs(
+            &[
+                ("--secret-key", Some(secret_path), Content::Secret),
+                ("--public-key", Some(public_path), Content::Key),
+            ],
+            &[],
+        )?;
+        let [secret, public] = generate()?.map(Zeroizing::new);
+        outputs.write(&[&secret, &public])?;
+        let [secret, public] = [secret_path, public_path].map(input::name);
+        Ok(Outcome::text(format!("wrote {secret}, which must stay secret, and {public}\n")))
     }
 
     fn thread_count(&self) -> usize {
@@ -111,25 +160,17 @@ impl Session {
     }
 }
 
-fn read_secret(statement: &Statement, path: &Path) -> tacit::Result<Secret> {
-    let file = files::read_secret(path, MAX_VALUES_BYTES, "secret")?;
-    Secret::read(statement, &file).map_err(|error| error.in_file(files::name(path)))
+fn read_secret_file(statement: &Statement, path: &Path) -> tacit::Result<Zeroizing<Vec<u8>>> {
+    let mut file = Input::open_secret(path, "secret")?;
+    if statement.input_bits() != [0] {
+        file = file.not_empty_stream("secret")?;
+    }
+    Ok(file.read(Secret::max_file_bytes(statement), "secret")?)
 }
 
-/// Writes a secret key, which is then wiped, and its public key.
-fn write_keys(
-    [secret_path, public_path]: [&Path; 2],
-    secret: Vec<u8>,
-    public: &[u8],
-) -> tacit::Result<Outcome> {
-    let secret = Zeroizing::new(secret);
-    files::check_outputs(&[("--secret-key", secret_path), ("--public-key", public_path)], &[])?;
-    files::write_all(&[Output::secret(secret_path, &secret), Output::public(public_path, public)])?;
-    Ok(Outcome::text(format!(
-        "wrote {}, which must stay secret, and {}\n",
-        secret_path.display(),
-        public_path.display()
-    )))
+fn read_secret(statement: &Statement, path: &Path) -> tacit::Result<Secret> {
+    let file = read_secret_file(statement, path)?;
+    Secret::read(statement, &file).map_err(|error| error.in_file(input::name(path)))
 }
 
 /// The bytes of `proof` for a file called `path`: snarkjs's JSON, if it asks for that and there is one.

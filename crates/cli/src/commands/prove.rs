@@ -1,22 +1,24 @@
 use serde_json::json;
-use tacit::ErrorKind;
+use tacit::{ErrorKind, Options};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
 use super::{Session, method, proof_file, read_secret, rounded};
 use crate::args::Prove;
-use crate::files::{self, Output};
+use crate::input;
 use crate::outcome::Outcome;
+use crate::output::Content;
 use crate::statement::Subject;
 
 pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
-    let options = args.context.added_to(args.system.options());
-    files::check_inputs(&[&args.statement.statement, &args.secret])?;
-    let inputs = files::present([
-        ("the secret", Some(&args.secret)),
-        ("the statement", args.statement.file()),
-    ]);
-    files::check_outputs(&[("--proof", &args.proof), ("--public", &args.public)], &inputs)?;
+    let options = args.context.added_to(args.system.options(), Options::context);
+    let outputs = session.outputs(
+        &[
+            ("--proof", Some(&args.proof), Content::Proof),
+            ("--public", Some(&args.public), Content::PUBLIC),
+        ],
+        &[("the secret", Some(&args.secret)), ("the statement", args.statement.file())],
+    )?;
 
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let (statement, key) = match args.statement.load()? {
@@ -32,15 +34,12 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
         None => tacit::prove(&statement, &secret, &options),
     });
     let (proof, public) = proven.map_err(|error| match error.kind() {
-        ErrorKind::Unsatisfied => error.in_file(files::name(&args.secret)),
+        ErrorKind::Unsatisfied => error.in_file(input::name(&args.secret)),
         ErrorKind::Input if key.is_some() => args.statement.blame(error),
         _ => error,
     })?;
     let bytes = proof_file(&proof, &args.proof);
-    files::write_all(&[
-        Output::public(&args.proof, &bytes),
-        Output::public(&args.public, public.to_json().as_bytes()),
-    ])?;
+    outputs.write(&[&bytes, public.to_json().as_bytes()])?;
 
     let statement = statement.completed_by(&public)?;
     let name = args.statement.name(&statement);
@@ -49,9 +48,9 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
         method(&proof),
         figure(prove_ms),
         figure(load_ms),
-        args.proof.display(),
+        input::name(&args.proof),
         count(bytes.len()),
-        args.public.display(),
+        input::name(&args.public),
     ));
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));

@@ -6,11 +6,16 @@ use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 use zeroize::Zeroizing;
 
-use super::claims::{blame_rejection, read_proof};
-use super::{MAX_VALUES_BYTES, Session, rounded};
+use super::claims::{add_values, blame_rejection, read_proof};
+use super::{Session, rounded};
 use crate::args::{Range, RangeArgs, RangeProve, RangeVerify};
-use crate::files::{self, Output};
+use crate::input::{self, Input};
 use crate::outcome::Outcome;
+use crate::output::Content;
+
+/// The most that a file takes for each, in UTF-16 and indented.
+const COMMITMENT_BYTES: u64 = 170;
+const OPENING_BYTES: u64 = 450;
 
 pub fn run(session: &Session, command: &Range) -> tacit::Result<Outcome> {
     match command {
@@ -21,44 +26,49 @@ pub fn run(session: &Session, command: &Range) -> tacit::Result<Outcome> {
 
 fn prove(session: &Session, args: &RangeProve) -> tacit::Result<Outcome> {
     let (interval, options) = args.range.parse()?;
-    let outputs = files::present([
-        ("--proof", Some(&args.proof)),
-        ("--public", Some(&args.public)),
-        ("--openings", args.openings.as_ref()),
-    ]);
-    files::check_outputs(&outputs, &[("the secret", &args.secret)])?;
+    let outputs = session.outputs(
+        &[
+            ("--proof", Some(&args.proof), Content::Proof),
+            ("--public", Some(&args.public), Content::PUBLIC),
+            ("--openings", args.openings.as_deref(), Content::Secret),
+        ],
+        &[("the secret", Some(&args.secret))],
+    )?;
 
-    let in_secret = |error: tacit::Error| error.in_file(files::name(&args.secret));
+    let in_secret = |error: tacit::Error| error.in_file(input::name(&args.secret));
     let (openings, load_ms) = timed(|| {
-        Opening::read_all(&files::read_secret(&args.secret, MAX_VALUES_BYTES, "secret")?)
-            .map_err(in_secret)
+        let file = Input::open_secret(&args.secret, "secret")?;
+        let file = file.read(max_file_bytes(&interval, OPENING_BYTES), "secret")?;
+        Opening::read_at_most(&file, interval.max_values()).map_err(in_secret)
     });
     let openings = openings?;
+    if args.openings.is_none() && openings.iter().any(Opening::is_fresh) {
+        let cause = "--openings is required: Tacit draws the blindings, and without them nobody can open the commitments";
+        return Err(Error::input(cause)
+            .with_help("add --openings OUT, and keep that file secret")
+            .into());
+    }
     let (proven, prove_ms) = timed(|| range::prove(&interval, &openings, &options));
     let (proof, commitments) = proven.map_err(|error| {
         if error.kind() == ErrorKind::Resources { error } else { in_secret(error) }
     })?;
 
-    let (public, secret) = (
-        Commitment::all_to_json(&commitments),
-        args.openings.as_ref().map(|path| (path, Zeroizing::new(Opening::all_to_json(&openings)))),
+    let public = Commitment::all_to_json(&commitments);
+    let secret = Zeroizing::new(
+        args.openings.as_ref().map(|_| Opening::all_to_json(&openings)).unwrap_or_default(),
     );
-    let mut files =
-        Vec::from_iter(secret.iter().map(|(path, text)| Output::secret(path, text.as_bytes())));
-    files.extend([
-        Output::public(&args.proof, &proof),
-        Output::public(&args.public, public.as_bytes()),
-    ]);
-    files::write_all(&files)?;
+    outputs.write(&[&proof, public.as_bytes(), secret.as_bytes()])?;
 
     let (system, statement) = (System::of(&proof)?, statement(commitments.len(), &interval));
     let mut outcome = Outcome::text(format!(
         "proved {statement} with {system} in {} ms\nwrote {} ({} bytes) and {}\n",
         figure(prove_ms),
-        args.proof.display(),
+        input::name(&args.proof),
         count(proof.len()),
-        Vec::from_iter(outputs[1..].iter().map(|(_, path)| path.display().to_string()))
-            .join(" and "),
+        Vec::from_iter(
+            [&args.public].into_iter().chain(&args.openings).map(|path| input::name(path))
+        )
+        .join(" and "),
     ));
     outcome.add_argument(&system.to_string(), &statement, proof.len(), system.security_bits());
     outcome.add(json!({ "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));
@@ -70,12 +80,11 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
     args.claims.check(&[])?;
     let (loaded, load_ms) = timed(|| {
         let claims = args.claims.proof.iter().zip(&args.claims.public).map(|(proof, public)| {
-            let (proof, file) =
-                (read_proof(proof)?, files::read(public, MAX_VALUES_BYTES, "public file")?);
-            Ok((
-                Commitment::read_all(&file).map_err(|error| error.in_file(files::name(public)))?,
-                proof,
-            ))
+            let proof = read_proof(proof)?;
+            let file =
+                input::read(public, max_file_bytes(&interval, COMMITMENT_BYTES), "public file")?;
+            let commitments = Commitment::read_at_most(&file, interval.max_values());
+            Ok((commitments.map_err(|error| error.in_file(input::name(public)))?, proof))
         });
         claims.collect::<tacit::Result<Vec<_>>>()
     });
@@ -113,7 +122,22 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
         _ => error,
     })?;
     outcome.text = format!("accepted: {statement}, checked in {} ms\n", figure(verify_ms));
+    outcome.add_context(args.range.context.bytes());
+    let publics = batch.iter().map(|(commitments, _)| {
+        json!({ "commitments": Vec::from_iter(commitments.iter().map(|commitment| hex::encode(commitment.to_bytes()))) })
+    });
+    let publics = Vec::from_iter(publics);
+    publics.iter().for_each(|public| add_values(outcome, public));
+    outcome.add(json!({
+        "public": publics.first().filter(|_| publics.len() == 1),
+        "claims": Vec::from_iter(publics.iter().map(|public| json!({ "public": public }))),
+    }));
     Ok(())
+}
+
+/// The longest file with so many bytes for each value that a proof for `interval` may have.
+fn max_file_bytes(interval: &Interval, value_bytes: u64) -> u64 {
+    input::SMALL_BYTES + value_bytes * interval.max_values() as u64
 }
 
 fn statement(values: usize, interval: &Interval) -> String {
@@ -135,7 +159,7 @@ impl RangeArgs {
             interval,
             self.system
                 .into_iter()
-                .fold(Options::new().context(self.context.bytes()), Options::system),
+                .fold(self.context.added_to(Options::new(), Options::context), Options::system),
         ))
     }
 }

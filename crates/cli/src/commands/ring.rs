@@ -2,44 +2,36 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde_json::json;
-use tacit::Ceremony;
-use tacit::ring::{Curve, Linker, Options, Ring, SecretKey, Sighting, System, Validators};
+use tacit::ring::{Curve, Linker, Member, Options, Ring, SecretKey, Sighting, System, Validators};
+use tacit::{Ceremony, ErrorKind};
+use tacit_core::format::{self, Format};
+use tacit_core::header::Kind;
 use tacit_core::text::Text;
 use tacit_core::{Error, progress};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
+use zeroize::Zeroizing;
 
 use super::claims::read_proof;
-use super::{MAX_VALUES_BYTES, Session, rounded};
-use crate::args::ring::{self as args, Elect, Key, Sign, Verify};
-use crate::files::{self, Output};
+use super::{Session, rounded};
+use crate::args::ring::{self as args, Build, Elect, Key, Sign, Update, Verify};
+use crate::input::{self, Input};
 use crate::outcome::Outcome;
+use crate::output::{Content, Force, Outputs};
+use crate::place;
 
-const MAX_KEY_BYTES: u64 = 1 << 20;
+/// Above the largest ring, with its tree and its key.
+pub const MAX_RING_BYTES: u64 = 1 << 29;
+const MAX_LIST_BYTES: u64 = 1 << 31;
 const SLOTS_PER_STEP: u64 = 1 << 10;
+const RING: Content = Content::ours(Kind::Ring);
 
 pub fn run(session: &Session, command: &args::Ring) -> tacit::Result<Outcome> {
     session.finish(match command {
-        args::Ring::Build(args) => {
-            files::check_outputs(
-                &[("--out", &args.out)],
-                &files::present([("--ptau", args.ptau.as_ref())]),
-            )?;
-            let ceremony = args.ptau.as_ref().map(Ceremony::open).transpose()?;
-            let options =
-                ceremony.iter().fold(Options::new().system(args.system), Options::ceremony);
-            write_ring(&args.validators.files, args.curve, ("--out", &args.out), |validators| {
-                Ring::build(validators, &options)
-            })?
-        }
-        args::Ring::Update(args) => {
-            let old = open(&args.ring)?;
-            write_ring(&args.validators.files, old.curve(), ("--ring", &args.ring), |validators| {
-                old.updated(validators)
-            })?
-        }
+        args::Ring::Build(args) => build(session, args)?,
+        args::Ring::Update(args) => update(session, args)?,
         args::Ring::Key { key, curve } => {
-            files::check_inputs(&key.paths())?;
+            input::check_one_stream(key.paths())?;
             let public_key =
                 format!("0x{}", hex::encode(key.blame(key.read()?.public_key(*curve))?));
             let mut outcome = Outcome::text(format!("{public_key}\n"));
@@ -47,43 +39,67 @@ pub fn run(session: &Session, command: &args::Ring) -> tacit::Result<Outcome> {
             outcome
         }
         args::Ring::Elect(args) => elect(args)?,
-        args::Ring::Sign(args) => sign(args)?,
+        args::Ring::Sign(args) => sign(session, args)?,
         args::Ring::Verify(args) => return session.verdict(|outcome| verify(args, outcome)),
     })
 }
 
-fn write_ring(
+fn build(session: &Session, args: &Build) -> tacit::Result<Outcome> {
+    let inputs = args.validators.files.iter().map(|path| ("the validators", Some(&**path)));
+    let inputs = Vec::from_iter(inputs.chain([("--ptau", args.ptau.as_deref())]));
+    let outputs = session.outputs(&[("--out", Some(&args.out), RING)], &inputs)?;
+    let ceremony = args.ptau.as_ref().map(Ceremony::open).transpose()?;
+    let options = ceremony.iter().fold(Options::new().system(args.system), Options::ceremony);
+    let (ring, outcome) = make_ring(session, &args.validators.files, args.curve, |validators| {
+        Ring::build(validators, &options)
+    })?;
+    write_ring(&ring, &outputs, &args.out, outcome)
+}
+
+fn update(session: &Session, args: &Update) -> tacit::Result<Outcome> {
+    let inputs =
+        Vec::from_iter(args.validators.files.iter().map(|path| ("the validators", Some(&**path))));
+    let old = open_checked(&args.ring)?;
+    let outputs = session.outputs(&[("--ring", Some(&args.ring), RING)], &inputs)?;
+    let (ring, mut outcome) =
+        make_ring(session, &args.validators.files, old.curve(), |validators| {
+            old.updated_regardless(validators)
+        })?;
+    let changes = old.changes_to(&ring)?;
+    if let Some(error) = changes.check().err().filter(|_| !session.force) {
+        let help = "check that the list is whole, and then pass --force";
+        return Err(Error::input(error).with_help(help).in_file(input::name(&args.ring)).into());
+    }
+    outcome.text +=
+        &format!("{} keys came, and {} went\n", count(changes.added), count(changes.removed));
+    outcome.add(json!({ "keys_added": changes.added, "keys_removed": changes.removed }));
+    write_ring(&ring, &outputs, &args.ring, outcome)
+}
+
+fn make_ring(
+    session: &Session,
     paths: &[PathBuf],
     curve: Curve,
-    out: (&str, &Path),
     make: impl FnOnce(&Validators) -> tacit::Result<Ring>,
-) -> tacit::Result<Outcome> {
-    let paths = Vec::from_iter(paths.iter().map(PathBuf::as_path));
-    files::check_inputs(&paths)?;
-    files::check_outputs(
-        &[out],
-        &Vec::from_iter(paths.iter().map(|&path| ("the validators", path))),
-    )?;
+) -> tacit::Result<(Ring, Outcome)> {
     let (mut validators, phase) = (Validators::new(curve), tracing::info_span!("validators"));
-    let read = |&path: &&Path| {
+    if session.force {
+        validators.allow_partial_responses();
+    }
+    let read = |path: &PathBuf| {
         validators
-            .extend_from_reader(files::open(path)?.0)
-            .map_err(|error| error.in_file(files::name(path)))
+            .extend_from_reader(Input::open(path)?.stream())
+            .map_err(|error| error.in_file(input::name(path)))
     };
     let (loaded, load_ms) = timed(|| phase.in_scope(|| paths.iter().try_for_each(read)));
     loaded?;
-    let (duplicates, (ring, setup_ms)) = (validators.duplicates(), timed(|| make(&validators)));
-    let ring = ring.map_err(|error| error.in_file(files::name(paths[0])))?;
-    files::write_all(&[Output::public(out.1, ring.as_bytes())])?;
+    let (ring, setup_ms) = timed(|| make(&validators));
+    let ring = ring.map_err(|error| error.in_file(input::name(&paths[0])))?;
 
+    let duplicates = validators.duplicates();
     let mut outcome = described(
         &ring,
-        format!(
-            "{}, with digest {}\nwrote {}\n",
-            summary(&ring),
-            hex::encode(ring.digest()),
-            out.1.display()
-        ),
+        format!("{}, with digest {}\n", summary(&ring), hex::encode(ring.digest())),
     );
     outcome.add(json!({ "duplicates": duplicates, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
     let warnings = [
@@ -92,18 +108,29 @@ fn write_ring(
         timing_warning(&ring),
     ];
     outcome.warnings.extend(warnings.into_iter().flatten());
+    Ok((ring, outcome))
+}
+
+fn write_ring(
+    ring: &Ring,
+    outputs: &Outputs,
+    path: &Path,
+    mut outcome: Outcome,
+) -> tacit::Result<Outcome> {
+    outputs.write(&[ring.as_bytes()])?;
+    outcome.text += &format!("wrote {}\n", input::name(path));
     Ok(outcome)
 }
 
 fn elect(Elect { round, key, count: slots }: &Elect) -> tacit::Result<Outcome> {
-    files::check_inputs(&[key.paths(), vec![&round.ring]].concat())?;
+    input::check_one_stream(key.paths().into_iter().chain([&*round.ring]))?;
     let last = round
         .slot
         .checked_add(slots - 1)
         .ok_or_else(|| Error::input("the slots go past 2^64 − 1"))?;
     let ring = open(&round.ring)?;
     let (member, _phase) =
-        (key.blame(ring.member(&key.read()?))?, tracing::info_span!("lottery").entered());
+        (key.member(&ring, &round.ring)?, tracing::info_span!("lottery").entered());
     progress::expect(slots.div_ceil(SLOTS_PER_STEP) as usize);
     let mut won = Vec::new();
     for first in (round.slot..=last).step_by(SLOTS_PER_STEP as usize) {
@@ -121,36 +148,46 @@ fn elect(Elect { round, key, count: slots }: &Elect) -> tacit::Result<Outcome> {
         ),
     );
     outcome.add(json!({ "slots": won }));
-    Ok(Outcome { warnings: Vec::from_iter(round.warning()), ..outcome })
+    Ok(outcome)
 }
 
-fn sign(Sign { round, key, message, out }: &Sign) -> tacit::Result<Outcome> {
-    let inputs = [key.paths(), vec![&round.ring, message]].concat();
-    files::check_inputs(&inputs)?;
-    files::check_outputs(
-        &[("--out", out)],
-        &Vec::from_iter(inputs.iter().map(|&path| ("an input", path))),
+fn sign(
+    session: &Session,
+    Sign { round, key, message, out, history }: &Sign,
+) -> tacit::Result<Outcome> {
+    let history = history.clone().map_or_else(|| key.history(), Ok)?;
+    if place::is_dash(&history) {
+        return Err(Error::input("--history needs a file").into());
+    }
+    let inputs = key.paths().into_iter().chain([&*round.ring, message, &history]);
+    let outputs = session.outputs_under(
+        Force::Withheld,
+        &[("--out", Some(out), Content::Of(Format::RingSignature))],
+        &Vec::from_iter(inputs.map(|path| ("an input", Some(path)))),
     )?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
-        Ok((open(&round.ring)?, files::read(message, MAX_VALUES_BYTES, "list")?, key.read()?))
+        let ring = open(&round.ring)?;
+        let list = Input::open(message)?.not_empty_stream("list")?.read(MAX_LIST_BYTES, "list")?;
+        Ok((key.member(&ring, &round.ring)?.with_history(&history), ring, list))
     });
-    let (ring, list, secret) = loaded?;
+    let (member, ring, list) = loaded?;
     let (signed, prove_ms) = timed(|| -> tacit::Result<_> {
-        let ticket = key.blame(ring.member(&secret))?.ticket(&round.slot_numbered(round.slot))?;
-        Ok((ticket.sign(&list)?, hex::encode(ticket.key_image())))
+        let ticket = member.ticket(&round.slot_numbered(round.slot))?;
+        let signature = if session.force { ticket.equivocate(&list) } else { ticket.sign(&list) };
+        Ok((signature?, hex::encode(ticket.key_image())))
     });
     let (signature, image) = signed?;
-    files::write_all(&[Output::public(out, &signature)])?;
+    outputs.write(&[&signature])?;
 
     let text = format!(
         "signed in {} ms, with key image {image}\nwrote {} ({} bytes)\n",
         figure(prove_ms),
-        out.display(),
+        input::name(out),
         count(signature.len())
     );
     let mut outcome = described(&ring, text);
     outcome.add(json!({ "key_images": [image], "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));
-    outcome.warnings.extend(round.warning().into_iter().chain(timing_warning(&ring)));
+    outcome.warnings.extend(timing_warning(&ring));
     Ok(outcome)
 }
 
@@ -170,12 +207,12 @@ fn verify(
     if message.len() != signature.len() {
         return Err(Error::input("give one --signature for each --message").into());
     }
-    files::check_inputs(&Vec::from_iter(
+    input::check_one_stream(
         message.iter().chain(signature).chain([&round.ring]).map(PathBuf::as_path),
-    ))?;
+    )?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let read = |(list, signature): (&PathBuf, &PathBuf)| {
-            Ok((files::read(list, MAX_VALUES_BYTES, "list")?, read_proof(signature)?))
+            Ok((input::read(list, MAX_LIST_BYTES, "list")?, read_proof(signature)?))
         };
         Ok((
             open(&round.ring)?,
@@ -190,8 +227,8 @@ fn verify(
     let (mut linker, mut text) = (Linker::new(), String::new());
     let (mut images, mut equivocations, mut rejected, mut causes) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for (verdict, name) in verdicts?.into_iter().zip(signature.iter().map(|path| files::name(path)))
-    {
+    for (verdict, path) in verdicts?.into_iter().zip(signature) {
+        let name = input::name(path);
         images.push(verdict.as_ref().ok().map(|verified| hex::encode(verified.key_image())));
         match verdict {
             Ok(verified) => {
@@ -200,19 +237,22 @@ fn verify(
                 if linker.record(&verified) == Sighting::Equivocation
                     && !equivocations.contains(&image)
                 {
-                    text += &format!(
-                        "equivocation: key image {image} has signed two different lists\n"
-                    );
+                    let cause =
+                        format!("equivocation: key image {image} has signed two different lists");
+                    text += &format!("{cause}\n");
+                    causes.push(cause);
                     equivocations.push(image);
                 }
             }
             Err(error) => {
-                causes.push(error.in_file(&name).to_string());
-                rejected.push(name);
+                let cause = error.in_file(&name).to_string();
+                text += &format!("rejected: {cause}\n");
+                causes.push(cause);
+                rejected.push(path.to_string_lossy());
             }
         }
     }
-    *outcome = Outcome { warnings: Vec::from_iter(round.warning()), ..described(&ring, text) };
+    *outcome = described(&ring, text);
     outcome.add(
         json!({ "key_images": images, "equivocations": equivocations, "rejected_files": rejected }),
     );
@@ -220,12 +260,14 @@ fn verify(
     causes.is_empty().then_some(()).ok_or_else(|| Error::rejected(causes.join("; ")).into())
 }
 
-pub fn open(path: &Path) -> tacit::Result<Ring> {
-    if path.is_file() {
-        return Ring::open(path);
-    }
-    Ring::from_bytes(files::read(path, MAX_VALUES_BYTES, "ring")?)
-        .map_err(|error| error.in_file(files::name(path)))
+fn open(path: &Path) -> tacit::Result<Ring> {
+    Ring::from_bytes(input::read_kind(path, Kind::Ring, MAX_RING_BYTES)?)
+        .map_err(|error| error.in_file(input::name(path)))
+}
+
+fn open_checked(path: &Path) -> tacit::Result<Ring> {
+    let ring = open(path)?;
+    ring.check().and(Ok(ring)).map_err(|error| error.in_file(input::name(path)))
 }
 
 pub fn summary(ring: &Ring) -> String {
@@ -255,21 +297,53 @@ impl Key {
     }
 
     fn blame<T>(&self, result: tacit::Result<T>) -> tacit::Result<T> {
-        result.map_err(|error| error.in_file(files::name(self.paths()[0])))
+        result.map_err(|error| error.in_file(input::name(self.paths()[0])))
+    }
+
+    /// Where the key's history is unless the user says: beside the file itself, however that is named.
+    fn history(&self) -> tacit::Result<PathBuf> {
+        let path = self.paths()[0];
+        if place::is_dash(path) || place::is_descriptor(path) || path.exists() && !path.is_file() {
+            let error = Error::input(
+                "a key that comes from a stream has no place for its history beside it",
+            );
+            return Err(error
+                .with_help("name one with --history FILE, and always the same")
+                .into());
+        }
+        Ok(place::resolve(path).with_added_extension("history"))
+    }
+
+    /// The key's place in `ring`, which is the file at `ring_path`.
+    fn member(&self, ring: &Ring, ring_path: &Path) -> tacit::Result<Member> {
+        if self.keystore.is_some() {
+            self.blame(ring.check_fit_for_keystores())?;
+        }
+        let key = self.read()?;
+        self.blame(key.public_key(ring.curve()))?;
+        ring.member(&key).map_err(|error| match error.kind() {
+            ErrorKind::Unsatisfied => error.in_file(input::name(self.paths()[0])),
+            _ => error.in_file(input::name(ring_path)),
+        })
     }
 
     fn read(&self) -> tacit::Result<SecretKey> {
-        let file = files::read_secret(self.paths()[0], MAX_KEY_BYTES, "key")?;
-        let Some(path) = &self.password_file else {
-            let bytes = Text::decode(&file).and_then(|text| {
-                tacit_core::hex::bytes(&text)
-                    .map_err(|fault| Error::input(format!("the key {fault}")))
-            });
-            return self
-                .blame(bytes.map_err(Into::into).and_then(|bytes| SecretKey::from_bytes(&bytes)));
-        };
-        let password = files::read_secret(path, MAX_KEY_BYTES, "password")?;
-        let password = Text::decode(&password).map_err(|error| error.in_file(files::name(path)))?;
-        self.blame(SecretKey::from_keystore(&file, &password))
+        input::parse_secret(self.paths()[0], "key", |file| match &self.password_file {
+            Some(path) => {
+                let password = input::parse_secret(path, "password", |file| {
+                    Ok(Zeroizing::new(Text::decode(file)?.to_string()))
+                })?;
+                SecretKey::from_keystore(file, &password)
+            }
+            None => {
+                let bytes = Text::decode(file).and_then(|text| {
+                    tacit_core::hex::bytes(&text)
+                        .map_err(|fault| Error::input(format!("the key {fault}")))
+                });
+                SecretKey::from_bytes(
+                    &bytes.map_err(|error| format::explain(error, file, "a key in hex", &[]))?,
+                )
+            }
+        })
     }
 }

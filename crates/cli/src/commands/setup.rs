@@ -1,52 +1,60 @@
 use serde_json::json;
-use tacit::{Ceremony, Options, ProvingKey, System};
+use tacit::{Ceremony, Options, System};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
 use super::{Session, read_secret, rounded};
 use crate::args::Setup;
-use crate::files::{self, Output};
 use crate::outcome::Outcome;
+use crate::output::{Content, Folder};
+use crate::{input, keys};
 
 const ONE_PARTY: &str = "whoever runs a setup could forge proofs under its keys. If others must trust them, hold a \
                          ceremony: `tacit export --r1cs`, snarkjs, then `tacit setup --zkey`";
 pub const ONE_PARTY_POWERS: &str = "whoever makes the powers for honk-kzg could forge proofs under them. If others must trust them, pass a ceremony's as --ptau";
 
 pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
+    let paths = [keys::PROVING, keys::VERIFYING, keys::JSON].map(|name| args.out.join(name));
+    let json = if args.system == System::HonkKzg { Content::NoKey } else { Content::Key };
+    let wanted = Vec::from_iter(
+        paths
+            .iter()
+            .zip([Content::Key, Content::Key, json])
+            .map(|(path, content)| ("--out", Some(&**path), content)),
+    );
+    let inputs = [
+        ("the statement", args.statement.file()),
+        ("--zkey", args.zkey.as_deref()),
+        ("--ptau", args.ptau.as_deref()),
+        ("the secret", args.secret.as_deref()),
+    ];
+    // The folder is made again later, so that none stays behind if the work is interrupted.
+    let outputs = Folder::create(&args.out)
+        .map_err(Into::into)
+        .and_then(|_made| session.outputs(&wanted, &inputs))?;
+
     let (statement, load_ms) = timed(|| args.statement.load_statement());
     let (statement, options) = (statement?, Options::new().system(args.system));
     let options =
         args.ptau.as_ref().map(Ceremony::open).transpose()?.iter().fold(options, Options::ceremony);
     let trial = args.secret.as_ref().map(|path| read_secret(&statement, path)).transpose()?;
-    let paths =
-        ["proving.key", "verifying.key", "verification_key.json"].map(|name| args.out.join(name));
-    let inputs = files::present([
-        ("the statement", args.statement.file()),
-        ("--zkey", args.zkey.as_ref()),
-        ("--ptau", args.ptau.as_ref()),
-        ("the secret", args.secret.as_ref()),
-    ]);
-    files::check_outputs(&paths.each_ref().map(|path| ("--out", &**path)), &inputs)?;
 
     let (key, setup_ms) = timed(|| match &args.zkey {
         Some(path) => {
-            let ceremony = ProvingKey::open(path, &args.statement.key_options())?;
+            let ceremony = keys::map(path, &args.statement.key_options())?;
             ceremony
                 .import(&statement, trial.as_ref(), &options)
-                .map_err(|error| error.in_file(files::name(path)))
+                .map_err(|error| error.in_file(input::name(path)))
         }
         None => tacit::setup(&statement, &options),
     });
     let key = key?;
     let verifying_key = key.verifying_key();
     let (verifying_bytes, json) = (verifying_key.to_bytes(), verifying_key.to_json());
-    let contents = Vec::from_iter(
-        [key.as_bytes(), &verifying_bytes].into_iter().chain(json.as_ref().map(String::as_bytes)),
-    );
-    files::create_folder(&args.out)?;
-    files::write_all(&Vec::from_iter(
-        paths.iter().zip(&contents).map(|(path, bytes)| Output::public(path, bytes)),
-    ))?;
+    let contents =
+        [key.as_bytes(), &verifying_bytes, json.as_deref().unwrap_or_default().as_bytes()];
+    let _made = Folder::create(&args.out)?;
+    outputs.write(&contents)?;
 
     let (name, verb) =
         (args.statement.name(&statement), if args.zkey.is_some() { "imported" } else { "made" });
@@ -56,11 +64,9 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         count(key.cost().constraints),
         figure(setup_ms)
     );
-    text.extend(
-        paths.iter().zip(contents).map(|(path, bytes)| {
-            format!("wrote {} ({} bytes)\n", path.display(), count(bytes.len()))
-        }),
-    );
+    text.extend(paths.iter().zip(contents).filter(|(_, bytes)| !bytes.is_empty()).map(
+        |(path, bytes)| format!("wrote {} ({} bytes)\n", input::name(path), count(bytes.len())),
+    ));
     let mut outcome = Outcome::text(text);
     let warning = if key.is_from_one_party() {
         Some(if key.system() == System::HonkKzg { ONE_PARTY_POWERS } else { ONE_PARTY }.to_owned())
@@ -79,9 +85,6 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         None
     };
     outcome.warnings.extend(warning);
-    if json.is_none() && paths[2].exists() {
-        outcome.warnings.push(format!("{} belongs to an earlier key", paths[2].display()));
-    }
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
         outcome.add_proving_key(&key);

@@ -3,17 +3,27 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 use tacit::ErrorKind;
 use tacit::shuffle::{Ciphertexts, Options, PublicKey, SecretKey};
+use tacit_core::Error;
+use tacit_core::format::Format;
+use tacit_core::header::Kind;
 use tacit_core::text::Text;
+use tacit_dlog::shuffle::{MAX_CIPHERTEXTS, MAX_MESSAGE_BYTES, width_for};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
+use zeroize::Zeroizing;
 
 use super::claims::{blame_rejection, read_proof, rejected_if_malformed};
-use super::{MAX_VALUES_BYTES, Session, rounded, write_keys};
+use super::{Session, rounded};
 use crate::args::{Mix, Shuffle};
-use crate::files::{self, Output};
+use crate::input::{self, Input};
 use crate::outcome::Outcome;
+use crate::output::Content;
 
-const MAX_KEY_BYTES: u64 = 1 << 20;
+/// The header, the key, the counts and the points.
+const MAX_LIST_BYTES: u64 = 46 + 64 * MAX_CIPHERTEXTS as u64;
+/// A ciphertext's 30 bytes and a line's end, in UTF-16.
+const MAX_MESSAGES_BYTES: u64 = 64 * MAX_CIPHERTEXTS as u64 + 2;
+const LIST: Content = Content::ours(Kind::Ciphertexts);
 /// What stands for a row that holds no line of text.
 const SPOILED: &str = "\u{fffd}";
 /// A warning lists this many such rows.
@@ -21,41 +31,40 @@ const ROWS_SHOWN: usize = 10;
 
 pub fn run(session: &Session, command: &Shuffle) -> tacit::Result<Outcome> {
     session.finish(match command {
-        Shuffle::Keygen { secret_key, public_key } => keygen(secret_key, public_key)?,
+        Shuffle::Keygen { secret_key, public_key } => session
+            .write_keys([secret_key, public_key], || {
+                SecretKey::generate().map(|key| [key.to_bytes(), key.public_key().to_bytes()])
+            })?,
         Shuffle::Encrypt { public_key, messages, max_bytes, out } => {
-            encrypt(public_key, messages, *max_bytes, out)?
+            encrypt(session, public_key, messages, *max_bytes, out)?
         }
-        Shuffle::Mix(args) => mix(args)?,
+        Shuffle::Mix(args) => mix(session, args)?,
         Shuffle::Verify(args) => return session.verdict(|outcome| verify(args, outcome)),
-        Shuffle::Decrypt { secret_key, input, out } => decrypt(secret_key, input, out)?,
+        Shuffle::Decrypt { secret_key, input, out } => decrypt(session, secret_key, input, out)?,
     })
 }
 
-fn keygen(secret_path: &Path, public_path: &Path) -> tacit::Result<Outcome> {
-    let key = SecretKey::generate()?;
-    write_keys([secret_path, public_path], key.to_bytes(), &key.public_key().to_bytes())
-}
-
 fn encrypt(
+    session: &Session,
     key_path: &Path,
     messages: &Path,
     max_bytes: Option<u32>,
     out: &Path,
 ) -> tacit::Result<Outcome> {
-    files::check_inputs(&[key_path, messages])?;
-    files::check_outputs(&[("--out", out)], &[("the key", key_path), ("the messages", messages)])?;
-    let (key, file) =
-        (read_key(key_path)?, files::read_secret(messages, MAX_VALUES_BYTES, "list of messages")?);
-    let text = Text::decode(&file).map_err(|error| error.in_file(files::name(messages)))?;
+    let inputs = [("the key", Some(key_path)), ("the messages", Some(messages))];
+    let outputs = session.outputs(&[("--out", Some(out), LIST)], &inputs)?;
+    let key = read_key(key_path)?;
+    let file = read_messages(messages, max_bytes.unwrap_or(0) as usize)?;
+    let text = Text::decode(&file).map_err(|error| error.in_file(input::name(messages)))?;
     let lines = lines(&text);
     let list = match max_bytes {
         Some(max_bytes) => key.encrypt_padded(&lines, max_bytes as usize),
         None => key.encrypt(&lines),
     };
-    let list = list.map_err(|error| error.in_file(files::name(messages)))?;
-    files::write_all(&[Output::public(out, list.as_bytes())])?;
+    let list = list.map_err(|error| error.in_file(input::name(messages)))?;
+    outputs.write(&[list.as_bytes()])?;
     let mut outcome =
-        described(&list, format!("encrypted {}\nwrote {}\n", shape(&list), out.display()));
+        described(&list, format!("encrypted {}\nwrote {}\n", shape(&list), input::name(out)));
     let blank = lines.iter().filter(|line| line.trim().is_empty()).count();
     outcome.warnings.extend(
         (blank > 0).then(|| format!("blank lines: {}; each is a message too", count(blank))),
@@ -63,32 +72,74 @@ fn encrypt(
     Ok(outcome)
 }
 
-/// A line ends at LF, CRLF or a lone CR. An empty line is a message.
+/// Reads no further than the messages, each padded to `least_bytes`, can fit a list.
+fn read_messages(path: &Path, least_bytes: usize) -> tacit::Result<Zeroizing<Vec<u8>>> {
+    let file = Input::open_secret(path, "list of messages")?;
+    // Any line can be a message, a line of JSON or markup too.
+    let is_no_list = |format: &Format| {
+        matches!(
+            format,
+            Format::Ours(_) | Format::Archive(_) | Format::LfsPointer | Format::RingSignature
+        )
+    };
+    if let Some(format) = file.format().filter(is_no_list) {
+        return Err(format.refusal("a list of messages").in_file(input::name(path)).into());
+    }
+    let unit = if matches!(file.start(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) { 2 } else { 1 };
+    let (mut feeds, mut returns, mut length, mut longest) = (0, 0, 0usize, least_bytes);
+    let check = |piece: &[u8]| {
+        for part in piece.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')) {
+            length += part.len();
+            // Its end and a byte order mark are no part of a message.
+            longest = longest.max((length / unit).saturating_sub(4));
+            if longest > MAX_MESSAGE_BYTES {
+                let cause =
+                    format!("a message must be one line of at most {MAX_MESSAGE_BYTES} bytes");
+                return Err(Error::input(cause).at_line(feeds.max(returns) + 1));
+            }
+            match part.last() {
+                Some(b'\n') => (feeds, length) = (feeds + 1, 0),
+                Some(b'\r') => (returns, length) = (returns + 1, 0),
+                _ => (),
+            }
+        }
+        if feeds.max(returns) * width_for(longest) > MAX_CIPHERTEXTS {
+            return Err(Error::input(format!(
+                "the messages are over the limit of {MAX_CIPHERTEXTS} ciphertexts in a list"
+            )));
+        }
+        Ok(())
+    };
+    Ok(file.read_checked(MAX_MESSAGES_BYTES, "list of messages", check)?)
+}
+
+/// A line ends at LF, CRLF or a lone CR. An empty line is a message. Files that were joined leave a
+/// byte order mark or a Ctrl-Z at the start of a line.
 fn lines(text: &str) -> Vec<&str> {
-    text.split_terminator('\n')
+    const SEAMS: [char; 2] = ['\u{feff}', '\x1a'];
+    text.trim_end_matches(SEAMS)
+        .split_terminator('\n')
         .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+        .map(|line| line.trim_start_matches(SEAMS))
         .collect()
 }
 
-fn mix(args: &Mix) -> tacit::Result<Outcome> {
-    let inputs = Vec::from_iter(args.inputs.iter().map(PathBuf::as_path));
-    files::check_inputs(&[&inputs[..], &[&args.public_key]].concat())?;
-    let mut named = vec![("the key", &*args.public_key)];
-    named.extend(inputs.iter().map(|&path| ("the input", path)));
-    files::check_outputs(&[("--out", &args.out), ("--proof", &args.proof)], &named)?;
+fn mix(session: &Session, args: &Mix) -> tacit::Result<Outcome> {
+    let mut inputs = vec![("the key", Some(&*args.public_key))];
+    inputs.extend(args.inputs.iter().map(|path| ("the input", Some(&**path))));
+    let wanted =
+        [("--out", Some(&*args.out), LIST), ("--proof", Some(&args.proof), Content::Proof)];
+    let outputs = session.outputs(&wanted, &inputs)?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         Ok((read_key(&args.public_key)?, read_lists(&args.inputs)?))
     });
     let (key, input) = loaded?;
     let (mixed, prove_ms) =
-        timed(|| key.mix(&input, &Options::new().context(args.context.bytes())));
-    let (output, proof) = mixed.map_err(|error| error.in_file(files::name(&args.inputs[0])))?;
-    files::write_all(&[
-        Output::public(&args.out, output.as_bytes()),
-        Output::public(&args.proof, &proof),
-    ])?;
+        timed(|| key.mix(&input, &args.context.added_to(Options::new(), Options::context)));
+    let (output, proof) = mixed.map_err(|error| error.in_file(input::name(&args.inputs[0])))?;
+    outputs.write(&[output.as_bytes(), &proof])?;
 
-    let (out, proof_path) = (args.out.display(), args.proof.display());
+    let (out, proof_path) = (input::name(&args.out), input::name(&args.proof));
     let mut outcome = described(
         &input,
         format!(
@@ -105,22 +156,31 @@ fn mix(args: &Mix) -> tacit::Result<Outcome> {
 
 fn verify(args: &Mix, outcome: &mut Outcome) -> tacit::Result<()> {
     let paths = args.inputs.iter().chain([&args.public_key, &args.out, &args.proof]);
-    files::check_inputs(&Vec::from_iter(paths.map(PathBuf::as_path)))?;
+    input::check_one_stream(paths.map(PathBuf::as_path))?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let (key, input, proof) =
             (read_key(&args.public_key)?, read_lists(&args.inputs)?, read_proof(&args.proof)?);
-        let output = Ciphertexts::from_bytes(files::read(&args.out, MAX_VALUES_BYTES, "list")?);
+        let output = Ciphertexts::from_bytes(input::read_kind(
+            &args.out,
+            Kind::Ciphertexts,
+            MAX_LIST_BYTES,
+        )?);
         Ok((key, input, rejected_if_malformed(&args.out, output)?, proof))
     });
     let (key, input, output, proof) = loaded?;
     let (verdict, verify_ms) = timed(|| {
-        key.verify(&input, &output, &proof, &Options::new().context(args.context.bytes()))
+        key.verify(
+            &input,
+            &output,
+            &proof,
+            &args.context.added_to(Options::new(), Options::context),
+        )
     });
     *outcome = described(&input, String::new());
     add_proof(outcome, &input, &proof);
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
     blame_rejection(&args.proof, verdict).map_err(|error| match error.kind() {
-        ErrorKind::Input => error.in_file(files::name(&args.inputs[0])),
+        ErrorKind::Input => error.in_file(input::name(&args.inputs[0])),
         _ => error,
     })?;
     outcome.text = format!(
@@ -129,23 +189,28 @@ fn verify(args: &Mix, outcome: &mut Outcome) -> tacit::Result<()> {
         figure(verify_ms),
         figure(load_ms)
     );
+    outcome.add_context(args.context.bytes());
     Ok(())
 }
 
-fn decrypt(key_path: &Path, input: &Path, out: &Path) -> tacit::Result<Outcome> {
-    files::check_inputs(&[key_path, input])?;
-    files::check_outputs(&[("--out", out)], &[("the key", key_path), ("the input", input)])?;
-    let key = SecretKey::from_bytes(&files::read_secret(key_path, MAX_KEY_BYTES, "key")?)
-        .map_err(|error| error.in_file(files::name(key_path)))?;
-    let list = read_list(input)?;
-    let messages = key.decrypt(&list).map_err(|error| error.in_file(files::name(input)))?;
+fn decrypt(
+    session: &Session,
+    key_path: &Path,
+    list_path: &Path,
+    out: &Path,
+) -> tacit::Result<Outcome> {
+    let inputs = [("the key", Some(key_path)), ("the input", Some(list_path))];
+    let outputs = session.outputs(&[("--out", Some(out), Content::Secret)], &inputs)?;
+    let key = input::parse_secret(key_path, "key", SecretKey::from_bytes)?;
+    let list = read_list(list_path)?;
+    let messages = key.decrypt(&list).map_err(|error| error.in_file(input::name(list_path)))?;
     let text = String::from_iter(
         messages.iter().flat_map(|message| [message.as_deref().unwrap_or(SPOILED), "\n"]),
     );
-    files::write_all(&[Output::public(out, text.as_bytes())])?;
+    outputs.write(&[text.as_bytes()])?;
 
     let mut outcome =
-        described(&list, format!("decrypted {}\nwrote {}\n", shape(&list), out.display()));
+        described(&list, format!("decrypted {}\nwrote {}\n", shape(&list), input::name(out)));
     let spoiled = Vec::from_iter(
         (1..)
             .zip(&messages)
@@ -165,13 +230,12 @@ fn decrypt(key_path: &Path, input: &Path, out: &Path) -> tacit::Result<Outcome> 
 }
 
 fn read_key(path: &Path) -> tacit::Result<PublicKey> {
-    PublicKey::from_bytes(&files::read(path, MAX_KEY_BYTES, "key")?)
-        .map_err(|error| error.in_file(files::name(path)))
+    input::parse(path, "key", PublicKey::from_bytes)
 }
 
 fn read_list(path: &Path) -> tacit::Result<Ciphertexts> {
-    Ciphertexts::from_bytes(files::read(path, MAX_VALUES_BYTES, "list")?)
-        .map_err(|error| error.in_file(files::name(path)))
+    Ciphertexts::from_bytes(input::read_kind(path, Kind::Ciphertexts, MAX_LIST_BYTES)?)
+        .map_err(|error| error.in_file(input::name(path)))
 }
 
 fn read_lists(paths: &[PathBuf]) -> tacit::Result<Ciphertexts> {
@@ -182,7 +246,7 @@ fn read_lists(paths: &[PathBuf]) -> tacit::Result<Ciphertexts> {
     Ciphertexts::join(&lists).map_err(|error| {
         let joins = |&last: &usize| Ciphertexts::join(&lists[..=last]).is_ok();
         let culprit = Vec::from_iter(0..lists.len() - 1).partition_point(joins);
-        error.in_file(files::name(&paths[culprit]))
+        error.in_file(input::name(&paths[culprit]))
     })
 }
 

@@ -6,18 +6,20 @@ use tacit_lab::timed;
 use super::claims::Claim;
 use super::{Session, proof_file, rounded};
 use crate::args::Wrap;
-use crate::files::{self, Output};
+use crate::input;
 use crate::outcome::Outcome;
+use crate::output::Content;
 use crate::statement::Subject;
 
 pub fn run(session: &Session, args: &Wrap) -> tacit::Result<Outcome> {
-    files::check_inputs(&[&args.key.statement, &args.proof, &args.public])?;
-    let inputs = [
-        ("the key", args.key.file()),
-        ("--proof", Some(&args.proof)),
-        ("--public", Some(&args.public)),
-    ];
-    files::check_outputs(&[("--out", &args.out)], &files::present(inputs))?;
+    let outputs = session.outputs(
+        &[("--out", Some(&args.out), Content::Proof)],
+        &[
+            ("the key", args.key.file()),
+            ("--proof", Some(&args.proof)),
+            ("--public", Some(&args.public)),
+        ],
+    )?;
 
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let key = match args.key.load()? {
@@ -35,21 +37,26 @@ pub fn run(session: &Session, args: &Wrap) -> tacit::Result<Outcome> {
         ))
     });
     let (claim, key) = loaded?;
-    let (wrapped, prove_ms) =
-        timed(|| key.wrap(&claim.public, &claim.proof, &args.context.added_to(Options::new())));
+    let (wrapped, prove_ms) = timed(|| {
+        key.wrap(
+            &claim.public,
+            &claim.proof,
+            &args.context.added_to(Options::new(), Options::context),
+        )
+    });
     let wrapped = claim.blame(wrapped).map_err(|error| match error.kind() {
         ErrorKind::Input => args.key.blame(error),
         _ => error,
     })?;
     let bytes = proof_file(&wrapped, &args.out);
-    files::write_all(&[Output::public(&args.out, &bytes)])?;
+    outputs.write(&[&bytes])?;
 
     let name = args.key.name(key.statement());
     let mut outcome = Outcome::text(format!(
         "wrapped a proof of {name} in {} ms, after {} ms of loading\nwrote {} ({} bytes, from {})\n",
         figure(prove_ms),
         figure(load_ms),
-        args.out.display(),
+        input::name(&args.out),
         count(bytes.len()),
         count(claim.proof_bytes),
     ));

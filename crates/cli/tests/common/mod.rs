@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+pub const RANDAO: &str =
+    "--randao 0707070707070707070707070707070707070707070707070707070707070707";
+
 pub struct Folder(tempfile::TempDir);
 
 pub struct Run {
@@ -48,6 +51,17 @@ impl Folder {
             entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+
+    /// Every file below it, with its checksum.
+    pub fn contents(&self) -> String {
+        self.shell("find . -type f -exec cksum {} + | sort").stdout
+    }
+
+    #[cfg(unix)]
+    pub fn mode(&self, name: &str) -> u32 {
+        std::os::unix::fs::PermissionsExt::mode(&self.path(name).metadata().unwrap().permissions())
+            & 0o777
     }
 
     /// `tacit` with the words of `line`.

@@ -12,7 +12,7 @@ use tacit_algebra::argument::{Check, Prover, Rejection, Verifier};
 use tacit_algebra::generators::Generators;
 use tacit_algebra::group::{Group, Ristretto};
 use tacit_algebra::scalars;
-use tacit_core::header::{self, Kind};
+use tacit_core::header::Kind;
 use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result, memory};
@@ -47,8 +47,7 @@ impl Method {
 
     /// The method that a proof names.
     pub fn of(proof: &[u8]) -> Result<Self> {
-        let number =
-            header::body(proof, Kind::RangeProof).map_err(Error::rejected)?.first().copied();
+        let number = tacit_core::file::proof_body(proof, Kind::RangeProof)?.first().copied();
         let mut methods =
             [Self::Digits, Self::Qesa, Self::QesaShort, Self::Bulletproofs].into_iter();
         methods

@@ -26,6 +26,11 @@ const LINE_ENDS: [char; 10] =
 /// All fail with probability 2^−212.
 const TRIES: usize = 512;
 
+/// The ciphertexts in a row for messages of up to so many bytes.
+pub fn width_for(bytes: usize) -> usize {
+    bytes.div_ceil(PIECE_BYTES).max(1)
+}
+
 /// Encrypts each message as a row, padded to `max_bytes` or else to the longest.
 pub fn encrypt(
     kernels: Kernels,
@@ -43,9 +48,16 @@ pub fn encrypt(
             let cause = format!("a message must be one line of at most {limit} bytes");
             return Err(Error::input(cause).at_line(line));
         }
+        // Nobody sees these, and they would make one vote count as another and mark it through any mix.
+        let is_stray = |&mark: &char| mark == '\u{feff}' || mark.is_control() && mark != '\t';
+        if let Some(mark) = message.chars().find(is_stray) {
+            let name = if mark.is_control() { "control character" } else { "byte order mark" };
+            let cause = format!("the message has a stray {name}, U+{:04X}", u32::from(mark));
+            return Err(Error::input(cause).at_line(line));
+        }
     }
     let longest = max_bytes.or(messages.iter().map(|message| message.len()).max());
-    let width = longest.unwrap_or(0).div_ceil(PIECE_BYTES).max(1);
+    let width = width_for(longest.unwrap_or(0));
     List::check_size(messages.len(), width)?;
     let piece = |place: usize| {
         messages[place / width]

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use ark_ec::AffineRepr;
 use ark_ff::BigInt;
 use tacit_algebra::group::{Group, Ristretto, Sums};
-use tacit_core::bytes::{Reader, Writer};
+use tacit_core::bytes::Writer;
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, Result, memory};
 use tacit_kernels::{FixedBase, Kernels, Point, SecretBuffer, to_affine};
@@ -32,9 +32,7 @@ pub struct List {
 impl List {
     /// Reads a file, and checks every point.
     pub fn from_bytes(kernels: Kernels, file: Vec<u8>) -> Result<Self> {
-        header::body(&file, Kind::Ciphertexts).map_err(Error::input)?;
-        let mut reader = Reader::new(&file);
-        reader.range(1, header::BYTES, "the header")?;
+        let mut reader = tacit_core::file::open(&file, Kind::Ciphertexts)?;
         let key = PublicKey::from_encoding(reader.value("the public key")?)?;
         let (rows, width) = (reader.count("the number of rows")?, reader.count("the width")?);
         Self::check_size(rows, width)?;

@@ -14,7 +14,7 @@ use tacit_algebra::argument::{Basis, Check, Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Generators, Side, Sum};
 use tacit_algebra::group::{Ristretto, Sums};
 use tacit_algebra::scalars::{self, Secrets};
-use tacit_core::header::{self, Kind};
+use tacit_core::header::Kind;
 use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result, memory};
@@ -75,7 +75,7 @@ pub fn verify(
     context: &[u8],
 ) -> Result<()> {
     check_key(key, input)?;
-    let messages = header::body(proof, Kind::ShuffleProof).map_err(Error::rejected)?;
+    let messages = tacit_core::file::proof_body(proof, Kind::ShuffleProof)?;
     if (output.key, output.rows(), output.width) != (input.key, input.rows(), input.width) {
         let describe = |list: &List| format!("{} rows of {} ciphertexts", list.rows(), list.width);
         return Err(Error::rejected(match output.key == input.key {

@@ -45,7 +45,7 @@ pub fn prove_with_key(case: &Case, subject: &Subject, path: &Path) -> tacit::Res
     let kept = std::cell::OnceCell::new();
     let ((statement, secret), options) = (subject.load()?, Options::new());
     case.sample(|| {
-        let (key, load_ms) = timed(|| ProvingKey::open(path, &options));
+        let (key, load_ms) = timed(|| ProvingKey::map(path, &options));
         let key = key?;
         // A stored key does not hold the function of a circuit in Rust.
         let ((proof, public), mut proving) = measured("prove_ms", || match subject {

@@ -47,7 +47,12 @@ pub(crate) fn range_commands(case: &Case, count: usize, is_cold: bool) -> tacit:
     commands.write("secret", serde_json::json!(values(64, count)).to_string().as_bytes())?;
     case.sample(|| {
         Ok(vec![
-            ("prove_ms", commands.time(&format!("range prove --secret secret {shared}"))?),
+            (
+                "prove_ms",
+                commands.time(&format!(
+                    "range prove --secret secret --openings openings --force {shared}"
+                ))?,
+            ),
             ("verify_ms", commands.time(&format!("range verify {shared}"))?),
         ])
     })

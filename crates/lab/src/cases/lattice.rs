@@ -1,4 +1,4 @@
-//! Proofs about Ring-LWE ciphertexts, at the default parameters.
+//! Proofs about Ring-LWE ciphertexts, at the study's parameters.
 
 use tacit::lattice::{Options, Parameters, SecretKey};
 
@@ -17,9 +17,9 @@ pub(crate) fn prove(
     count: usize,
 ) -> tacit::Result<Samples> {
     let (key, phases) =
-        (SecretKey::generate(Parameters::default())?.public_key(), Phases::follow());
+        (SecretKey::generate(Parameters::insecure(1024, 8191, 4)?)?.public_key(), Phases::follow());
     let (options, messages) = (
-        Options::new().curve(curve.parse()?).protocol(protocol.parse()?),
+        Options::new().insecure_parameters().curve(curve.parse()?).protocol(protocol.parse()?),
         vec![message(MESSAGE_BYTES); count],
     );
     case.sample(|| {
@@ -53,13 +53,15 @@ pub(crate) fn commands(
 ) -> tacit::Result<Samples> {
     let commands = Commands::new(case.threads, is_cold)?;
     commands.write("message", &message(MESSAGE_BYTES))?;
-    commands.time("lattice keygen --secret-key secret --public-key key")?;
+    commands.time("lattice keygen --secret-key secret --public-key key --modulus 8191 --bound 4 --insecure-parameters")?;
     let shared = format!("--public-key key --proof proof --curve {curve} --protocol {protocol}");
     case.sample(|| {
         Ok(vec![
             (
                 "prove_ms",
-                commands.time(&format!("lattice encrypt --message message --out out {shared}"))?,
+                commands.time(&format!(
+                    "lattice encrypt --insecure-parameters --message message --out out {shared}"
+                ))?,
             ),
             ("verify_ms", commands.time(&format!("lattice verify --in out {shared}"))?),
         ])

@@ -61,7 +61,7 @@ impl Party {
                         Proof::from_bytes(read(&proof_file)?)?,
                         Public::read(&statement, &read(&public_file)?)?,
                     );
-                    let (key, load_ms) = timed(|| ProvingKey::open(&key_file, &options));
+                    let (key, load_ms) = timed(|| ProvingKey::map(&key_file, &options));
                     let key = key?;
                     let (wrapped, mut figures) =
                         measured("prove_ms", || key.wrap(&public, &proof, &options))?;

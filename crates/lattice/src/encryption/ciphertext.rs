@@ -3,12 +3,12 @@
 //!
 //! A shorter message is followed by the byte 1 and by zeros, so that its length stays hidden.
 
-use tacit_core::bytes::{Reader, Writer};
-use tacit_core::header::{self, Kind};
+use tacit_core::bytes::Writer;
+use tacit_core::header::Kind;
 use tacit_core::random::Hedged;
 use tacit_core::secrecy::disclose;
 use tacit_core::transcript::Transcript;
-use tacit_core::{Error, Result};
+use tacit_core::{Error, Result, file};
 use tacit_kernels::Kernels;
 use tracing::info_span;
 use zeroize::Zeroizing;
@@ -32,9 +32,7 @@ pub struct Ciphertext {
 impl Ciphertext {
     /// Reads a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        header::body(bytes, Kind::LatticeCiphertext).map_err(Error::input)?;
-        let mut reader = Reader::new(bytes);
-        reader.range(1, header::BYTES, "the header")?;
+        let mut reader = file::open(bytes, Kind::LatticeCiphertext)?;
         let (parameters, fingerprint) =
             (Parameters::read(&mut reader)?, reader.value("the key's fingerprint")?);
         let error = reader.error("the padding flag is neither 0 nor 1");

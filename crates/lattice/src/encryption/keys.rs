@@ -48,7 +48,12 @@ impl PublicKey {
 
     /// Tells the key from others that were not made to collide with it. Proofs bind the whole key.
     pub(super) fn fingerprint(&self) -> [u8; 8] {
-        blake3::hash(&self.to_bytes()).as_bytes().as_chunks().0[0]
+        self.digest().as_chunks().0[0]
+    }
+
+    /// Tells the key from all others.
+    pub fn digest(&self) -> [u8; 32] {
+        blake3::hash(&self.to_bytes()).into()
     }
 
     fn start(&self, kind: Kind) -> Vec<u8> {

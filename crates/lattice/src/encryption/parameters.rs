@@ -9,6 +9,10 @@ use tacit_core::{Error, Result};
 use crate::matrix::{Matrix, Ring};
 use crate::modulus::fill_uniform;
 
+/// For each degree, the bits of the largest modulus that the homomorphic encryption standard allows for
+/// 128 bits of security, with ternary secrets and noise of deviation about 3.
+const STANDARD_BITS: [(usize, u32); 3] = [(1024, 27), (2048, 54), (4096, 109)];
+
 /// A ring, and the bound B of noise that is uniform from −B to B − 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameters {
@@ -41,6 +45,42 @@ impl Parameters {
             .with_help(format!("use a modulus above {:.0}", 16.0 * parameters.deviation())));
         }
         Ok(parameters)
+    }
+
+    /// Fails unless they hide messages, and every proven ciphertext decrypts.
+    pub fn check_security(&self) -> Result<()> {
+        let (degree, bound) = (self.ring.degree as u128, u128::from(self.bound));
+        let most_noise = 8 * degree * bound * bound + 4 * bound + 2;
+        if !self.is_within_standard() {
+            let cause = format!(
+                "{self} are outside the homomorphic encryption standard's table, so messages may not stay hidden"
+            );
+            Err(Error::input(cause).with_help(
+                "use a degree of at least 1024, a bound of at least 2, and a smaller modulus or a larger degree",
+            ))
+        } else if self.ring.modulus() <= most_noise {
+            let cause = format!(
+                "with {self}, a proven ciphertext can decrypt wrongly, and that reveals the key"
+            );
+            Err(Error::input(cause).with_help(format!("use a modulus above {most_noise}")))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Whether σ ≥ 1 and 3q ≤ σ·2^b, for σ² = (4B² − 1)/12 and the standard's b. Squared, the second
+    /// is 27q² ≤ (4B² − 1)·2^(2b − 2).
+    fn is_within_standard(&self) -> bool {
+        let twelve_variances = 4 * u128::from(self.bound).pow(2) - 1;
+        let square = self.ring.modulus().pow(2);
+        let row = STANDARD_BITS.into_iter().find(|&(degree, _)| degree == self.ring.degree);
+        twelve_variances >= 12
+            && row.is_some_and(|(_, bits)| {
+                1u128.checked_shl(2 * bits - 2).is_none_or(|scale| {
+                    27 * (square / scale) + (27 * (square % scale)).div_ceil(scale)
+                        <= twelve_variances
+                })
+            })
     }
 
     /// The ring.

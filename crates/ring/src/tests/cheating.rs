@@ -46,7 +46,7 @@ fn changing<G: Host>(
 
 impl<G: Host> Game<G> {
     fn new(curve: KeyCurve) -> Self {
-        let leaves = validators(curve, &Vec::from_iter((1..=40u64).map(key))).leaves;
+        let leaves = validators(curve, &Vec::from_iter((1..=40u64).map(key))).listed;
         let qesa = Qesa::read(
             kernels(),
             40,
@@ -379,7 +379,7 @@ fn no_variable_can_change_alone<G: Host>(game: &Game<G>) {
 fn both_spellings_of_a_top_digit_give_one_key_image() {
     let secret = key(integer::difference(BigInt::from(6u8) << 252, &BigInt::one()));
     let mut game = Game::<Curve381>::new(KeyCurve::Bls12_381);
-    game.leaves = validators(game.curve, [&secret]).leaves;
+    game.leaves = validators(game.curve, [&secret]).listed;
     game.qesa = Qesa::read(
         kernels(),
         1,

@@ -67,7 +67,7 @@ fn the_last_entry_of_a_full_cap_opens() {
         (1..1 << 20)
             .flat_map(|x: u64| <[u8; 48]>::try_from(BigInt::<6>::from(x).to_bytes_be()).unwrap()),
     );
-    validators.leaves.splice(..0, filler);
+    validators.listed.splice(..0, filler);
     let ring = build(&validators);
     let member = ring.member(&signer).unwrap();
     let signature = member.ticket_regardless(&SLOT).unwrap().sign(b"list").unwrap();
@@ -86,8 +86,8 @@ fn a_table_that_does_not_match_its_keys_gives_no_signature() {
     let mut bytes = build(&validators(KeyCurve::Bls12_381, &keys)).as_bytes().to_vec();
     *bytes.last_mut().unwrap() ^= 1;
     tacit_core::file::seal(&mut bytes);
-    let ring = Ring::read(kernels(), tacit_core::file::Bytes::Owned(bytes)).unwrap();
-    assert!(std::sync::Arc::new(ring).member(&keys[0]).unwrap().ticket(&SLOT).is_err());
+    let read = Ring::read(kernels(), tacit_core::file::Bytes::Owned(bytes));
+    assert!(read.is_err_and(|error| error.to_string().contains("do not match its keys")));
 }
 
 #[test]

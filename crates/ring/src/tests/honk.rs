@@ -25,7 +25,7 @@ struct Game {
 
 impl Game {
     fn new(curve: KeyCurve) -> Self {
-        let leaves = validators(curve, &Vec::from_iter((1..=40u64).map(key))).leaves;
+        let leaves = validators(curve, &Vec::from_iter((1..=40u64).map(key))).listed;
         let tree = Tree::read(
             40,
             &mut Reader::new(&hash_leaves(kernels(), &leaves, curve.point_bytes(), [&[]; 2])),

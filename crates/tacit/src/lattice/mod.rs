@@ -1,7 +1,6 @@
 //! Ring-LWE ciphertexts with a proof that they are well formed, and short solutions in general.
 //!
-//! The proofs rest on discrete logarithms, so they are not post-quantum. The default parameters are
-//! for demonstration, and under them a valid proof does not guarantee decryption.
+//! The proofs rest on discrete logarithms, so they are not post-quantum.
 //!
 //! ```
 //! use tacit::lattice::{Options, Parameters, SecretKey};
@@ -25,7 +24,7 @@ use tacit_lattice::Method;
 
 use crate::Result;
 use crate::machine::chosen_kernels;
-use crate::options::named;
+use crate::options::{Context, named};
 
 /// The group that a proof lives in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,11 +83,12 @@ impl Protocol {
 pub struct Options {
     curve: Option<Curve>,
     protocol: Option<Protocol>,
-    context: Vec<u8>,
+    context: Context,
+    allows_insecure_parameters: bool,
 }
 
 impl Options {
-    /// Proves with the defaults, verifies any curve and protocol, and has an empty context.
+    /// Proves with the defaults, verifies any curve and protocol, and has no context.
     pub fn new() -> Self {
         Self::default()
     }
@@ -105,7 +105,12 @@ impl Options {
 
     /// Binds the proof to its use. It verifies only under the same context.
     pub fn context(self, context: &[u8]) -> Self {
-        Self { context: context.to_vec(), ..self }
+        Self { context: Context::new(context), ..self }
+    }
+
+    /// Encrypts under a key whose parameters [`Parameters::new`] would refuse.
+    pub fn insecure_parameters(self) -> Self {
+        Self { allows_insecure_parameters: true, ..self }
     }
 
     fn prove(&self, statement: &tacit_lattice::Statement, secret: &[i64]) -> Result<Vec<u8>> {
@@ -122,7 +127,7 @@ impl Options {
             Method(curve, protocol),
             statement,
             secret,
-            &self.context,
+            self.context.bytes()?,
         )?)
     }
 
@@ -141,6 +146,6 @@ impl Options {
                 return Err(Error::rejected(cause).into());
             }
         }
-        Ok(tacit_lattice::verify_all(chosen_kernels()?, batch, &self.context)?)
+        Ok(tacit_lattice::verify_all(chosen_kernels()?, batch, self.context.bytes()?)?)
     }
 }

@@ -81,8 +81,17 @@ impl Modulus {
 
 /// A circuit that calls any of these can be proven by Honk only. The costs are for 256 bits.
 impl Builder {
-    /// The residue with these limbs, which are required to have no more bits than the modulus: 24 gates.
+    /// The residue with these limbs, which are required to spell an integer below the modulus, so that
+    /// no other limbs give the same residue: about 55 gates.
     pub fn residue(&mut self, modulus: &Modulus, limbs: &[Value]) -> Residue {
+        let residue = self.unreduced_residue(modulus, limbs);
+        self.inner.require_below(&modulus.0, &residue.value);
+        residue
+    }
+
+    /// The residue of any integer with no more bits than the modulus, such as a digest: 24 gates. Two
+    /// sets of limbs can give the same residue, so never hash or compare these.
+    pub fn unreduced_residue(&mut self, modulus: &Modulus, limbs: &[Value]) -> Residue {
         self.expect(
             limbs.len() == modulus.limb_count(),
             "a residue needs as many limbs as its modulus says",

@@ -3,6 +3,7 @@ use std::fmt;
 use ark_ff::PrimeField;
 use serde_json::json;
 use tacit_algebra::{element, scalars};
+use tacit_core::format::Format;
 use tacit_core::json::Json;
 use tacit_core::text::Text;
 use tacit_core::transcript::Transcript;
@@ -10,7 +11,7 @@ use tacit_core::{Error, hex, random};
 use tacit_dlog::RistrettoScalar as Scalar;
 use zeroize::Zeroizing;
 
-use super::integer::{self, Integer};
+use super::integer::{self, Integer, MAX_TOTAL_BITS};
 use crate::Result;
 
 /// A Pedersen commitment on Ristretto, under the default generators of the `bulletproofs` crate.
@@ -21,6 +22,7 @@ pub struct Commitment([u8; 32]);
 #[derive(Clone)]
 pub struct Opening {
     value: Integer,
+    is_fresh: bool,
     pub(crate) scalars: Zeroizing<[Scalar; 2]>,
 }
 
@@ -37,11 +39,21 @@ impl Commitment {
 
     /// Reads `{"commitments": ["hex", …]}`.
     pub fn read_all(file: &[u8]) -> Result<Vec<Self>> {
+        Self::read_at_most(file, MAX_TOTAL_BITS)
+    }
+
+    /// As [`Self::read_all`], but it stops with an error after `limit` commitments.
+    pub fn read_at_most(file: &[u8], limit: usize) -> Result<Vec<Self>> {
+        Self::parse(file, limit)
+            .map_err(|error| error.explained(file, "a public file", &[Format::Public]))
+    }
+
+    fn parse(file: &[u8], limit: usize) -> Result<Vec<Self>> {
         let text = Text::decode(file)?;
         let list = Json::parse(&text)?
             .object("the public file")?
             .required("commitments")?
-            .array("\"commitments\"")?;
+            .array("\"commitments\"", limit)?;
         let commitments =
             list.into_iter().enumerate().map(|(index, value)| {
                 let name = format!("commitment {index}");
@@ -85,7 +97,11 @@ impl Opening {
             &Transcript::new("tacit blinding 1"),
             &scalars::to_bytes(&[value.to_scalar()]),
         )?;
-        Ok(Self { value, scalars: Zeroizing::new([value.to_scalar(), scalars::reduce(&*bytes)]) })
+        Ok(Self {
+            value,
+            is_fresh: true,
+            scalars: Zeroizing::new([value.to_scalar(), scalars::reduce(&*bytes)]),
+        })
     }
 
     /// The opening of a commitment that exists. The blinding is a little-endian scalar below the
@@ -95,12 +111,17 @@ impl Opening {
         let blinding = blinding
             .map(tacit_kernels::ConstantTime)
             .ok_or_else(|| Error::input("the blinding is not below the group's order"))?;
-        Ok(Self { value, scalars: Zeroizing::new([value.to_scalar(), blinding]) })
+        Ok(Self { value, is_fresh: false, scalars: Zeroizing::new([value.to_scalar(), blinding]) })
     }
 
     /// The value.
     pub fn value(&self) -> Integer {
         self.value
+    }
+
+    /// Whether Tacit drew the blinding, which then exists nowhere else.
+    pub fn is_fresh(&self) -> bool {
+        self.is_fresh
     }
 
     /// The blinding, as [`Self::with_blinding`] takes it.
@@ -116,10 +137,25 @@ impl Opening {
     /// Reads a JSON array of integers, which get fresh blindings, or of `{"value", "blinding"}`.
     /// Each number may be a string: decimal, or hex after `0x`.
     pub fn read_all(file: &[u8]) -> Result<Vec<Self>> {
+        Self::read_at_most(file, MAX_TOTAL_BITS)
+    }
+
+    /// As [`Self::read_all`], but it stops with an error after `limit` values.
+    pub fn read_at_most(file: &[u8], limit: usize) -> Result<Vec<Self>> {
+        Self::parse(file, limit)
+            .map_err(|error| error.explained(file, "a list of values", &[Format::Openings]))
+    }
+
+    fn parse(file: &[u8], limit: usize) -> Result<Vec<Self>> {
         let text = Text::decode(file)?;
-        let list = Json::parse(&text)?
-            .array("the secret")
-            .map_err(|error| error.with_help("write one value as [34]"))?;
+        let document = Json::parse(&text)?;
+        let list = document.array("the secret", limit).map_err(|error| {
+            if document.number().is_some() {
+                error.with_help("write one value as [34]")
+            } else {
+                error
+            }
+        })?;
         let mut openings = Vec::with_capacity(list.len());
         for (index, entry) in list.into_iter().enumerate() {
             let name = format!("value {index}");

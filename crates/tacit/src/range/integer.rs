@@ -10,6 +10,9 @@ use crate::Result;
 /// The bits of the widest range. The group's order is a little over 2 to this power.
 pub(crate) const MAX_BITS: u32 = 252;
 
+/// The most values in one proof, times the bits of their interval.
+pub(crate) const MAX_TOTAL_BITS: usize = 1 << 20;
+
 /// An integer whose magnitude is below 2^253. A commitment holds it modulo the group's order.
 ///
 /// It parses from decimal, or from hex after `0x`.
@@ -153,6 +156,11 @@ impl Interval {
             .into()),
             Some(width) => Ok(Self { minimum, width }),
         }
+    }
+
+    /// The most values that one proof can show to lie in it.
+    pub fn max_values(&self) -> usize {
+        MAX_TOTAL_BITS / self.width.num_bits().max(1) as usize
     }
 
     /// Whether `value` lies in it.

@@ -13,7 +13,6 @@
 mod commitment;
 mod integer;
 
-use ark_ff::BigInteger;
 pub use commitment::{Commitment, Opening};
 pub use integer::{Integer, Interval};
 use tacit_algebra::argument::{Batch, Rejection};
@@ -23,10 +22,7 @@ use tacit_dlog::range::{Claim, Method};
 
 use crate::Result;
 use crate::machine::chosen_kernels;
-use crate::options::named;
-
-/// The most values in one proof, times the bits of their interval.
-const MAX_TOTAL_BITS: usize = 1 << 20;
+use crate::options::{Context, named};
 
 /// A way to prove a range. All take the same commitments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,11 +77,11 @@ impl System {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     system: Option<System>,
-    context: Vec<u8>,
+    context: Context,
 }
 
 impl Options {
-    /// Proves with [`System::Digits`], verifies any system, and has an empty context.
+    /// Proves with [`System::Digits`], verifies any system, and has no context.
     pub fn new() -> Self {
         Self::default()
     }
@@ -97,7 +93,7 @@ impl Options {
 
     /// Binds the proof to its use. It verifies only under the same context.
     pub fn context(self, context: &[u8]) -> Self {
-        Self { context: context.to_vec(), ..self }
+        Self { context: Context::new(context), ..self }
     }
 
     fn claim<'a>(
@@ -105,14 +101,14 @@ impl Options {
         system: System,
         interval: &Interval,
         commitments: &'a [u8],
-    ) -> Claim<'a> {
-        Claim {
+    ) -> Result<Claim<'a>> {
+        Ok(Claim {
             method: system.method(),
             minimum: interval.minimum.to_scalar(),
             width: interval.width,
             commitments,
-            context: &self.context,
-        }
+            context: self.context.bytes()?,
+        })
     }
 }
 
@@ -133,7 +129,7 @@ pub fn prove(
     }
     let commitments = Commitment::to_all(openings);
     let encodings = Commitment::concat(&commitments);
-    let claim = options.claim(options.system.unwrap_or_default(), interval, &encodings);
+    let claim = options.claim(options.system.unwrap_or_default(), interval, &encodings)?;
     Ok((claim.prove(chosen_kernels()?, &Opening::scalars(openings))?, commitments))
 }
 
@@ -187,14 +183,14 @@ pub fn verify_batch(
         }
         check_count(commitments.len(), interval).map_err(Error::into_rejection)?;
         checks
-            .push(options.claim(system, interval, &Commitment::concat(commitments)).check(proof)?)
+            .push(options.claim(system, interval, &Commitment::concat(commitments))?.check(proof)?)
             .map_err(explain)?;
     }
     Ok(checks.finish().map_err(explain)?)
 }
 
 fn check_count(count: usize, interval: &Interval) -> tacit_core::Result<()> {
-    let most = MAX_TOTAL_BITS / interval.width.num_bits().max(1) as usize;
+    let most = interval.max_values();
     if !(1..=most).contains(&count) {
         return Err(Error::input(format!(
             "a proof for this interval has from 1 to {most} values, not {count}"

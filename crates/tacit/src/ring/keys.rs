@@ -20,7 +20,10 @@ pub enum Curve {
 named!(Curve, "curve", Bls12_381 = "bls12-381", Bn254 = "bn254");
 
 /// A validator's key. It is handled in constant time, wiped when dropped, and never printed.
-pub struct SecretKey(pub(super) tacit_ring::SecretKey);
+pub struct SecretKey {
+    pub(super) inner: tacit_ring::SecretKey,
+    pub(super) is_from_keystore: bool,
+}
 
 /// Public keys, in order. Their encoding is checked, but not that they are on the curve: nobody can
 /// sign for one that is not.
@@ -39,7 +42,7 @@ impl Curve {
 impl SecretKey {
     /// The key with these 32 big-endian bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self(tacit_ring::SecretKey::from_bytes(bytes)?))
+        Ok(Self { inner: tacit_ring::SecretKey::from_bytes(bytes)?, is_from_keystore: false })
     }
 
     /// Decrypts a keystore of EIP-2335. The password is normalised as the standard says.
@@ -49,12 +52,13 @@ impl SecretKey {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_keystore(keystore: &[u8], password: &str) -> Result<Self> {
-        Ok(Self(tacit_ring::keystore::decrypt(chosen_kernels()?, keystore, password)?))
+        let inner = tacit_ring::keystore::decrypt(chosen_kernels()?, keystore, password)?;
+        Ok(Self { inner, is_from_keystore: true })
     }
 
     /// Its compressed public key.
     pub fn public_key(&self, curve: Curve) -> Result<Vec<u8>> {
-        Ok(self.0.public_key(chosen_kernels()?, curve.inner())?)
+        Ok(self.inner.public_key(chosen_kernels()?, curve.inner())?)
     }
 }
 
@@ -70,7 +74,10 @@ impl Validators {
     }
 
     /// Adds the keys of a Beacon API response, of deposit data, or of a list with one in hex on each
-    /// line. A response gives its active validators in the order of their indices. It is read as a stream.
+    /// line. It is read as a stream.
+    ///
+    /// All responses count as pages of one, which gives its active validators in the order of their indices.
+    /// An optimistic response is refused, and so is a ring from pages that leave out an index.
     ///
     /// ```no_run
     /// use tacit::ring::{Curve, Validators};
@@ -81,6 +88,11 @@ impl Validators {
     /// ```
     pub fn extend_from_reader(&mut self, mut file: impl Read) -> Result<()> {
         Ok(self.0.read(&mut file)?)
+    }
+
+    /// Lets the responses leave out validators, as one that is filtered by status does.
+    pub fn allow_partial_responses(&mut self) {
+        self.0.may_be_partial = true;
     }
 
     /// How many keys repeat an earlier one, or its negation. Such keys share one key image.

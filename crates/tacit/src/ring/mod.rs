@@ -31,6 +31,7 @@ use std::sync::Arc;
 pub use keys::{Curve, SecretKey, Validators};
 pub use linking::{Linker, Sighting, Verified};
 pub use signing::{Member, Slot, Ticket};
+use tacit_core::Error;
 use tacit_core::file::Bytes;
 
 use crate::machine::chosen_kernels;
@@ -44,8 +45,8 @@ pub enum System {
     /// QESA: 1,440 bytes in all, with no trusted setup.
     #[default]
     Qesa,
-    /// The study's statement on Honk, with no setup. **Signing takes variable time**, so this is for
-    /// comparison and not for a validator's real key.
+    /// The study's statement on Honk, with no setup. Signing takes variable time, so this is for
+    /// comparison and refuses a key from a keystore.
     HonkIpa,
     /// The same under a KZG key, which the ring's file holds.
     HonkKzg,
@@ -57,6 +58,31 @@ named!(System, "ring system", Qesa = "qesa", HonkIpa = "honk-ipa", HonkKzg = "ho
 pub struct Options {
     system: System,
     ceremony: Option<Ceremony>,
+}
+
+/// How the distinct keys of two rings differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// The keys that only the newer ring has.
+    pub added: usize,
+    /// The keys that only the older ring has.
+    pub removed: usize,
+    before: usize,
+}
+
+impl Changes {
+    /// Fails if over a tenth of the keys go.
+    pub fn check(&self) -> Result<()> {
+        let Self { removed, before, .. } = self;
+        if 10 * removed > *before {
+            let cause = format!(
+                "the update would drop {removed} of the ring's {before} keys, which is over a tenth"
+            );
+            return Err(Error::input(cause).with_help("check that the list is whole").into());
+        }
+        Ok(())
+    }
 }
 
 /// The keys that may sign. Load it once: clones share it.
@@ -100,22 +126,44 @@ impl Ring {
         ))
     }
 
-    /// The ring that has these keys in place of this one's. It is what [`Self::build`] gives, but only
-    /// the places that changed are hashed again.
+    /// The ring that has these keys in place of this one's: what [`Self::build`] gives, under the same
+    /// KZG key if there is one.
+    ///
+    /// Fails if over a tenth of the keys would go, as they do when a list is incomplete.
     pub fn updated(&self, validators: &Validators) -> Result<Self> {
+        let new = self.updated_regardless(validators)?;
+        self.changes_to(&new)?.check()?;
+        Ok(new)
+    }
+
+    /// As [`Self::updated`], however many keys go.
+    pub fn updated_regardless(&self, validators: &Validators) -> Result<Self> {
         Ok(Self(self.0.updated(&validators.0)?.into()))
     }
 
-    /// Maps a ring's file, which nobody may change in place while the ring is in use.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let kernels = chosen_kernels()?;
-        let ring = Bytes::map(path.as_ref()).and_then(|file| tacit_ring::Ring::read(kernels, file));
-        Ok(Self(ring.map_err(|error| error.in_file(path.as_ref().display()))?.into()))
+    /// The keys that come and go between this ring and `newer`.
+    pub fn changes_to(&self, newer: &Self) -> Result<Changes> {
+        let [added, removed] = self.0.changes(&newer.0)?;
+        Ok(Changes { added, removed, before: self.key_count() })
     }
 
     /// Reads a ring's file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let kernels = chosen_kernels()?;
+        let ring =
+            Bytes::read(path.as_ref()).and_then(|file| tacit_ring::Ring::read(kernels, file));
+        Ok(Self(ring.map_err(|error| error.in_file(path.as_ref().display()))?.into()))
+    }
+
+    /// As [`Self::open`], for a file's bytes.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Self> {
         Ok(Self(tacit_ring::Ring::read(chosen_kernels()?, Bytes::Owned(bytes.into()))?.into()))
+    }
+
+    /// Fails unless the keys in the file are those that its digest stands for. It takes as long as building
+    /// the ring. Verifying uses no key, and whatever does use them calls this first.
+    pub fn check(&self) -> Result<()> {
+        Ok(self.0.check()?)
     }
 
     /// The bytes to store.
@@ -184,9 +232,24 @@ impl Ring {
         self.0.parts().into_iter().map(scope).collect()
     }
 
+    /// Fails unless its signer takes constant time, as a validator's key needs.
+    pub fn check_fit_for_keystores(&self) -> Result<()> {
+        match self.system() {
+            System::Qesa => Ok(()),
+            system => Err(Error::input(format!(
+                "{system} signs in a time that depends on the key, so it takes no keystore"
+            ))
+            .with_help("build a qesa ring for a validator's key")
+            .into()),
+        }
+    }
+
     /// Finds `key` in the ring, in time independent of it and of its place.
     pub fn member(&self, key: &SecretKey) -> Result<Member> {
-        Ok(Member(self.0.member(&key.0)?))
+        if key.is_from_keystore {
+            self.check_fit_for_keystores()?;
+        }
+        Ok(Member(self.0.member(&key.inner)?))
     }
 
     /// Checks that a member who won `slot` signed `list`. Pass the result to a [`Linker`].
@@ -205,7 +268,7 @@ impl Ring {
     /// use tacit::ring::{Linker, Sighting};
     ///
     /// let (ticket, mut linker) = (ring.member(&key)?.ticket(&slot)?, Linker::new());
-    /// let (first, second) = (ticket.sign(b"a")?, ticket.sign(b"b")?);
+    /// let (first, second) = (ticket.sign(b"a")?, ticket.equivocate(b"b")?);
     /// let verdicts = ring.verify_each(&slot, &[(b"a", &first), (b"c", &first), (b"b", &second)])?;
     /// let seen = verdicts.iter().map(|verdict| Some(linker.record(verdict.as_ref().ok()?)));
     /// assert!(seen.eq([Some(Sighting::First), None, Some(Sighting::Equivocation)]));

@@ -1,4 +1,5 @@
 use std::fmt;
+use std::path::Path;
 
 use crate::Result;
 
@@ -33,6 +34,13 @@ impl Slot {
 }
 
 impl Member {
+    /// Records what it signs in the file at `path`, and not in memory, so that it signs no second list for
+    /// a slot after a restart either. Without the key, the file shows only how many slots it has.
+    pub fn with_history(self, path: impl AsRef<Path>) -> Self {
+        self.0.keep_history_in(path.as_ref());
+        self
+    }
+
     /// Whether the key is on the slot's committee, which has 16 members on average.
     pub fn wins(&self, slot: &Slot) -> bool {
         self.0.wins(&slot.0)
@@ -50,9 +58,15 @@ impl Ticket {
         &self.0.image
     }
 
-    /// The signature on `list`. Signing a second list is an equivocation, which anyone can see.
+    /// The signature on `list`. Fails if the member has signed another list for this slot.
     pub fn sign(&self, list: &[u8]) -> Result<Vec<u8>> {
         Ok(self.0.sign(list)?)
+    }
+
+    /// The signature on `list`, whatever the member has signed. Anyone can see that two lists have one
+    /// signer, and nodes then ignore both.
+    pub fn equivocate(&self, list: &[u8]) -> Result<Vec<u8>> {
+        Ok(self.0.equivocate(list)?)
     }
 }
 

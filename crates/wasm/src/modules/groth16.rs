@@ -1,6 +1,7 @@
 //! Proofs under a key.
 
 use tacit::{Proof, ProvingKey, VerifyingKey};
+use tacit_core::format::Format;
 use tacit_wasm::{Answer, answer, claim, named, options};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -23,7 +24,7 @@ pub fn prove(key: Vec<u8>, context: Option<Vec<u8>>, secret: Vec<u8>) -> Answer 
 pub fn verify(key: Vec<u8>, context: Option<Vec<u8>>, values: &[u8], proof: Vec<u8>) -> Answer {
     answer(|| {
         let options = options(None, context)?;
-        let key = match tacit_core::header::is_proving_key(&key) {
+        let key = match Format::of(&key).is_some_and(Format::is_proving_key) {
             true => ProvingKey::from_bytes(key, &options).map(|key| key.verifying_key()),
             false => VerifyingKey::from_bytes(&key, &options),
         };

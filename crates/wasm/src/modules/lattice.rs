@@ -8,13 +8,12 @@ use zeroize::Zeroizing;
 fn options(
     curve: Option<String>,
     protocol: Option<String>,
-    context: &[u8],
+    context: Option<Vec<u8>>,
 ) -> tacit::Result<Options> {
-    let options = curve
-        .map(|name| name.parse())
-        .transpose()?
-        .into_iter()
-        .fold(Options::new().context(context), Options::curve);
+    let options = curve.map(|name| name.parse()).transpose()?.into_iter().fold(
+        context.as_deref().into_iter().fold(Options::new(), Options::context),
+        Options::curve,
+    );
     Ok(protocol.map(|name| name.parse()).transpose()?.into_iter().fold(options, Options::protocol))
 }
 
@@ -33,7 +32,7 @@ pub fn encrypt(
     key: &[u8],
     curve: Option<String>,
     protocol: Option<String>,
-    context: &[u8],
+    context: Option<Vec<u8>>,
     message: Vec<u8>,
 ) -> Answer {
     answer(|| {
@@ -50,26 +49,43 @@ pub fn verify(
     key: &[u8],
     curve: Option<String>,
     protocol: Option<String>,
-    context: &[u8],
+    context: Option<Vec<u8>>,
     ciphertext: &[u8],
     proof: &[u8],
 ) -> Answer {
     answer(|| {
         let key = named("publicKey", PublicKey::from_bytes(key))?;
-        let ciphertext = Ciphertext::from_bytes(ciphertext, &key)
-            .map_err(|error| tacit_core::Error::rejected(error).in_file("ciphertext"))?;
-        key.verify(&[ciphertext], proof, &options(curve, protocol, context)?).map(|()| Vec::new())
+        verified(&key, ciphertext, proof, &options(curve, protocol, context)?).map(|_| Vec::new())
     })
 }
 
-/// The message.
+/// The message, if the proof holds. Only the caller's own ciphertext comes with none.
 #[wasm_bindgen]
-pub fn decrypt(key: Vec<u8>, ciphertext: &[u8]) -> Answer {
+pub fn decrypt(
+    key: Vec<u8>,
+    context: Option<Vec<u8>>,
+    ciphertext: &[u8],
+    proof: Option<Vec<u8>>,
+) -> Answer {
     answer(|| {
         let key = named("secretKey", SecretKey::from_bytes(&Zeroizing::new(key)))?;
-        Ok(vec![key.decrypt(&named(
-            "ciphertext",
-            Ciphertext::from_bytes(ciphertext, &key.public_key()),
-        )?)?])
+        let Some(proof) = proof else {
+            let ciphertext =
+                named("ciphertext", Ciphertext::from_bytes(ciphertext, &key.public_key()))?;
+            return Ok(vec![key.decrypt_unproven(&ciphertext)?]);
+        };
+        let options = options(None, None, context)?;
+        Ok(vec![key.decrypt(&verified(&key.public_key(), ciphertext, &proof, &options)?)?])
     })
+}
+
+fn verified(
+    key: &PublicKey,
+    file: &[u8],
+    proof: &[u8],
+    options: &Options,
+) -> tacit::Result<Ciphertext> {
+    let ciphertext = Ciphertext::from_bytes(file, key)
+        .map_err(|error| tacit_core::Error::rejected(error).in_file("ciphertext"))?;
+    key.verify(std::slice::from_ref(&ciphertext), proof, options).and(Ok(ciphertext))
 }

@@ -9,13 +9,12 @@ fn read(
     min: &str,
     max: &str,
     system: Option<String>,
-    context: &[u8],
+    context: Option<Vec<u8>>,
 ) -> tacit::Result<(Interval, Options)> {
-    let options = system
-        .map(|name| name.parse())
-        .transpose()?
-        .into_iter()
-        .fold(Options::new().context(context), Options::system);
+    let options = system.map(|name| name.parse()).transpose()?.into_iter().fold(
+        context.as_deref().into_iter().fold(Options::new(), Options::context),
+        Options::system,
+    );
     Ok((Interval::new(min.parse::<Integer>()?, max.parse::<Integer>()?)?, options))
 }
 
@@ -25,7 +24,7 @@ pub fn prove(
     min: &str,
     max: &str,
     system: Option<String>,
-    context: &[u8],
+    context: Option<Vec<u8>>,
     secret: Vec<u8>,
 ) -> Answer {
     answer(|| {
@@ -48,7 +47,7 @@ pub fn verify(
     min: &str,
     max: &str,
     system: Option<String>,
-    context: &[u8],
+    context: Option<Vec<u8>>,
     values: &[u8],
     proof: &[u8],
 ) -> Answer {

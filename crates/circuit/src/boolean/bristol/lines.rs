@@ -1,6 +1,6 @@
 use tacit_core::{Error, Result};
 
-/// A line that is not blank: numbers, then perhaps a name.
+/// A line that is not blank: numbers, then perhaps a name. A comment runs from `#` to its end.
 pub struct Line<'a> {
     pub number: usize,
     pub numbers: &'a [usize],
@@ -50,14 +50,15 @@ impl<'a> Lines<'a> {
             match byte {
                 b'0'..=b'9' if name.is_empty() => at = self.number_at(at)?,
                 b' ' | b'\t' => at += 1,
+                b'#' => at += self.text[at..].find(['\n', '\r']).unwrap_or(bytes.len() - at),
                 b'\n' | b'\r' if !(self.numbers.is_empty() && name.is_empty()) => break,
                 b'\n' | b'\r' => {
                     at += 1;
                     self.number += usize::from(byte == b'\n' || bytes.get(at) != Some(&b'\n'));
                 }
                 b'A'..=b'Z' | b'a'..=b'z' if name.is_empty() => {
-                    let length =
-                        bytes[at..].iter().take_while(|byte| byte.is_ascii_graphic()).count();
+                    let is_in_name = |byte: &&u8| byte.is_ascii_graphic() && **byte != b'#';
+                    let length = bytes[at..].iter().take_while(is_in_name).count();
                     name = &self.text[at..at + length];
                     at += length;
                 }
@@ -87,6 +88,7 @@ impl<'a> Lines<'a> {
         self.numbers.push(value);
         match bytes.get(at) {
             Some(b' ') => Ok(at + 1),
+            Some(b'#') => Ok(at),
             Some(byte) if byte.is_ascii_graphic() => self.unusual_space_at(at, ""),
             _ => Ok(at),
         }

@@ -1,6 +1,6 @@
 //! Reads Bristol Fashion, with EQ, EQW and MAND, and the older Bristol format.
 //!
-//! Every AND and XOR of the file stays a gate. INV, EQ and EQW become part of their readers.
+//! Every gate on two wires stays one AND or XOR. INV, EQ and EQW become part of their readers.
 
 mod header;
 mod lines;
@@ -8,13 +8,17 @@ mod lines;
 use header::Header;
 use lines::{Line, Lines};
 use tacit_core::text::Text;
-use tacit_core::{Error, Result, memory};
+use tacit_core::{Error, Result, format, memory};
 
 use super::gates::{Bit, GateKind, GateList};
 use super::{Circuit, Input};
 
 /// Reads a circuit in either format. All its inputs are secret.
 pub fn read(bytes: &[u8]) -> Result<Circuit> {
+    parse(bytes).map_err(|error| format::explain(error, bytes, "a Bristol circuit", &[]))
+}
+
+fn parse(bytes: &[u8]) -> Result<Circuit> {
     let text = Text::decode(bytes)?;
     let mut lines = Lines::new(&text);
     let header = Header::read(&mut lines, text.len())?;
@@ -80,6 +84,16 @@ impl Wires {
         match (&line.name_in_capitals(), line.numbers) {
             (b"XOR\0", &[2, 1, a, b, out]) => self.gate(GateKind::Xor, a, b, out),
             (b"AND\0", &[2, 1, a, b, out]) => self.gate(GateKind::And, a, b, out),
+            (b"OR\0\0" | b"NOR\0" | b"NAND" | b"XNOR", &[2, 1, a, b, out]) => {
+                let (a, b) = (self.read(a)?, self.read(b)?);
+                let result = match &line.name_in_capitals() {
+                    b"OR\0\0" => !self.list.push(GateKind::And, !a, !b),
+                    b"NOR\0" => self.list.push(GateKind::And, !a, !b),
+                    b"NAND" => !self.list.push(GateKind::And, a, b),
+                    _ => !self.list.push(GateKind::Xor, a, b),
+                };
+                self.write(out, result)
+            }
             (b"INV\0" | b"NOT\0", &[1, 1, a, out]) => self.write(out, !self.read(a)?),
             (b"EQW\0", &[1, 1, a, out]) => self.write(out, self.read(a)?),
             (b"EQ\0\0", &[1, 1, value @ (0 | 1), out]) => {
@@ -149,7 +163,7 @@ impl Wires {
 #[cold]
 fn malformed_gate(line: &Line<'_>) -> Error {
     let form = match &line.name_in_capitals() {
-        b"XOR\0" | b"AND\0" => "2 1 a b out",
+        b"XOR\0" | b"AND\0" | b"OR\0\0" | b"NOR\0" | b"NAND" | b"XNOR" => "2 1 a b out",
         b"INV\0" | b"NOT\0" | b"EQW\0" => "1 1 a out",
         b"EQ\0\0" => "1 1 bit out",
         b"MAND" => "2k k a1..ak b1..bk out1..outk",
@@ -159,9 +173,8 @@ fn malformed_gate(line: &Line<'_>) -> Error {
         }
         _ => {
             let name: String = line.name.chars().take(16).flat_map(char::escape_debug).collect();
-            return Error::input(format!("unknown gate `{name}`")).with_help(
-                "the gates are XOR, AND, INV, EQ, EQW and MAND; the file may be cut off",
-            );
+            return Error::input(format!("unknown gate `{name}`"))
+                .with_help("the gates are XOR, AND, OR, XNOR, NAND, NOR, INV, EQ, EQW and MAND");
         }
     };
     Error::input(format!("wrong arity or operands: this gate is written `{form} {}`", line.name))

@@ -1,6 +1,6 @@
 use ark_ff::{BigInteger, PrimeField};
 use tacit_core::bytes::{Reader, Writer};
-use tacit_core::{Error, Result, memory};
+use tacit_core::{Error, Result, format, memory};
 
 /// More than any of these formats defines.
 const MAX_SECTIONS: usize = 64;
@@ -12,9 +12,9 @@ impl<'a> Container<'a> {
     /// Finds the sections of a file whose magic is its `extension`, of format `version` or older.
     pub fn read(file: &'a [u8], extension: &str, version: u32) -> Result<Self> {
         if !file.starts_with(extension.as_bytes()) {
-            return Err(Error::input(format!(
-                "this is not a .{extension} file: it does not start with \"{extension}\""
-            )));
+            let wanted = format!("a .{extension} file");
+            let cause = format!("this is not {wanted}: it does not start with \"{extension}\"");
+            return Err(format::explain(Error::input(cause), file, &wanted, &[]));
         }
         let mut reader = Reader::new(file);
         let [_, found, count] = reader.value::<[u32; 3]>("the header")?;

@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use tacit_algebra::element;
 use tacit_core::bytes::{Reader, Writer};
+use tacit_core::format::Format;
 use tacit_core::{Error, Result, memory};
 use zeroize::Zeroizing;
 
@@ -124,7 +125,7 @@ pub fn write_r1cs(system: &ConstraintSystem<'_, Fr>) -> Result<Vec<u8>> {
 
 /// Reads a witness.
 pub fn read_wtns(file: &[u8]) -> Result<Witness<Fr>> {
-    if file.trim_ascii_start().starts_with(b"{") {
+    if file.trim_ascii_start().starts_with(b"{") && Format::of(file).is_none() {
         return Err(Error::input("this is JSON, and not a .wtns file")
             .with_help("`snarkjs wtns calculate` makes a witness from a circuit's inputs"));
     }
@@ -138,6 +139,7 @@ pub fn read_wtns(file: &[u8]) -> Result<Witness<Fr>> {
     let (start, values) = (body.offset(), body.items::<Scalar>(count, "the values")?);
     body.finish("the last value")?;
     memory::require(32 * count as u64, "this witness")?;
+    tacit_core::threads::start()?;
     let mut witness = Zeroizing::new(vec![Fr::default(); count]);
     let too_large = witness.par_iter_mut().zip(values).with_min_len(1 << 12).position_first(
         |(value, bytes)| element::from_le_bytes(bytes).map(|element| *value = element).is_none(),
