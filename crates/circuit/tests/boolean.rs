@@ -101,7 +101,7 @@ fn each_fault_is_reported_with_its_line() {
         ("2 1 4 6 8 AND", "2 1 4 8 AND", "line 7: wrong arity"),
         ("4 2 0", "3 2 0", "line 5: wrong arity"),
         ("1 1 1 6 EQ", "1 1 2 6 EQ", "line 6: wrong arity or operands"),
-        ("8 AND", "8 NAND", "line 7: unknown gate `NAND`"),
+        ("8 AND", "8 MUX", "line 7: unknown gate `MUX`"),
         ("8 AND", "8 AND 3", "line 7: unexpected '3' after the gate's name"),
         ("4 6 8 AND", "4 -6 8 AND", "line 7: unexpected '-'"),
         ("4 6 8 AND", "4 6.0 8 AND", "line 7: unexpected '.'"),

@@ -223,7 +223,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let targets = ["a", "b", "c"].map(|name| folder.path().join(name));
         fs::write(&targets[0], "old").unwrap();
-        let obstruct = || Ok(fs::create_dir(&targets[2]).unwrap());
+        let obstruct = || fs::create_dir(&targets[2]).map_err(|cause| unwritable(&cause));
         assert!(replace(members(&targets, b"new"), obstruct).is_err());
         assert_eq!(fs::read(&targets[0]).unwrap(), b"old");
         assert!(!targets[1].exists());

@@ -202,7 +202,9 @@ fn bristol_circuits_lower_to_their_vectors() {
             &data("bristol").join(same_circuit[0]["circuit"].as_str().unwrap()),
             "circuit",
         );
-        folder.tacit("setup circuit --public-inputs 0 --system groth16 --out keys").succeeds();
+        folder
+            .tacit("setup circuit --public-inputs 0 --system groth16 --out keys --force")
+            .succeeds();
         folder.write("secret", same_circuit[same_circuit.len() - 1]["inputs"].to_string());
         folder.tacit(&format!("prove keys/proving.key --secret secret {OURS}")).succeeds();
         assert_eq!(

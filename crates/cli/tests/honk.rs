@@ -18,7 +18,7 @@ fn every_kind_of_statement_proves_under_both_schemes() {
         hashes.into_iter().chain([("and:50", "bits"), ("rows.r1cs", "rows.wtns")])
     {
         folder
-            .tacit(&format!("setup {statement} --system honk-kzg --out keys"))
+            .tacit(&format!("setup {statement} --system honk-kzg --out keys --force"))
             .fails(0, "could forge");
         for (prover, verifier) in [
             (&*format!("{statement} --system honk-ipa"), statement),
@@ -45,7 +45,7 @@ fn every_kind_of_statement_proves_under_both_schemes() {
 fn what_is_for_another_system_is_named() {
     let folder = Folder::new();
     folder.write("message", "abc");
-    folder.tacit("setup poseidon2:3 --system honk-kzg --out keys").succeeds();
+    folder.tacit("setup poseidon2:3 --system honk-kzg --out keys --force").succeeds();
     assert!(!folder.path("keys/verification_key.json").exists());
     folder
         .tacit(&format!("prove poseidon2:3 --system honk-kzg --secret message {FILES}"))
@@ -70,13 +70,14 @@ fn what_is_for_another_system_is_named() {
     );
     folder.tacit(&format!("verify keys/proving.key {FILES}")).fails(1, "does not hold");
     folder
-        .tacit("setup poseidon2:3 --system honk-kzg --out keys --ptau message")
+        .tacit("setup poseidon2:3 --system honk-kzg --out other --ptau message")
         .fails(2, "message: this is not a .ptau file");
 }
 
 #[test]
 fn a_ring_signs_under_a_key_of_its_own() {
-    let (folder, round) = (Folder::new(), "--ring ring --slot 1 --message key");
+    let folder = Folder::new();
+    let round = format!("--ring ring --slot 1 {} --message key", common::RANDAO);
     folder.write("key", "07".repeat(32));
     folder.write("keys", folder.tacit("ring key --secret-key key --curve bn254").stdout);
     let build = "ring build --validators keys --curve bn254 --system honk-kzg --out ring --json";
@@ -100,7 +101,7 @@ fn circoms_circuits_prove_under_snarkjss_ceremony() {
             .for_each(|file| folder.copy_in(&data(&format!("circom/{name}/{file}")), file));
         assert_eq!(
             folder
-                .tacit("setup circuit.r1cs --system honk-kzg --ptau pot --out keys")
+                .tacit("setup circuit.r1cs --system honk-kzg --ptau pot --out keys --force")
                 .succeeds()
                 .stderr,
             ""
@@ -116,10 +117,10 @@ fn circoms_circuits_prove_under_snarkjss_ceremony() {
         }
     }
     folder
-        .tacit("setup sha256:3 --system honk-kzg --ptau pot --out keys")
+        .tacit("setup sha256:3 --system honk-kzg --ptau pot --out keys --force")
         .fails(2, "pot: the ceremony has power 10, and this circuit needs power 12");
     folder
-        .tacit("setup circuit.r1cs --system groth16 --ptau pot --out keys")
+        .tacit("setup circuit.r1cs --system groth16 --ptau pot --out keys --force")
         .fails(2, "only honk-kzg");
 
     // The modulus starts at byte 28, and the powers in G1 at byte 80.
@@ -137,6 +138,8 @@ fn circoms_circuits_prove_under_snarkjss_ceremony() {
         (whole[..whole.len() / 2].to_vec(), "too few bytes"),
     ] {
         folder.write("bad", bytes);
-        folder.tacit("setup circuit.r1cs --system honk-kzg --ptau bad --out keys").fails(2, cause);
+        folder
+            .tacit("setup circuit.r1cs --system honk-kzg --ptau bad --out keys --force")
+            .fails(2, cause);
     }
 }

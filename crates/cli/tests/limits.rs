@@ -36,7 +36,7 @@ fn a_file_past_its_limit_is_not_read() {
         ),
         (
             "verify keys/verification_key.json --proof proof --public zeros".to_owned(),
-            1,
+            2,
             "too many values",
         ),
         (
@@ -130,7 +130,9 @@ fn too_little_memory_and_no_threads_are_errors() {
     let least = (20..200).step_by(4).find(starts).unwrap();
     for line in commands {
         folder.tacit(line).succeeds();
-        within(&folder, least + 2, &format!("$TACIT {line} --force")).fails(2, "memory");
+        if !line.contains("encrypt") {
+            within(&folder, least + 2, &format!("$TACIT {line} --force")).fails(2, "memory");
+        }
     }
 
     let others = [

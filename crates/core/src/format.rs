@@ -75,7 +75,7 @@ impl Format {
                 Some(Self::Public)
             }
             [b'<', ..] if has(" · Tacit</title><style>") => Some(Self::Report),
-            [b'<', b'!' | b'?' | b'a'..=b'z' | b'A'..=b'Z', ..] => Some(Self::WebPage),
+            [b'<', b'!' | b'?' | b'a'..=b'z' | b'A'..=b'Z', ..] if has(">") => Some(Self::WebPage),
             [b'/', b'/', ..] if has("). Made by Tacit;") => Some(Self::Contract),
             _ if text.starts_with("version https://git-lfs.") => Some(Self::LfsPointer),
             _ => None,

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
-use encoding_rs::{DecoderResult, Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use zeroize::Zeroize;
 
 use crate::{Error, Result};
@@ -48,10 +48,13 @@ impl<'a> Text<'a> {
         }
         // Growing the string would leave unwiped copies behind.
         let mut text = String::with_capacity(bytes.len() / 2 * 3 + 16);
-        let mut decoder = encoding.new_decoder_without_bom_handling();
-        let (result, _) = decoder.decode_to_string_without_replacement(bytes, &mut text, true);
+        // A decoder of encoding_rs would bring the tables of every encoding into a browser's download.
+        let unit = if encoding == UTF_16LE { u16::from_le_bytes } else { u16::from_be_bytes };
+        let units = bytes.as_chunks().0.iter().copied().map(unit);
+        text.extend(char::decode_utf16(units).map_while(Result::ok));
+        let is_whole = 2 * text.encode_utf16().count() == bytes.len();
         text.truncate(text.trim_end_matches(PADDING).len());
-        (Self(text.into()), result == DecoderResult::InputEmpty)
+        (Self(text.into()), is_whole)
     }
 }
 

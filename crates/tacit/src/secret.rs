@@ -68,7 +68,13 @@ impl Secret {
         let limit = Self::max_file_bytes(statement);
         match Self::parse(statement, file, limit) {
             Err(error) if matches!(statement.kind, Kind::Gates(_)) => {
-                Err(error.explained(file, "a list of inputs", &[Format::Public]))
+                // A list of numbers may be either.
+                let is_list = Text::decode_start(file).trim_start().starts_with('[');
+                Err(error.explained(
+                    file,
+                    "a list of inputs",
+                    is_list.then_some(Format::Public).as_slice(),
+                ))
             }
             parsed => parsed,
         }

@@ -109,13 +109,17 @@ fn residues_cost_what_their_documentation_says() {
     // With fewer, the range table would have more rows than the gates.
     let each = |step: Step| (gates(1500, step) - gates(1000, step) + 250) / 500;
     let inputs = each(|_, _, _| ());
-    let steps: [Step; 4] = [
+    let steps: [Step; 5] = [
+        |builder, _, _| {
+            let limbs = [(); 3].map(|()| builder.secret_input());
+            builder.residue(&Modulus::new(&[&[0xff; 31][..], &[0x43]].concat()).unwrap(), &limbs);
+        },
         |builder, a, _| drop(builder.to_limbs(a)),
         |builder, a, b| drop(builder.mul_residues(a, b)),
         |builder, a, _| drop(builder.invert_residue(a)),
         |builder, a, b| builder.require_congruent(a, b),
     ];
-    assert_eq!((inputs / 2, steps.map(|step| each(step) - inputs)), (24, [59, 89, 88, 5]));
+    assert_eq!((inputs / 2, steps.map(|step| each(step) - inputs)), (24, [55, 59, 89, 88, 5]));
 }
 
 #[test]

@@ -92,5 +92,5 @@ fn a_signers_nonce() {
     validators.push(&key.public_key(curve).unwrap()).unwrap();
     let ring = ring::Ring::build(&validators, &ring::Options::new()).unwrap();
     let ticket = ring.member(&key).unwrap().ticket(&ring::Slot::new(1, [0; 32])).unwrap();
-    check(|list| ticket.sign(&[list]).unwrap().split_off(ring.signature_bytes() - 64));
+    check(|list| ticket.equivocate(&[list]).unwrap().split_off(ring.signature_bytes() - 64));
 }

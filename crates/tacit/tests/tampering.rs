@@ -219,7 +219,7 @@ fn a_shuffle() {
 fn lattice_ciphertexts() {
     use tacit::lattice::{self, Ciphertext, PublicKey};
     let key = &PublicKey::from_bytes(&sample("lattice-1-public.key")).unwrap();
-    let other = key.encrypt(&[b"abc"], &lattice::Options::new()).unwrap().0;
+    let other = key.encrypt(&[b"abc"], &lattice::Options::new().insecure_parameters()).unwrap().0;
     for method in ["fast-ristretto", "fast-secp256k1", "paper-ristretto", "paper-secp256k1"] {
         let stored =
             [Ciphertext::from_bytes(&sample(&format!("lattice-1-{method}.ciphertext")), key)

@@ -237,7 +237,7 @@ fn lattice(bytes: &[u8]) -> Result<()> {
     use lattice::{Ciphertext, Curve, Protocol, PublicKey, SecretKey};
     let (secret_key, options) = (
         SecretKey::from_bytes(sample("lattice-1-secret.key"))?,
-        lattice::Options::new().context(CONTEXT),
+        lattice::Options::new().context(CONTEXT).insecure_parameters(),
     );
     let (key, sealed) = (secret_key.public_key(), resealed(bytes));
     let round_trip = |key: &PublicKey| {
@@ -257,7 +257,7 @@ fn lattice(bytes: &[u8]) -> Result<()> {
             .and_then(|key| key.decrypt(&round_trip(&key.public_key())?[0]))
             .map(drop),
         Ciphertext::from_bytes(&sealed, &key)
-            .and_then(|ciphertext| secret_key.decrypt(&ciphertext))
+            .and_then(|ciphertext| secret_key.decrypt_unproven(&ciphertext))
             .map(drop),
     ])
 }
