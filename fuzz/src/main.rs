@@ -3,9 +3,9 @@
 
 #![no_main]
 
-#[path = "../../crates/tacit/tests/fuzzing/seeds.rs"]
+#[path = "../../crates/tacit/tests/library/fuzzing/seeds.rs"]
 mod seeds;
-#[path = "../../crates/tacit/tests/fuzzing/targets.rs"]
+#[path = "../../crates/tacit/tests/library/fuzzing/targets.rs"]
 mod targets;
 
 use std::path::Path;

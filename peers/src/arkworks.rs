@@ -36,13 +36,14 @@ pub fn chain(runs: usize, rows: usize) -> Result<Samples, Box<dyn Error>> {
     let (key, setup_ms) = timed(|| {
         Groth16::<Bn254>::generate_random_parameters_with_reduction(Squares(rows), &mut rng)
     });
-    let (key, system) = (key?, ConstraintSystem::new_ref());
+    let key = key?;
+    let system = ConstraintSystem::new_ref();
     Squares(rows).generate_constraints(system.clone())?;
     system.finalize();
-    let (matrices, publics) =
-        (&system.to_matrices()?[R1CS_PREDICATE_LABEL], system.instance_assignment()?);
-    let (assignment, prepared) =
-        ([publics.clone(), system.witness_assignment()?].concat(), key.vk.clone().into());
+    let matrices = &system.to_matrices()?[R1CS_PREDICATE_LABEL];
+    let publics = system.instance_assignment()?;
+    let assignment = [publics.clone(), system.witness_assignment()?].concat();
+    let prepared = key.vk.clone().into();
 
     let mut samples = sample(runs, || {
         let (r, s) = (Fr::rand(&mut rng), Fr::rand(&mut rng));

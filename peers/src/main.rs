@@ -11,7 +11,7 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-/// The same warm-up as Tacit's own cases get.
+/// The warm-up that Tacit's own cases get.
 const WARM_UP: Duration = Duration::from_millis(50);
 
 type Figures = Vec<(&'static str, f64)>;

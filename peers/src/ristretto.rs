@@ -37,8 +37,9 @@ pub fn msm(runs: usize, count: usize) -> Samples {
 
 pub fn bulletproofs(runs: usize, count: usize) -> Samples {
     use bulletproofs::{BulletproofGens, PedersenGens, RangeProof};
-    let (generators, bases, bytes) =
-        (BulletproofGens::new(BITS, count), PedersenGens::default(), random_bytes(count));
+    let generators = BulletproofGens::new(BITS, count);
+    let bases = PedersenGens::default();
+    let bytes = random_bytes(count);
     let (values, blindings): (Vec<_>, Vec<_>) =
         bytes.iter().map(|bytes| (value(bytes), Scalar::from_bytes_mod_order_wide(bytes))).unzip();
     let transcript = || merlin::Transcript::new(b"benchmark");

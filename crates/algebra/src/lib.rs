@@ -12,10 +12,13 @@ pub mod generators;
 mod grain;
 pub mod group;
 pub mod mimc;
+pub mod multilinear;
 pub mod points;
 pub mod poseidon;
 pub mod poseidon2;
 pub mod scalars;
+pub mod sumcheck;
+pub mod transcript;
 pub mod unreduced;
 
 use std::ops::{Add, Mul, Sub};

@@ -27,8 +27,8 @@ pub struct Permutation<const WIDTH: usize> {
 
 /// The constants of each round over any field, and the register that they came from.
 pub fn round_constants<F: PrimeField>(width: usize, partial_rounds: usize) -> (Vec<Vec<F>>, Grain) {
-    let (mut grain, half) =
-        (Grain::new::<F>(width, FULL_ROUNDS, partial_rounds), [width; FULL_ROUNDS / 2]);
+    let mut grain = Grain::new::<F>(width, FULL_ROUNDS, partial_rounds);
+    let half = [width; FULL_ROUNDS / 2];
     let counts = half.into_iter().chain(vec![1; partial_rounds]).chain(half);
     (counts.map(|count| (0..count).map(|_| grain.element()).collect()).collect(), grain)
 }
@@ -85,7 +85,7 @@ impl<const WIDTH: usize> Permutation<WIDTH> {
         state.map(|value| value * diagonal.next().expect("the widths are equal") + &sum)
     }
 
-    /// The same permutation, for many plain states at once.
+    /// This permutation, for many plain states at once.
     pub fn packed(&self, kernels: Kernels) -> WidePoseidon2<Fr, WIDTH> {
         WidePoseidon2::new(kernels, &self.rounds, &self.diagonal)
     }
@@ -120,7 +120,7 @@ pub fn hash<A: Arithmetic<Fr>>(ops: &mut A, inputs: &[A::Value]) -> A::Value {
     sponge::<A>(inputs, |state| NARROW.permute(ops, state))
 }
 
-/// The same, for any way to compute the permutation.
+/// The sponge, for any way to compute the permutation.
 pub fn sponge<A: Arithmetic<Fr>>(
     inputs: &[A::Value],
     mut permute: impl FnMut([A::Value; 4]) -> [A::Value; 4],

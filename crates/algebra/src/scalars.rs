@@ -108,3 +108,13 @@ pub fn reduce<F: ScalarField>(bytes: &[u8]) -> ConstantTime<F> {
         high * F::radix() + ConstantTime::from_integer(&low)
     })
 }
+
+/// The polynomial with these coefficients, lowest first, at `point`.
+pub fn horner<F: ScalarField>(
+    coefficients: &[ConstantTime<F>],
+    point: ConstantTime<F>,
+) -> ConstantTime<F> {
+    coefficients
+        .iter()
+        .rfold(ConstantTime::ZERO, |higher, coefficient| higher * point + coefficient)
+}

@@ -1,7 +1,5 @@
 //! The operations that hashes are written against.
 
-use crate::hashes::keccak;
-
 /// Arithmetic on words of 32 or 64 bits. The operands of one call have one width.
 ///
 /// The compound operations exist because some backend does each for less than its parts.
@@ -66,8 +64,8 @@ pub trait Words: Sized {
     /// Shifts towards the low end, by less than the width.
     fn shift_right(&mut self, a: &Self::Word, bits: usize) -> Self::Word;
 
-    /// The first `wanted` lanes of Keccak-f\[1600\] of 25 lanes.
-    fn keccak_f(&mut self, state: Vec<Self::Word>, wanted: usize) -> Vec<Self::Word> {
-        keccak::rounds(self, state, 0..keccak::ROUNDS, wanted)
+    /// Keccak-f\[1600\] of 25 lanes, if it has a cheaper way than round by round.
+    fn keccak_f(&mut self, _state: &[Self::Word]) -> Option<Vec<Self::Word>> {
+        None
     }
 }

@@ -43,6 +43,9 @@ impl Draft {
 
 /// Fails if no file can be made in `folder`.
 pub fn check_folder(folder: &Path) -> io::Result<()> {
+    if nameless::create(folder, 0o600).is_ok() {
+        return Ok(());
+    }
     let _signals = Deferred::signals();
     Draft::create(folder, 0o600).map(drop)
 }
@@ -53,7 +56,7 @@ mod nameless {
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
-    use super::{File, Path, io};
+    use std::{fs::File, io, path::Path};
 
     /// Fails where the file system lacks the feature, or there is no `/proc` to link it through.
     pub fn create(folder: &Path, mode: u32) -> io::Result<File> {
@@ -73,7 +76,7 @@ mod nameless {
 
 #[cfg(not(target_os = "linux"))]
 mod nameless {
-    use super::{File, Path, io};
+    use std::{fs::File, io, path::Path};
 
     pub fn create(_: &Path, _: u32) -> io::Result<File> {
         Err(io::ErrorKind::Unsupported.into())

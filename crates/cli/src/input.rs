@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use tacit_core::file::unreadable;
 use tacit_core::format::{Format, TELLING_BYTES};
@@ -30,7 +31,7 @@ pub fn check_one_stream<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Result
 /// An open file, of which enough has been read to say what it is. What was read is wiped.
 pub struct Input {
     name: String,
-    file: File,
+    file: Arc<File>,
     /// Known for an ordinary file that was opened by its name.
     size: Option<u64>,
     bytes: Vec<u8>,
@@ -59,7 +60,7 @@ impl Input {
         let is_ordinary =
             metadata.is_file() && !place::is_dash(path) && !place::is_descriptor(path);
         let size = is_ordinary.then_some(metadata.len());
-        let mut input = Self { name, file, size, bytes: Vec::new(), has_ended: false };
+        let mut input = Self { name, file: file.into(), size, bytes: Vec::new(), has_ended: false };
         while !input.has_ended && input.bytes.len() as u64 <= SMALL_BYTES {
             input.read_more(SMALL_BYTES)?;
         }
@@ -145,7 +146,13 @@ impl Input {
 
     /// The whole file as a stream.
     pub fn stream(&mut self) -> impl Read {
-        self.bytes.as_slice().chain(&self.file)
+        self.bytes.as_slice().chain(&*self.file)
+    }
+
+    /// The whole file as a stream that owns it. What was read is not wiped.
+    pub fn into_stream(mut self) -> impl Read + Send {
+        let start = std::io::Cursor::new(std::mem::take(&mut self.bytes));
+        start.chain(self.file.clone())
     }
 
     fn read_more(&mut self, limit: u64) -> Result<()> {
@@ -161,7 +168,7 @@ impl Input {
             std::mem::replace(&mut self.bytes, larger).zeroize();
         }
         let wanted = (self.bytes.capacity() as u64 - length).min(SMALL_BYTES);
-        let read = (&self.file).take(wanted).read_to_end(&mut self.bytes);
+        let read = (&*self.file).take(wanted).read_to_end(&mut self.bytes);
         self.has_ended =
             (read.map_err(|cause| unreadable(cause).in_file(&self.name))? as u64) < wanted;
         Ok(())

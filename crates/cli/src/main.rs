@@ -1,6 +1,8 @@
 //! The `tacit` command: parse, call the library, print.
 
 mod args;
+mod batch;
+mod claims;
 mod commands;
 mod draft;
 mod faults;
@@ -10,20 +12,23 @@ mod outcome;
 mod output;
 mod place;
 mod progress;
+mod proving;
+mod remedy;
+mod session;
 mod set;
 mod signals;
-mod statement;
+mod subject;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use tacit::{Error, ErrorKind};
+use tacit::ErrorKind;
 use tacit_lab::phases::Phases;
 
 use args::Args;
-use commands::Session;
 use outcome::Outcome;
+use session::Session;
 
 fn main() -> ExitCode {
     let args = match Args::try_parse() {
@@ -35,14 +40,15 @@ fn main() -> ExitCode {
     faults::prepare(args.json);
     let shows_progress = std::io::stderr().is_terminal();
     let phases = if args.json || shows_progress { Phases::follow() } else { Phases::default() };
-    let bar = shows_progress.then(|| progress::Bar::start(phases.clone()));
-    let session = Session::new(&args, phases);
-    let outcome = session.run(&args.command).unwrap_or_else(Outcome::failed);
+    let session = Session::new(&args, phases.clone());
+    let bar = shows_progress.then(|| progress::Bar::start(phases, session.progress.clone()));
+    let mut outcome = commands::run(&session, &args.command).unwrap_or_else(Outcome::failed);
     drop(bar);
 
     let printed = outcome.print(args.json, session.has_lent_standard_output());
-    let failure = outcome.failure.or(printed.err());
-    failure.map_or(ExitCode::SUCCESS, |error| complain(&error))
+    let Some(error) = outcome.failure.or(printed.err()) else { return ExitCode::SUCCESS };
+    remedy::complain(&error);
+    ExitCode::from(if error.kind() == ErrorKind::Rejected { 1 } else { 2 })
 }
 
 /// clap quotes arguments as they are.
@@ -51,13 +57,4 @@ fn misused(error: &clap::Error) -> ExitCode {
         writeln!(std::io::stderr(), "{}", tacit_core::printable(line)).ok();
     }
     ExitCode::from(2)
-}
-
-fn complain(error: &Error) -> ExitCode {
-    let (label, status) =
-        if error.kind() == ErrorKind::Rejected { ("rejected", 1) } else { ("error", 2) };
-    let help = error.help().map_or(String::new(), |help| format!("help: {help}\n"));
-    // There is nowhere left to report a failure to report.
-    write!(std::io::stderr(), "{label}: {error}\n{help}").ok();
-    ExitCode::from(status)
 }

@@ -1,14 +1,17 @@
-use std::io::{ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 
 use serde_json::{Map, Value, json};
-use tacit::{Cost, Error, ProvingKey, VerifyingKey};
+use tacit::{Cost, Error, ProvingKey, Setup, VerifyingKey};
 use tacit_core::printable;
+use tempfile::SpooledTempFile;
 
 /// What a command has to say, in both forms.
 #[derive(Default)]
 pub struct Outcome {
     pub text: String,
     pub fields: Map<String, Value>,
+    /// Lists that may be too long to hold: lines that come before the text, or a field's elements.
+    pub lists: Vec<(&'static str, SpooledTempFile)>,
     /// These go to standard error.
     pub warnings: Vec<String>,
     /// Goes to standard error, and sets the exit status.
@@ -41,6 +44,7 @@ impl Outcome {
             "zero_knowledge": cost.zero_knowledge,
             "security_bits": cost.security_bits,
             "trusted_setup": cost.trusted_setup,
+            "post_quantum": cost.system.is_post_quantum(),
         }));
     }
 
@@ -63,7 +67,8 @@ impl Outcome {
             "verifying_key_bytes": key.to_bytes().len(),
             "zero_knowledge": true,
             "security_bits": key.system().security_bits(),
-            "trusted_setup": true,
+            "trusted_setup": key.system().setup() != Setup::None,
+            "post_quantum": key.system().is_post_quantum(),
         }));
     }
 
@@ -86,23 +91,16 @@ impl Outcome {
     }
 
     /// Prints it on standard output or, if an output has gone there, on standard error.
-    pub fn print(&self, as_json: bool, is_displaced: bool) -> tacit::Result<()> {
+    pub fn print(&mut self, as_json: bool, is_displaced: bool) -> tacit::Result<()> {
         for warning in &self.warnings {
             writeln!(std::io::stderr(), "warning: {}", printable(warning)).ok();
         }
-        let mut out: Box<dyn Write> =
-            if is_displaced { Box::new(std::io::stderr()) } else { Box::new(std::io::stdout()) };
-        let written = if as_json {
-            let mut fields = self.fields.clone();
-            fields.extend(
-                self.failure.as_ref().map(|error| ("error".to_owned(), error.to_string().into())),
-            );
-            writeln!(out, "{:#}", Value::Object(fields))
+        let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(if is_displaced {
+            Box::new(io::stderr())
         } else {
-            // Names that a key or a circuit gives its parts end up here.
-            let steers = |character: char| character.is_control() && character != '\n';
-            out.write_all(self.text.replace(steers, "\u{fffd}").as_bytes())
-        };
+            Box::new(io::stdout())
+        });
+        let written = if as_json { self.write_json(&mut out) } else { self.write_text(&mut out) };
         match written.and_then(|()| out.flush()) {
             // A reader that has seen enough is no failure of ours.
             Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
@@ -111,5 +109,26 @@ impl Outcome {
             }
             _ => Ok(()),
         }
+    }
+
+    fn write_text(&mut self, out: &mut impl Write) -> io::Result<()> {
+        for (_, lines) in &mut self.lists {
+            lines.rewind().and_then(|()| io::copy(lines, out))?;
+        }
+        // Names that a key or a circuit gives its parts end up here.
+        let steers = |character: char| character.is_control() && character != '\n';
+        out.write_all(self.text.replace(steers, "\u{fffd}").as_bytes())
+    }
+
+    fn write_json(&mut self, out: &mut impl Write) -> io::Result<()> {
+        self.add(json!({ "error": self.failure.as_ref().map(Error::to_string) }));
+        let object = format!("{:#}", json!(self.fields));
+        write!(out, "{}", object[..object.len() - 1].trim_end())?;
+        for (name, elements) in &mut self.lists {
+            write!(out, ",\n  \"{name}\": [")?;
+            elements.rewind().and_then(|()| io::copy(elements, out))?;
+            write!(out, "\n  ]")?;
+        }
+        writeln!(out, "\n}}")
     }
 }

@@ -3,13 +3,14 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use tacit_core::format::Format;
 use tacit_core::header::Kind;
 use tacit_core::{Error, Result, describe_io};
 
 use crate::input::{Input, name};
-use crate::set::{self, unwritable};
+use crate::set::{self, Set, unwritable};
 use crate::{draft, place};
 
 /// What an output holds, which decides what it may replace and who may read it.
@@ -99,6 +100,12 @@ impl Outputs {
 
     /// Writes what each that was wanted holds, in their order. Afterwards all the files are new, or none is.
     pub fn write(&self, contents: &[&[u8]]) -> Result<()> {
+        set::replace_each(vec![self.set(contents, None)?]).remove(0)
+    }
+
+    /// Writes to the streams among them, and returns the files. Those of one batch have one `stamp`, by
+    /// which a later line knows them with no list of their names.
+    pub fn set<'a>(&'a self, contents: &[&'a [u8]], stamp: Option<SystemTime>) -> Result<Set<'a>> {
         assert_eq!(contents.len(), self.0.len(), "each output has its contents");
         let mut members = Vec::new();
         for (output, &bytes) in self.0.iter().zip(contents) {
@@ -121,7 +128,9 @@ impl Outputs {
             written.map_err(|cause| unwritable(&cause).in_file(name(&output.path)))?;
         }
         // Another command may have written there during the work.
-        set::replace(members, || self.0.iter().flatten().try_for_each(Output::check_occupant))
+        let check =
+            move || self.0.iter().flatten().try_for_each(|output| output.check_occupant(stamp));
+        Ok(Set { members, check: Box::new(check), stamp })
     }
 }
 
@@ -146,12 +155,18 @@ impl Output {
             );
         }
         let output = Self { path: path.to_owned(), content, force, sink };
-        output.check_occupant().and(Ok(output))
+        output.check_occupant(None).and(Ok(output))
     }
 
-    fn check_occupant(&self) -> Result<()> {
-        let is_occupied = || fs::metadata(&self.path).is_ok_and(|old| old.len() > 0);
-        if self.force == Force::Given || !matches!(self.sink, Sink::File(_)) || !is_occupied() {
+    fn check_occupant(&self, stamp: Option<SystemTime>) -> Result<()> {
+        let (Sink::File(_), Ok(old)) = (&self.sink, fs::metadata(&self.path)) else {
+            return Ok(());
+        };
+        if stamp.is_some_and(|stamp| has_stamp(&old, stamp)) {
+            let cause = "an earlier line of the batch has written this file";
+            return Err(Error::input(cause).in_file(name(&self.path)));
+        }
+        if self.force == Force::Given || old.len() == 0 {
             return Ok(());
         }
         let cause = match Input::open_unsettled(&self.path).map(|old| old.format()) {
@@ -196,6 +211,17 @@ impl Sink {
         let target = place::resolve(path);
         draft::check_folder(place::folder(&target)).and(Ok(Self::File(target)))
     }
+}
+
+/// A file system cuts a time down to one of these numbers of nanoseconds.
+fn has_stamp(file: &fs::Metadata, stamp: SystemTime) -> bool {
+    let nanoseconds = |time: SystemTime| {
+        time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos()
+    };
+    let stamp = nanoseconds(stamp);
+    let stored =
+        [1, 100, 1000, 10_000_000, 1_000_000_000, 2_000_000_000].map(|step| stamp / step * step);
+    file.modified().is_ok_and(|found| stored.contains(&nanoseconds(found)))
 }
 
 /// Whether it is a terminal or the like of `/dev/null`, where writing replaces nothing.

@@ -46,8 +46,11 @@ pub fn is_same(output: &Path, other: &Path) -> bool {
     if is_dash(other) {
         return duplicate(io::stdin()).is_ok_and(|file| leads_to(output, &file));
     }
-    let are_linked = || is_same_file(&fs::metadata(output).ok()?, &fs::metadata(other).ok()?);
-    resolve(output) == resolve(other) || are_linked() == Some(true)
+    match [output, other].map(fs::metadata) {
+        [Ok(output), Ok(other)] => is_same_file(&output, &other) == Some(true),
+        [Err(_), Err(_)] => resolve(output) == resolve(other),
+        _ => false,
+    }
 }
 
 /// Whether `path` is a name of the open `file`.

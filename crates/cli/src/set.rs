@@ -8,10 +8,11 @@
 //! Signals wait until that is over. If the process is killed even so, each target that is still old has
 //! its draft beside it, unlocked, and that tells its next reader.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tacit_core::{Error, Result, describe_io};
 
@@ -48,15 +49,70 @@ pub fn unwritable(cause: &io::Error) -> Error {
     Error::input(format!("cannot write: {}", describe_io(cause)))
 }
 
-/// Replaces all the targets or none. `check` runs while no other command can write to them.
-pub fn replace(mut members: Vec<Member<'_>>, check: impl FnOnce() -> Result<()>) -> Result<()> {
+/// Files that are replaced as one.
+pub struct Set<'a> {
+    pub members: Vec<Member<'a>>,
+    /// Runs while no other command can write to them.
+    pub check: Box<dyn Fn() -> Result<()> + 'a>,
+    /// The time that they say they were written, if it is not the present.
+    pub stamp: Option<SystemTime>,
+}
+
+/// Replaces all the targets of each set, or none of them. The sets share their syncs.
+pub fn replace_each(mut sets: Vec<Set<'_>>) -> Vec<Result<()>> {
     let signals = Deferred::signals();
-    members.sort_by_key(|member| member.target);
-    let ending = if members.len() > 1 { OF_A_SET } else { ALONE };
-    let staged = members.iter().map(|member| member.blame(Staged::write(member, ending)));
-    let mut staged = staged.collect::<Result<Vec<_>>>()?;
+    sets.iter_mut().for_each(|set| set.members.sort_by_key(|member| member.target));
+    let drafts = Vec::from_iter(sets.iter().map(draft));
+    let files = drafts.iter().flatten().flatten().map(|staged| &staged.draft.file);
+    let synced = sync(&Vec::from_iter(files), sets.len() > 1);
+    let replaced = sets.iter().zip(drafts).map(|(set, staged)| {
+        let staged = staged?;
+        match (&synced, staged.first()) {
+            (Err(cause), Some(first)) => Err(unwritable(cause).in_file(&first.member.name)),
+            _ => publish(staged, &set.check, &signals),
+        }
+    });
+    let replaced = replaced.collect();
+
+    let members = sets.iter().flat_map(|set| &set.members);
+    let folders = BTreeSet::from_iter(members.map(|member| place::folder(member.target)));
+    let folders = Vec::from_iter(folders.into_iter().flat_map(File::open));
+    // Not every system can sync a folder.
+    sync(&Vec::from_iter(&folders), sets.len() > 1 && folders.len() > 1).ok();
+    replaced
+}
+
+/// Puts `files` on the disk. If they `are_many`, Linux does it with one call for each file system.
+fn sync(files: &[&File], are_many: bool) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    if are_many {
+        let mut devices = BTreeSet::new();
+        for file in files {
+            if devices.insert(std::os::unix::fs::MetadataExt::dev(&file.metadata()?)) {
+                rustix::fs::syncfs(file)?;
+            }
+        }
+        return Ok(());
+    }
+    let _ = are_many;
+    files.iter().try_for_each(|file| file.sync_all())
+}
+
+fn draft<'a>(set: &'a Set<'a>) -> Result<Vec<Staged<'a>>> {
+    let ending = if set.members.len() > 1 { OF_A_SET } else { ALONE };
+    set.members
+        .iter()
+        .map(|member| member.blame(Staged::write(member, ending, set.stamp)))
+        .collect()
+}
+
+fn publish(
+    mut staged: Vec<Staged<'_>>,
+    check: &dyn Fn() -> Result<()>,
+    signals: &Deferred,
+) -> Result<()> {
     for file in &mut staged {
-        file.member.blame(file.take_name(&signals))?;
+        file.member.blame(file.take_name(signals))?;
     }
     check()?;
 
@@ -72,11 +128,6 @@ pub fn replace(mut members: Vec<Member<'_>>, check: impl FnOnce() -> Result<()>)
             return Err(error);
         }
     }
-    let mut folders = Vec::from_iter(members.iter().map(|member| place::folder(member.target)));
-    folders.dedup();
-    drop(staged);
-    // Not every system can sync a folder.
-    folders.iter().for_each(|folder| drop(File::open(folder).and_then(|folder| folder.sync_all())));
     Ok(())
 }
 
@@ -128,11 +179,11 @@ impl Member<'_> {
 }
 
 impl<'a> Staged<'a> {
-    fn write(member: &'a Member<'a>, ending: &str) -> io::Result<Self> {
+    fn write(member: &'a Member<'a>, ending: &str, stamp: Option<SystemTime>) -> io::Result<Self> {
         let mode = if member.is_private { 0o600 } else { 0o666 };
         let mut draft = Draft::create(place::folder(member.target), mode)?;
         draft.file.write_all(member.bytes.unwrap_or_default())?;
-        draft.file.sync_all()?;
+        stamp.map(|stamp| draft.file.set_modified(stamp)).transpose()?;
         // Where files cannot be locked, commands cannot take turns, but each can still write.
         draft.file.lock().ok();
         Ok(Self {
@@ -216,6 +267,10 @@ mod tests {
             is_private: false,
         };
         targets.iter().map(member).collect()
+    }
+
+    fn replace<'a>(members: Vec<Member<'a>>, check: impl Fn() -> Result<()> + 'a) -> Result<()> {
+        replace_each(vec![Set { members, check: Box::new(check), stamp: None }]).remove(0)
     }
 
     #[test]

@@ -3,6 +3,8 @@
 #![allow(unsafe_code)]
 
 use std::sync::atomic::{AtomicI32, Ordering};
+#[cfg(unix)]
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[cfg(unix)]
 use nix::sys::signal::{SaFlags, SigAction, SigHandler, SigSet, Signal, raise, sigaction};
@@ -14,6 +16,9 @@ static PENDING: AtomicI32 = AtomicI32::new(0);
 pub struct Deferred {
     #[cfg(unix)]
     earlier: Vec<(Signal, SigAction)>,
+    /// Handlers belong to the process, so threads take turns.
+    #[cfg(unix)]
+    _turn: MutexGuard<'static, ()>,
 }
 
 impl Deferred {
@@ -32,6 +37,8 @@ impl Deferred {
         extern "C" fn note(signal: i32) {
             PENDING.store(signal, Ordering::SeqCst);
         }
+        static TURN: Mutex<()> = Mutex::new(());
+        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let noting =
             SigAction::new(SigHandler::Handler(note), SaFlags::SA_RESTART, SigSet::empty());
         let mut earlier = Vec::new();
@@ -48,7 +55,7 @@ impl Deferred {
                 action => earlier.extend(action.map(|action| (signal, action))),
             }
         }
-        Self { earlier }
+        Self { earlier, _turn }
     }
 }
 

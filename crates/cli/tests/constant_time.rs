@@ -1,42 +1,25 @@
 //! No branch or address depends on a validator's key or a decryption key. Each is marked as
 //! uninitialised, so that valgrind reports any that does. It has no AVX-512.
 
-#![cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#![cfg(target_os = "linux")]
 
 use std::hint::black_box;
 use std::process::Command;
 
+use crabgrind::memcheck::{MemState, mark_memory};
+use crabgrind::valgrind::{RunningMode, count_errors, running_mode};
 use tacit::{lattice, ring, shuffle};
 
-#[derive(Clone, Copy)]
-enum Request {
-    IsRunning = 0x1001,
-    CountErrors = 0x1201,
-    MakeUndefined = 0x4d43_0001,
-    MakeDefined = 0x4d43_0002,
-}
-
-#[allow(unsafe_code)]
-fn ask_valgrind(request: Request, bytes: &mut [u8]) -> usize {
-    let (arguments, mut answer) =
-        ([request as usize, bytes.as_mut_ptr() as usize, bytes.len(), 0, 0, 0], 0);
-    // SAFETY: the rotations add up to two whole turns, so on a real processor nothing changes.
-    unsafe {
-        std::arch::asm!(
-            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
-            in("rax") arguments.as_ptr(),
-            inout("rdx") answer,
-        );
-    }
-    answer
+fn mark(bytes: &mut [u8], state: MemState) {
+    mark_memory(bytes.as_mut_ptr().cast(), bytes.len(), state).unwrap();
 }
 
 /// The errors that `work` has with the last `count` bytes of `file` secret.
 fn leaks(mut file: Vec<u8>, count: usize, work: impl FnOnce(&[u8])) -> usize {
-    let (start, before) = (file.len() - count, ask_valgrind(Request::CountErrors, &mut []));
-    ask_valgrind(Request::MakeUndefined, &mut file[start..]);
+    let (start, before) = (file.len() - count, count_errors());
+    mark(&mut file[start..], MemState::Undefined);
     work(&file);
-    ask_valgrind(Request::CountErrors, &mut []) - before
+    count_errors() - before
 }
 
 fn a_lookup() -> usize {
@@ -52,14 +35,12 @@ fn signing(curve: ring::Curve) -> usize {
             .push(&ring::SecretKey::from_bytes(&[secret; 32]).unwrap().public_key(curve).unwrap())
             .unwrap();
     }
-    let (ring, slot) = (
-        ring::Ring::build(&validators, &ring::Options::new()).unwrap(),
-        ring::Slot::new(1, [2; 32]),
-    );
+    let ring = ring::Ring::build(&validators, &ring::Options::new()).unwrap();
+    let slot = ring::Slot::new(1, [2; 32]);
     leaks(vec![7; 32], 32, |secret| {
         let member = ring.member(&ring::SecretKey::from_bytes(secret).unwrap()).unwrap();
         let mut signature = member.ticket(&slot).unwrap().sign(b"list").unwrap();
-        ask_valgrind(Request::MakeDefined, &mut signature);
+        mark(&mut signature, MemState::Defined);
         ring.verify(&slot, b"list", &signature).unwrap();
     })
 }
@@ -93,7 +74,7 @@ fn decrypting_a_lattice_ciphertext() -> usize {
 
 #[test]
 fn keys_steer_no_branch_and_no_address() {
-    if ask_valgrind(Request::IsRunning, &mut []) == 0 {
+    if running_mode() == RunningMode::Native {
         for kernels in ["portable", "avx2"] {
             let suppressions =
                 concat!("--suppressions=", env!("CARGO_MANIFEST_DIR"), "/tests/constant_time.supp");
@@ -107,7 +88,7 @@ fn keys_steer_no_branch_and_no_address() {
         return;
     }
     let observer: fn(&mut [u8]) = |bytes| {
-        ask_valgrind(Request::MakeDefined, bytes);
+        mark(bytes, MemState::Defined);
     };
     tacit_core::secrecy::OBSERVER.set(observer).unwrap();
     let found = [

@@ -8,6 +8,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Who has to act on an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ErrorKind {
     /// A proof is false or malformed.
     Rejected,
@@ -17,6 +18,55 @@ pub enum ErrorKind {
     Unsatisfied,
     /// The machine lacks memory, threads or randomness.
     Resources,
+}
+
+/// A cause whose remedy is another step, which each front end names in its own terms.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// It takes a proving key for the system of this name.
+    NeedsProvingKey(String),
+    /// The proof is checked against a key.
+    NeedsVerifyingKey,
+    /// A relayer takes a client's proof.
+    NeedsClientProof,
+    /// A client's proof must be wrapped before a key can check it.
+    NeedsWrapping,
+    /// The secret must be the value of every wire.
+    NeedsWitness,
+    /// A ceremony's key has had no contribution.
+    UncontributedKey,
+    /// A ceremony was held on other rows than the statement's.
+    ForeignCeremony,
+    /// A witness fails under a `.zkey`, which cannot say where.
+    UnlocatedFailure,
+    /// A `.ptau` file was given in the place of another.
+    MisplacedPowers,
+    /// The signer's key is not in the ring.
+    NotInRing,
+    /// The signer has not won the slot.
+    SlotNotWon,
+}
+
+impl Cause {
+    /// The remedy for a caller of the Rust library.
+    fn help(&self) -> &'static str {
+        match self {
+            Self::NeedsProvingKey(_) => "`tacit::setup` makes a key, for `Prover::with_key`",
+            Self::NeedsVerifyingKey => "use the verifying key in the statement's place",
+            Self::NeedsClientProof => "the client makes one with `System::Wrap`",
+            Self::NeedsWrapping => "pass it to `Prover::wrap`, or verify it against the statement",
+            Self::NeedsWitness => "read a .wtns file, or call `Statement::witness`",
+            Self::UncontributedKey => "run `snarkjs zkey contribute`",
+            Self::ForeignCeremony => "run the ceremony on what `Statement::to_r1cs` gives",
+            Self::UnlocatedFailure => {
+                "`ProvingKey::import` makes a key that can say which row fails"
+            }
+            Self::MisplacedPowers => "`Ceremony::open` reads it",
+            Self::NotInRing => "look for `SecretKey::public_key` among the validators",
+            Self::SlotNotWon => "`Member::wins` says which slots it wins",
+        }
+    }
 }
 
 /// A cause, with the file, place and remedy where they are known. It never holds a secret.
@@ -31,6 +81,7 @@ struct Details {
     line: Option<usize>,
     column: Option<usize>,
     help: Option<String>,
+    known_cause: Option<Cause>,
 }
 
 impl Error {
@@ -42,6 +93,7 @@ impl Error {
             line: None,
             column: None,
             help: None,
+            known_cause: None,
         }))
     }
 
@@ -87,13 +139,32 @@ impl Error {
         self.at_line(line)
     }
 
-    /// Adds the remedy.
-    pub fn with_help(mut self, help: impl fmt::Display) -> Self {
-        self.0.help = Some(printable(help));
+    /// Drops the line and column.
+    pub fn without_place(mut self) -> Self {
+        self.0.line = None;
         self
     }
 
-    /// The same fault, found in a proof or in its public values.
+    /// Adds the remedy.
+    pub fn with_help(mut self, help: impl fmt::Display) -> Self {
+        self.0.help = Some(printable(help));
+        self.0.known_cause = None;
+        self
+    }
+
+    /// Adds the cause as data, and its remedy.
+    pub fn because(mut self, cause: Cause) -> Self {
+        self.0.help = Some(cause.help().to_owned());
+        self.0.known_cause = Some(cause);
+        self
+    }
+
+    /// What [`Self::because`] added.
+    pub fn known_cause(&self) -> Option<&Cause> {
+        self.0.known_cause.as_ref()
+    }
+
+    /// Makes it a rejection, for a fault that was found in a proof or in its public values.
     pub fn into_rejection(mut self) -> Self {
         self.0.kind = ErrorKind::Rejected;
         self

@@ -13,7 +13,8 @@ use crate::secrecy::disclosed;
 use crate::{Error, Result, describe_io, format, memory, threads};
 
 /// The header, two zeros, the file's length, and the CRC-32 of all that follows.
-const SEAL_BYTES: usize = 20;
+/// The length of a sealed file's header, with its length and checksum.
+pub const SEAL_BYTES: usize = 20;
 const CHECKSUM_PIECE: usize = 1 << 20;
 
 /// The contents of a file.
@@ -124,8 +125,8 @@ pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
         threads::start()?;
     }
     let [first, second] = reader.value::<[u8; 2]>("the header")?;
-    let (length, expected) =
-        (reader.value::<u64>("the header")?, reader.value::<u32>("the header")?);
+    let length = reader.value::<u64>("the header")?;
+    let expected = reader.value::<u32>("the header")?;
     let fault = if length > file.len() as u64 {
         format!("the key is truncated: it has {} of its {length} bytes", file.len())
     } else if length < file.len() as u64 {

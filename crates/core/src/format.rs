@@ -87,21 +87,18 @@ impl Format {
         self == Self::SnarkjsProof || matches!(self, Self::Ours(kind) if kind.is_proof())
     }
 
-    /// Whether it is a proving key: ours, or a `.zkey`.
-    pub fn is_proving_key(self) -> bool {
-        matches!(self, Self::Zkey | Self::Ours(Kind::Groth16ProvingKey | Kind::HonkProvingKey))
-    }
-
     /// The error for a file of this format where `wanted`, with its article, belongs.
     pub fn refusal(self, wanted: &str) -> Error {
-        Error::input(format!("this is {self}, not {wanted}")).with_help(match self {
+        let error = Error::input(format!("this is {self}, not {wanted}"));
+        let help = match self {
             Self::LfsPointer => "`git lfs pull` fetches the file that it stands for",
             Self::WebPage => "the download failed, or took the page that links to the file",
             Self::Archive(_) => "unpack it first",
             Self::PrysmWallet => "`validator accounts backup` writes a keystore for each key",
-            Self::Ptau => "`tacit setup` and `tacit ring build` take it as --ptau",
+            Self::Ptau => return error.because(crate::Cause::MisplacedPowers),
             _ => "check that the files are not swapped",
-        })
+        };
+        error.with_help(help)
     }
 }
 

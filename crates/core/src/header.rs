@@ -1,6 +1,7 @@
 //! The six bytes that start each of our binary files: magic, kind and format version.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// The first byte is not text, so no circuit or JSON file is mistaken for one of ours.
 const MAGIC: [u8; 4] = *b"\x89TCT";
@@ -9,20 +10,25 @@ const MAGIC: [u8; 4] = *b"\x89TCT";
 pub const BYTES: usize = 6;
 
 macro_rules! kinds {
-    ($($variant:ident = $number:literal: $name:literal,)*) => {
+    ($($(#[$attribute:meta])* $variant:ident = $number:literal: $name:literal $(in $versions:expr)?,)*) => {
         /// What a file holds. The numbers are stored, and never reused. `inspect` gives the names in JSON.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kind {
-            $(#[doc = concat!("A ", $name, ".")] $variant = $number,)*
+            $($(#[$attribute])* #[doc = concat!("A ", $name, ".")] $variant = $number,)*
         }
 
         impl Kind {
-            const ALL: &[Self] = &[$(Self::$variant),*];
+            const ALL: &[Self] = &[$($(#[$attribute])* Self::$variant),*];
+
+            /// The format versions that this build reads: 1, unless the list says more. It writes the last.
+            fn versions(self) -> RangeInclusive<u8> {
+                match self { $($(#[$attribute])* Self::$variant => None$(.or(Some($versions)))?.unwrap_or(1..=1),)* }
+            }
         }
 
         impl fmt::Display for Kind {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(match self { $(Self::$variant => $name),* })
+                f.write_str(match self { $($(#[$attribute])* Self::$variant => $name),* })
             }
         }
     };
@@ -50,14 +56,13 @@ kinds! {
     HonkProvingKey = 20: "honk-kzg proving key",
     HonkVerifyingKey = 21: "honk-kzg verifying key",
     SigningHistory = 22: "signing history",
+    #[cfg(any(test, feature = "testing"))]
+    ToyProof = 254: "toy proof",
+    #[cfg(test)]
+    Revised = 255: "revised file" in 2..=3,
 }
 
 impl Kind {
-    /// The format version that this build writes and reads.
-    pub fn version(self) -> u8 {
-        1
-    }
-
     /// Whether it is a proof, of any system and claim.
     pub fn is_proof(self) -> bool {
         self.to_string().ends_with(" proof")
@@ -66,7 +71,7 @@ impl Kind {
     /// The header for a file of this kind.
     pub fn header(self) -> [u8; BYTES] {
         let [a, b, c, d] = MAGIC;
-        [a, b, c, d, self as u8, self.version()]
+        [a, b, c, d, self as u8, *self.versions().end()]
     }
 }
 
@@ -103,19 +108,29 @@ pub fn split(bytes: &[u8]) -> Result<(Kind, &[u8]), HeaderError> {
     };
     let kind = Kind::ALL.iter().copied().find(|&kind| kind as u8 == *number);
     let kind = kind.ok_or(HeaderError::UnknownKind(*number))?;
-    if *version != kind.version() {
+    if !kind.versions().contains(version) {
         return Err(HeaderError::UnknownVersion(kind, *version));
     }
     Ok((kind, body))
 }
 
-/// The bytes after the header of a file that must be of kind `expected`.
+/// The bytes after the header of a file that must be of kind `expected`, which has had one version.
 pub fn body(bytes: &[u8], expected: Kind) -> Result<&[u8], HeaderError> {
+    assert_eq!(
+        expected.versions().len(),
+        1,
+        "the decoder of a {expected} must match on its version"
+    );
+    versioned_body(bytes, expected).map(|(_, body)| body)
+}
+
+/// The version and the body of a file that must be of kind `expected`.
+pub fn versioned_body(bytes: &[u8], expected: Kind) -> Result<(u8, &[u8]), HeaderError> {
     let name_it =
         |fault| if fault == HeaderError::Foreign { HeaderError::NotOurs(expected) } else { fault };
     match split(bytes).map_err(name_it)? {
         (found, _) if found != expected => Err(HeaderError::WrongKind { found, expected }),
-        (_, body) => Ok(body),
+        (_, body) => Ok((bytes[BYTES - 1], body)),
     }
 }
 
@@ -132,5 +147,15 @@ mod tests {
         assert_eq!(split(b"{\"a\": 1}"), Err(HeaderError::Foreign));
         assert_eq!(split(b"\x89TCT\xf0\x01"), Err(HeaderError::UnknownKind(240)));
         assert_eq!(split(b"\x89TCT\x01\x09"), Err(HeaderError::UnknownVersion(kind, 9)));
+    }
+
+    #[test]
+    fn a_revised_kind_reads_its_older_versions_and_writes_the_last() {
+        let read = |version| {
+            let file = [&MAGIC[..], &[255, version]].concat();
+            versioned_body(&file, Kind::Revised).ok().map(|(version, _)| version)
+        };
+        assert_eq!([1, 2, 3, 4].map(read), [None, Some(2), Some(3), None]);
+        assert_eq!(Kind::Revised.header()[5], 3);
     }
 }

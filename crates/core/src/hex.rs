@@ -39,36 +39,16 @@ fn digits(text: &str) -> &[u8] {
 }
 
 fn decode(digits: &[u8]) -> Result<Zeroizing<Vec<u8>>, HexError> {
-    let mut bytes = Zeroizing::new(vec![0; digits.len().div_ceil(2)]);
-    for (index, &digit) in digits.iter().enumerate() {
-        let value = u8::try_from(digit_value(digit)).map_err(|_| HexError::Digit(index + 1))?;
-        let nibble = index + digits.len() % 2;
-        bytes[nibble / 2] |= value << (4 - 4 * (nibble % 2));
-    }
+    let padded = Zeroizing::new([&b"0"[..digits.len() % 2], digits].concat());
+    let mut bytes = Zeroizing::new(vec![0; padded.len() / 2]);
+    let first_fault = || 1 + digits.iter().take_while(|digit| digit.is_ascii_hexdigit()).count();
+    base16ct::mixed::decode(&padded[..], &mut bytes).map_err(|_| HexError::Digit(first_fault()))?;
     Ok(bytes)
-}
-
-/// The digit's value, or −1.
-fn digit_value(digit: u8) -> i16 {
-    let one_more_if_within = |digit: u8, first: u8, last: u8, first_value: i16| {
-        let (above, below) =
-            (i16::from(digit) - i16::from(first), i16::from(last) - i16::from(digit));
-        !((above | below) >> 15) & (above + first_value + 1)
-    };
-    one_more_if_within(digit, b'0', b'9', 0) + one_more_if_within(digit | 0x20, b'a', b'f', 10) - 1
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn digits_agree_with_the_standard_library() {
-        for byte in 0..=255u8 {
-            let expected = char::from(byte).to_digit(16).map_or(-1, |value| value as i16);
-            assert_eq!(digit_value(byte), expected, "{byte}");
-        }
-    }
 
     #[test]
     fn spellings_and_faults() {

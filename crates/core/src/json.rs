@@ -161,6 +161,17 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// Refuses a field that is not one of `keys`, such as a misspelt one.
+    pub fn check_only(&self, keys: &[&str]) -> Result<()> {
+        match self.fields.iter().find(|(name, _)| !keys.contains(&name.as_str())) {
+            Some((name, raw)) => {
+                let cause = format!("unknown field {name:?}; the fields are {}", keys.join(", "));
+                Err(self.whole.child(raw).error(cause))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// The first of `keys` that is present. They are names for one thing, and the first is the usual one.
     pub fn any_of(&self, keys: &[&str]) -> Result<Json<'a>> {
         let key = keys.iter().find(|&key| self.fields.iter().any(|(name, _)| name == key));

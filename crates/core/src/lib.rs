@@ -3,6 +3,7 @@
 //! What every proof system needs and none owns: the Fiat–Shamir transcript, file headers,
 //! readers for text as people save it, and errors.
 
+pub mod batch;
 pub mod bytes;
 mod error;
 pub mod file;
@@ -18,4 +19,4 @@ pub mod text;
 pub mod threads;
 pub mod transcript;
 
-pub use error::{Error, ErrorKind, Result, describe_io, printable};
+pub use error::{Cause, Error, ErrorKind, Result, describe_io, printable};

@@ -25,6 +25,12 @@ pub fn require(bytes: u64, work: &str) -> Result<()> {
     }
 }
 
+/// How many of the `wanted` jobs fit at once, at `bytes` each.
+pub fn room_for(wanted: usize, bytes: u64) -> usize {
+    let available = (bytes.saturating_mul(wanted as u64) > ALWAYS_FITS).then(available).flatten();
+    available.map_or(wanted, |available| (available / bytes).min(wanted as u64) as usize)
+}
+
 /// The least of free memory and swap, the container's limit and the address-space limit.
 fn available() -> Option<u64> {
     let mut system = sysinfo::System::new();

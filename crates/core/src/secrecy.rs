@@ -12,7 +12,7 @@ pub fn disclose<T: bytemuck::Pod>(values: &mut [T]) {
     }
 }
 
-/// The same for a verdict.
+/// From here on, time may depend on `verdict`.
 pub fn disclosed(verdict: bool) -> bool {
     let mut byte = [u8::from(verdict)];
     disclose(&mut byte);

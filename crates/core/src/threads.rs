@@ -21,3 +21,8 @@ pub fn start() -> Result<()> {
     });
     failure.clone().map_or(Ok(()), Err)
 }
+
+/// The threads that work is spread over.
+pub fn count() -> usize {
+    start().map_or(1, |()| rayon::current_num_threads())
+}

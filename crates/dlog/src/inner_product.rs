@@ -6,11 +6,14 @@
 //! Checks:    the last vectors open the last P.
 //! Soundness: 3 over the number of challenges for each round, or a relation among the generators.
 //! Binding:   the caller's transcript must fix P and t.
+//!
+//! They follow IPA_noZK and IPA_almZK of Hoffmann, Klooß and Rupp (CCS 2019, ePrint 2019/944).
 
 use tacit_algebra::argument::{
     Basis, Coins, Fold, Prover, Received, Rejection, Verifier, fold_scalars, folded_coefficients,
 };
 use tacit_algebra::generators::{Single, Sum};
+use tacit_algebra::group::ScalarField;
 use tacit_algebra::group::{Group, Scalar};
 use tacit_algebra::scalars::{self, Secrets, dot};
 use tacit_core::progress;
@@ -30,7 +33,7 @@ pub enum Width {
 }
 
 impl Width {
-    fn draw<G: Group>(self, coins: &mut impl Coins<G>) -> Scalar<G> {
+    fn draw<F: ScalarField>(self, coins: &mut impl Coins<F>) -> ConstantTime<F> {
         match self {
             Self::Full => coins.draw("fold"),
             Self::Short => coins.draw_short("fold"),
@@ -81,8 +84,8 @@ impl<G: Group> Opening<'_, G> {
         width: Width,
         mut blinding: Option<&mut Scalar<G>>,
     ) -> Scalar<G> {
-        let (_phase, alpha) =
-            (info_span!("inner product").entered(), prover.draw("product's scale"));
+        let _phase = info_span!("inner product").entered();
+        let alpha = prover.draw("product's scale");
         progress::expect((self.a.len() / last).ilog2() as usize);
         while self.a.len() > last {
             let half = self.a.len() / 2;
@@ -138,7 +141,8 @@ impl<G: Group> Opening<'_, G> {
         }
         // Both pivots are uniform, so neither is zero but for a negligible chance.
         r[last] = -dot(&r, &self.b) * self.b[last].inverse();
-        let (against_a, against_r) = (dot(&s, &self.a), dot(&s, &r));
+        let against_a = dot(&s, &self.a);
+        let against_r = dot(&s, &r);
         let inverse = (self.a[0] * r[last] - self.a[last] * r[0]).inverse();
         s[0] = (self.a[last] * against_r - r[last] * against_a) * inverse;
         s[last] = (r[0] * against_a - self.a[0] * against_r) * inverse;
@@ -165,7 +169,8 @@ impl<G: Group> Opening<'_, G> {
     ) {
         let last = odd_part(self.a.len());
         let alpha = self.fold_to(prover, last, width, Some(&mut blinding));
-        let ([r, s], sigma) = ([(); 2].map(|()| prover.sample_many(last)), prover.sample_many(2));
+        let [r, s] = [(); 2].map(|()| prover.sample_many(last));
+        let sigma = prover.sample_many(2);
         let linear = self
             .commit((0, &r), (0, &s))
             .plus(Single::Product, alpha * (dot(&r, &self.b) + dot(&s, &self.a)));
@@ -198,7 +203,7 @@ pub fn plain_size(length: usize) -> [usize; 2] {
     [2 * (length / PLAIN_ENDING).ilog2() as usize, 2 * PLAIN_ENDING]
 }
 
-/// The same for the blinded one.
+/// The points and the scalars of the blinded argument.
 pub fn blinded_size(length: usize) -> [usize; 2] {
     [2 * length.trailing_zeros() as usize + 2, 2 * odd_part(length) + 1]
 }
@@ -275,10 +280,10 @@ pub fn verify_blinded<G: Group>(
     product: Scalar<G>,
     width: Width,
 ) -> Result<Remainder<G>, Rejection> {
-    let (rounds, last) =
-        (Rounds::receive(verifier, length.trailing_zeros(), width)?, odd_part(length));
-    let ([linear, constant], c) =
-        (verifier.receive_points("masks")?, verifier.draw("masks' scale"));
+    let rounds = Rounds::receive(verifier, length.trailing_zeros(), width)?;
+    let last = odd_part(length);
+    let [linear, constant] = verifier.receive_points("masks")?;
+    let c = verifier.draw("masks' scale");
     let masked = verifier.receive_scalars("last vectors", 2 * last + 1)?;
     verifier.add(linear, -c);
     verifier.add(constant, -ConstantTime::ONE);

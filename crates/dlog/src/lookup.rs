@@ -8,6 +8,8 @@
 //!            the counts give; these and the caller's constraints are weighted by powers of z.
 //! Soundness: O(length) over the group's order. μ keeps a later commitment from changing an earlier.
 //! Hiding:    perfect.
+//!
+//! The lookup is logUp (Haböck, 2022), §3.
 
 use tacit_algebra::argument::{Basis, Coins, Prover, Received, Rejection, Verifier};
 use tacit_algebra::generators::Side;
@@ -89,15 +91,13 @@ impl Lookup {
     }
 
     /// Draws e, which must follow the digits and their counts.
-    pub fn draw_reciprocals<G: Group>(
-        &self,
-        coins: &mut impl Coins<G>,
-    ) -> Reciprocals<G::ScalarField> {
+    pub fn draw_reciprocals<F: ScalarField>(&self, coins: &mut impl Coins<F>) -> Reciprocals<F> {
         loop {
-            let (shift, largest) =
-                (coins.draw("shift"), self.sets.last().map_or(0, |&size| size.into()));
-            let mut of_value =
-                Vec::from_iter((0..largest).map(|value| shift + Scalar::<G>::from_u64(value)));
+            let shift = coins.draw("shift");
+            let largest = self.sets.last().map_or(0, |&size| size.into());
+            let mut of_value = Vec::from_iter(
+                (0..largest).map(|value| shift + ConstantTime::<F>::from_u64(value)),
+            );
             if !of_value.contains(&ConstantTime::ZERO) {
                 scalars::invert_each_vartime(&mut of_value);
                 return Reciprocals { shift, of_value };
@@ -109,27 +109,23 @@ impl Lookup {
     /// It writes their weighted coefficients on a, and returns their weighted right-hand side.
     pub fn draw_weights<G: Group>(
         &self,
-        coins: &mut impl Coins<G>,
+        coins: &mut impl Coins<G::ScalarField>,
         reciprocals: &Reciprocals<G::ScalarField>,
         constraints: usize,
         combine: impl FnOnce(&[Scalar<G>], &mut [Scalar<G>]) -> Scalar<G>,
     ) -> Weights<G> {
         let y = coins.draw_powers("digits' weights", self.length);
-        let (z, mu) = (
-            coins.draw_powers("constraints' weights", constraints + self.sets.len()),
-            coins.draw("commitments' scale"),
-        );
+        let z = coins.draw_powers("constraints' weights", constraints + self.sets.len());
+        let mu = coins.draw("commitments' scale");
         let mut on_a = scalars::zeros(self.length);
         let mut target = combine(&z[..constraints], &mut on_a);
 
         // Σ b_i + Σ count_v·(1/e − 1/(e + v)) = (the set's digits)/e.
-        let (mut weight_of_set, mut counts) =
-            ([ConstantTime::ZERO; 257], on_a[self.sizes.len()..].iter_mut());
+        let mut weight_of_set = [ConstantTime::ZERO; 257];
+        let mut counts = on_a[self.sizes.len()..].iter_mut();
         for (&set, &weight) in self.sets.iter().zip(&z[constraints..]) {
-            let (of_value, members) = (
-                &reciprocals.of_value[..set.into()],
-                self.sizes.iter().filter(|&&size| size == set).count(),
-            );
+            let of_value = &reciprocals.of_value[..set.into()];
+            let members = self.sizes.iter().filter(|&&size| size == set).count();
             of_value[1..]
                 .iter()
                 .zip(&mut counts)

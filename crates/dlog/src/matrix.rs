@@ -48,7 +48,8 @@ pub fn prove<G: Group>(
         let cross_terms =
             rows.each_ref().map(|row| [product(row, low.len(), low), product(row, 0, high)]);
         prover.send_points("rows' cross terms", cross_terms.as_flattened());
-        let (xi, [first, second]) = (prover.draw("fold"), &mut rows);
+        let xi = prover.draw("fold");
+        let [first, second] = &mut rows;
         tasks::join(
             || first.fold([ConstantTime::ONE, xi]),
             || second.fold([ConstantTime::ONE, xi]),
@@ -70,8 +71,8 @@ pub fn verify<G: Group>(
     verifier: &mut Verifier<'_, G>,
     width: usize,
 ) -> Result<Remainder<G>, Rejection> {
-    let (masks, gamma) =
-        (verifier.receive_points::<2>("masked rows")?, verifier.draw("preimage's scale"));
+    let masks = verifier.receive_points::<2>("masked rows")?;
+    let gamma = verifier.draw("preimage's scale");
     let rounds = (0..rounds(width))
         .map(|_| Ok((verifier.receive_points::<4>("rows' cross terms")?, verifier.draw("fold"))));
     let rounds = rounds.collect::<Result<Vec<_>, Rejection>>()?;

@@ -67,7 +67,7 @@ pub(crate) fn g1(point: &G1Affine) -> Vec<u8> {
     words([x, y])
 }
 
-/// The same in G2, where the imaginary part comes first.
+/// The words of a point in G2, where the imaginary part comes first.
 pub(crate) fn g2(point: &G2Affine) -> Vec<u8> {
     let (x, y) = point.xy().unwrap_or_default();
     words([x.c1, x.c0, y.c1, y.c0])

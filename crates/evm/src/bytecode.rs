@@ -47,10 +47,9 @@ impl Contract<'_> {
     fn arguments(&self, entry: Entry) -> Vec<Statement> {
         let require_bytes = |end: Expression| revert_if(call!(gt(end, call!(calldatasize()))));
         let require_small = |value: &'static str| revert_if(call!(shr(64, value)));
-        let (points, proof_end) = (
-            [("a", 4), ("b", 68), ("c", 196)].map(|(name, offset)| Let(name, offset.into())),
-            4 + 32 * PROOF_WORDS,
-        );
+        let points =
+            [("a", 4), ("b", 68), ("c", 196)].map(|(name, offset)| Let(name, offset.into()));
+        let proof_end = 4 + 32 * PROOF_WORDS;
         match entry {
             Entry::Single => [
                 &points[..],

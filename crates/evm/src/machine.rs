@@ -23,7 +23,7 @@ pub struct Call {
     pub verdict: Option<bool>,
     /// The gas of the whole transaction.
     pub gas: u64,
-    /// The same without the transaction's own cost and its calldata's.
+    /// The gas without the transaction's own cost and its calldata's.
     pub execution_gas: u64,
     /// Whether it used all that a precompile may be given, as one that fails does.
     pub is_exhausted: bool,

@@ -79,7 +79,8 @@ impl<'a> Contract<'a> {
 
     /// The key's bytes, in labelled pieces.
     pub(crate) fn key_pieces(&self) -> Vec<(String, Vec<u8>)> {
-        let (key, room) = (self.key, abi::g1(&G1Affine::identity()));
+        let key = self.key;
+        let room = abi::g1(&G1Affine::identity());
         let ic =
             key.ic.iter().enumerate().map(|(index, point)| (format!("IC {index}"), abi::g1(point)));
         let pairs = [
@@ -173,7 +174,8 @@ impl<'a> Contract<'a> {
 
     /// Each proof's equation is raised to a weight, and all are multiplied together.
     fn batch(&self) -> Vec<Statement> {
-        let (publics, bytes) = (self.key.publics(), || call!(mul("rows.length", self.row_bytes())));
+        let publics = self.key.publics();
+        let bytes = || call!(mul("rows.length", self.row_bytes()));
         let ic_weight = |offset: Expression| call!(add(at("scratch", IC_WEIGHTS), offset));
         let add_to_weight = |offset: Expression, term: Expression| {
             Do(call!(mstore(

@@ -7,6 +7,8 @@
 //! Checks:    e(A, B) = e(α, β)·e(Σ xᵢ·ICᵢ, γ)·e(C, δ), with each point in its group.
 //! Soundness: about 100 bits, in the generic group model, if nobody kept the setup's secrets.
 //! Hiding:    perfect, under a well-formed key.
+//!
+//! It is the argument of Groth, "On the size of pairing-based non-interactive arguments" (2016), §3.2, on a QAP.
 
 mod check;
 mod points;

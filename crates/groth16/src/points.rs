@@ -17,7 +17,8 @@ pub type G2 = g2::Config;
 
 /// Reads δ in G1. It is what blinds A, so at infinity it would leave the witness open to guesses.
 pub fn read_blinding_base(reader: &mut Reader<'_>) -> Result<Affine<G1>> {
-    let (start, point) = (reader.clone(), read(reader, "δ in G1")?);
+    let start = reader.clone();
+    let point = read(reader, "δ in G1")?;
     if point.is_zero() {
         Err(start.error("δ in G1 is the point at infinity, so proofs would not hide the secret"))
     } else {

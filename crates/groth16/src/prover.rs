@@ -67,9 +67,13 @@ impl ProvingKey {
         let c = private + quotient_sum + a * s + (b_g1 + head.beta_g1) * r;
         match Proof::checked(a.into_affine(), b.into_affine(), c.into_affine()) {
             Ok(proof) if key.verify(kernels, &witness[1..=publics], &proof).is_ok() => Ok(proof),
-            _ if head.origin == Origin::Zkey => Err(Error::unsatisfied("the witness does not satisfy the circuit, or the key is corrupt")
-                .with_help("a .zkey cannot say which row fails; `tacit setup CIRCUIT.r1cs --system groth16 --zkey` makes a key that can")),
-            _ => Err(Error::input("the key is corrupt or was made for other rows: its proof does not verify")),
+            _ if head.origin == Origin::Zkey => Err(Error::unsatisfied(
+                "the witness does not satisfy the circuit, or the key is corrupt",
+            )
+            .because(tacit_core::Cause::UnlocatedFailure)),
+            _ => Err(Error::input(
+                "the key is corrupt or was made for other rows: its proof does not verify",
+            )),
         }
     }
 

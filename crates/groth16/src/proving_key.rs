@@ -85,8 +85,8 @@ impl ProvingKey {
             other => return Err(reader.error(format!("origin {other} is unknown"))),
         };
         let verifying_key = VerifyingKey::read(&mut reader)?;
-        let (beta_g1, delta_g1) =
-            (points::read(&mut reader, "β in G1")?, points::read_blinding_base(&mut reader)?);
+        let beta_g1 = points::read(&mut reader, "β in G1")?;
+        let delta_g1 = points::read_blinding_base(&mut reader)?;
         let scopes = Scopes::read(&mut reader)?;
         let coefficients =
             reader.list("the coefficients")?.iter().map(Fr::from_raw).collect::<Option<_>>();
@@ -97,10 +97,8 @@ impl ProvingKey {
         check_counts(&reader, wires, verifying_key.publics(), rows, domain)?;
 
         reader.align(ALIGNMENT)?;
-        let (ends, terms) = (
-            reader.range(rows, 12, "the rows")?,
-            reader.range(terms, size_of::<Term>(), "the rows")?,
-        );
+        let ends = reader.range(rows, 12, "the rows")?;
+        let terms = reader.range(terms, size_of::<Term>(), "the rows")?;
         reader.align(ALIGNMENT)?;
         let queries = query_bytes(wires, verifying_key.publics(), domain)
             .map(|bytes| reader.range(bytes, 1, "the points"));

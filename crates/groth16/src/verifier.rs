@@ -96,7 +96,8 @@ impl VerifyingKey {
 
     /// A transcript that has absorbed the key.
     pub(crate) fn transcript(&self) -> Transcript {
-        let (mut transcript, mut key) = (Transcript::new("tacit groth16 1"), Vec::new());
+        let mut transcript = Transcript::new("tacit groth16 1");
+        let mut key = Vec::new();
         self.write(&mut key);
         transcript.absorb("key", &key);
         transcript

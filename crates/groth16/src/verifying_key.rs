@@ -58,8 +58,10 @@ impl VerifyingKey {
 
     /// Reads what [`Self::write`] wrote.
     pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (alpha, beta) = (points::read(reader, "α")?, points::read(reader, "β")?);
-        let (gamma, delta) = (points::read(reader, "γ")?, points::read(reader, "δ")?);
+        let alpha = points::read(reader, "α")?;
+        let beta = points::read(reader, "β")?;
+        let gamma = points::read(reader, "γ")?;
+        let delta = points::read(reader, "δ")?;
         let ic = (0..reader.count("IC")?)
             .map(|_| points::read(reader, "a point of IC"))
             .collect::<Result<_>>()?;

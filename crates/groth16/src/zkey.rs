@@ -40,16 +40,12 @@ impl ProvingKey {
         let [wires, publics, domain] =
             header.value::<[u32; 3]>("the header")?.map(|count| count as usize);
         check_counts(&header, wires, publics, 0, domain)?;
-        let (alpha, beta_g1, beta) = (
-            points::read(&mut header, "α")?,
-            points::read(&mut header, "β in G1")?,
-            points::read(&mut header, "β")?,
-        );
-        let (gamma, delta_g1, delta) = (
-            points::read(&mut header, "γ")?,
-            points::read_blinding_base(&mut header)?,
-            points::read(&mut header, "δ")?,
-        );
+        let alpha = points::read(&mut header, "α")?;
+        let beta_g1 = points::read(&mut header, "β in G1")?;
+        let beta = points::read(&mut header, "β")?;
+        let gamma = points::read(&mut header, "γ")?;
+        let delta_g1 = points::read_blinding_base(&mut header)?;
+        let delta = points::read(&mut header, "δ")?;
         let mut section = container.section(3, "IC")?;
         let ic = (0..=publics)
             .map(|_| points::read(&mut section, "a point of IC"))
@@ -85,7 +81,7 @@ impl ProvingKey {
     pub fn import(&self, system: &ConstraintSystem<'_, Fr>, description: Vec<u8>) -> Result<Self> {
         let mismatch = |cause: String| {
             Error::input(format!("the key is for another circuit: {cause}"))
-                .with_help("run the ceremony on the file that `tacit export --r1cs` writes")
+                .because(tacit_core::Cause::ForeignCeremony)
         };
         let own = self.system();
         for (what, found, expected) in [
@@ -139,7 +135,8 @@ fn read_rows(
     domain: usize,
 ) -> Result<Rows<'static, Fr>> {
     let count = section.count("the matrices")?;
-    let (start, entries) = (section.offset(), section.items::<Entry>(count, "the matrices")?);
+    let start = section.offset();
+    let entries = section.items::<Entry>(count, "the matrices")?;
     section.finish("the matrices")?;
     memory::require(12 * (count + domain) as u64, "this key")?;
     let number = |entry: &Entry, field: usize| u32::from_le_bytes(entry[field]) as usize;

@@ -70,8 +70,8 @@ impl Trace {
 
     /// For each cell, the next in the cycle of those with its variable.
     fn copies(&self) -> Vec<u32> {
-        let (mut next, mut first) =
-            (Vec::from_iter(0..(CELLS * (self.rows() + 1)) as u32), vec![0; self.variables]);
+        let mut next = Vec::from_iter(0..(CELLS * (self.rows() + 1)) as u32);
+        let mut first = vec![0; self.variables];
         for (cell, &variable) in (CELLS..)
             .zip(self.gates.iter().flat_map(|gate| &gate.cells))
             .filter(|(_, variable)| **variable != 0)
@@ -88,7 +88,8 @@ impl Trace {
 impl Circuit {
     /// Lays `trace` out, if a proof of it would fit in memory.
     pub fn new(trace: Trace) -> Result<Self> {
-        let (_phase, shape) = (info_span!("columns").entered(), trace.shape());
+        let _phase = info_span!("columns").entered();
+        let shape = trace.shape();
         memory::require(
             BYTES_PER_ROW * shape.rows as u64 + 40 * trace.variables as u64,
             &format!("a trace of {} rows", shape.rows),

@@ -41,3 +41,11 @@ pub const FIRST_CELL: usize = 36;
 pub const PUBLIC: usize = 37;
 
 pub const COUNT: usize = 38;
+
+/// The highest degree of a relation: that of the copies, and of a round of Poseidon2.
+pub const DEGREE: usize = 6;
+
+/// An arithmetic gate's selectors after those of its wires. In a lookup they scale the next row's.
+pub const PRODUCT_SELECTOR: usize = 4;
+
+pub const CONSTANT_SELECTOR: usize = 5;

@@ -1,5 +1,7 @@
 //! Honk with no setup. Commitments are blinded sums of hashed generators, and the root is shown by an
 //! inner product with the powers of its point, blinded in every round and ending in a Schnorr proof.
+//!
+//! The folding is that of Bootle, Cerulli, Chaidos, Groth and Petit (2016), §4.
 
 use ark_bn254::Fr;
 use tacit_algebra::argument::{
@@ -14,9 +16,10 @@ use tacit_kernels::Kernels;
 use tracing::info_span;
 use zeroize::Zeroizing;
 
+use crate::conduct::Conduct;
 use crate::opening::Root;
 use crate::polynomial::Basis;
-use crate::prover::{Cheats, Session};
+use crate::session::Session;
 use crate::verifier::{self, Fixed};
 use crate::{Circuit, Claim, Scalar, Scheme};
 
@@ -27,7 +30,7 @@ pub fn prove(
     claim: &Claim<'_>,
     witness: &[Fr],
 ) -> Result<Vec<u8>> {
-    prove_with(kernels, circuit, claim, witness, None)
+    prove_with(kernels, circuit, claim, witness, Conduct::default())
 }
 
 pub(crate) fn prove_with(
@@ -35,7 +38,7 @@ pub(crate) fn prove_with(
     circuit: &Circuit,
     claim: &Claim<'_>,
     witness: &[Fr],
-    cheats: Option<&Cheats<'_>>,
+    conduct: Conduct<'_>,
 ) -> Result<Vec<u8>> {
     let length = circuit.shape.basis_length(Scheme::Ipa);
     let generators = Generators::<Bn254>::get(kernels, length);
@@ -43,7 +46,7 @@ pub(crate) fn prove_with(
     let basis =
         Basis { kernels, points: &points, blinding: Some(generators.single(Single::Blinding)) };
     let mut session =
-        Session::new(&generators, basis, transcript(circuit, claim), witness, cheats)?;
+        Session::new(&generators, basis, transcript(circuit, claim), witness, conduct)?;
     let root = session.reduce(circuit, Scheme::Ipa, witness, claim.scalars())?;
     info_span!("inner product").in_scope(|| open(&mut session.prover, &root, length));
     Ok(session.prover.finish())
@@ -68,10 +71,24 @@ pub fn check(
     })?;
     let [z, constant] = info_span!("opening").in_scope(|| evaluated.open(&mut verifier))?;
 
-    let _phase = info_span!("inner product").entered();
-    let (scale, mut rounds) = (verifier.draw("product's scale"), Vec::new());
-    for _ in 0..circuit.shape.basis_length(Scheme::Ipa).ilog2() {
-        rounds.push((verifier.receive_points("cross terms")?, verifier.draw_short("fold")));
+    let length = circuit.shape.basis_length(Scheme::Ipa);
+    info_span!("inner product").in_scope(|| check_root(&mut verifier, length, z, constant))?;
+    verifier.finish()
+}
+
+/// Adds the check that the polynomial in the verifier's sum, plus `constant`, is zero at `z`.
+fn check_root(
+    verifier: &mut Verifier<'_, Bn254>,
+    length: usize,
+    z: Scalar,
+    constant: Scalar,
+) -> Result<(), Rejection> {
+    let scale = verifier.draw("product's scale");
+    let mut rounds = Vec::new();
+    for _ in 0..length.ilog2() {
+        let cross_terms = verifier.receive_points("cross terms")?;
+        let fold = verifier.draw_short("fold");
+        rounds.push((cross_terms, fold));
     }
     let [mask] = verifier.receive_points("last mask")?;
     let challenge = verifier.draw("answers' challenge");
@@ -86,8 +103,8 @@ pub fn check(
     }
     inverse *= scalars::invert_vartime(challenge);
     verifier.add(mask, inverse);
-    let (last, squares) =
-        (-answers[0] * inverse, std::iter::successors(Some(z), |&power| Some(power * power)));
+    let last = -answers[0] * inverse;
+    let squares = std::iter::successors(Some(z), |&power| Some(power * power));
     let power =
         rounds.iter().rev().zip(squares).fold(Scalar::ONE, |product, (&(_, fold), power)| {
             product * (Scalar::ONE + fold * power)
@@ -99,7 +116,7 @@ pub fn check(
     sum.add_at(Side::G, 0, constant);
     sum.add_single(Single::Product, last * power * scale);
     sum.add_single(Single::Blinding, -answers[1] * inverse);
-    verifier.finish()
+    Ok(())
 }
 
 pub(crate) fn transcript(circuit: &Circuit, claim: &Claim<'_>) -> Transcript {
@@ -107,7 +124,8 @@ pub(crate) fn transcript(circuit: &Circuit, claim: &Claim<'_>) -> Transcript {
 }
 
 fn open(prover: &mut Prover<'_, Bn254>, root: &Root, length: usize) {
-    let (scale, mut blinding) = (prover.draw("product's scale"), Zeroizing::new(root.blinding));
+    let scale = prover.draw("product's scale");
+    let mut blinding = Zeroizing::new(root.blinding);
     let mut vector = scalars::tabulate(length, |index| {
         root.coefficients.get(index).copied().unwrap_or_default()
     });
@@ -125,7 +143,8 @@ fn open(prover: &mut Prover<'_, Bn254>, root: &Root, length: usize) {
         sum
     };
     while vector.len() > 1 {
-        let ((low, high), masks) = (vector.split_at(vector.len() / 2), prover.sample_many(2));
+        let (low, high) = vector.split_at(vector.len() / 2);
+        let masks = prover.sample_many(2);
         prover.send_points(
             "cross terms",
             &[

@@ -1,24 +1,23 @@
 //! Honk under powers of a secret τ, which serve every circuit that they are long enough for.
+//!
+//! Commitments and their opening are those of Kate, Zaverucha and Goldberg (2010), §3.2.
 
-use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine};
-use ark_ec::pairing::Pairing;
-use ark_ec::{AffineRepr, CurveGroup, PrimeGroup};
-use ark_ff::{BigInt, Zero};
-use bytemuck::{TransparentWrapper, Zeroable};
+use ark_bn254::{Fr, G1Affine, G2Affine};
+use ark_ec::AffineRepr;
 use tacit_algebra::argument::{Rejection, Verifier};
 use tacit_algebra::generators::Generators;
-use tacit_algebra::group::{Bn254, Group, Sums};
-use tacit_algebra::{element, points, scalars};
+use tacit_algebra::group::{Bn254, Group};
+use tacit_algebra::points;
 use tacit_core::bytes::{Reader, Writer};
-use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
-use tacit_kernels::{FixedBase, Kernels, from_affine, to_affine};
+use tacit_kernels::{Kernels, from_affine, to_affine};
 use tracing::{Span, info_span};
-use zeroize::Zeroizing;
 
+use crate::conduct::Conduct;
 use crate::polynomial::{Basis, Opening, divide};
-use crate::prover::{Cheats, Session};
+use crate::powers::{check_powers, is_tau_times, local_powers, read_tau};
+use crate::session::Session;
 use crate::verifier::{self, Fixed};
 use crate::{Circuit, Claim, Point, Ptau, Scalar, Scheme, Shape};
 
@@ -38,53 +37,6 @@ pub struct ProvingKey {
     /// Whether τ was drawn by one party, and not by a ceremony.
     pub is_local: bool,
     powers: Vec<Point>,
-}
-
-/// Whether e(a, G2) = e(b, τ·G2).
-fn is_tau_times(a: G1Projective, b: G1Projective, tau: G2Affine) -> bool {
-    ark_bn254::Bn254::multi_pairing([a, -b], [G2Affine::generator(), tau]).is_zero()
-}
-
-/// Reads τ in G2. Anyone knows that of a ceremony with no contribution.
-pub(crate) fn read_tau(reader: &mut Reader<'_>) -> Result<G2Affine> {
-    let (start, tau) = (reader.clone(), points::read(reader, "τ in G2")?);
-    if [G2Affine::identity(), G2Affine::generator(), -G2Affine::generator()].contains(&tau) {
-        return Err(start
-            .error("τ is 0 or ±1, so anyone can forge proofs")
-            .with_help("run `snarkjs powersoftau contribute`"));
-    }
-    Ok(tau)
-}
-
-/// Checks that `powers` are the generator times 1, τ, τ² and so on.
-pub(crate) fn check_powers(kernels: Kernels, powers: &[Point], tau: G2Affine) -> Result<()> {
-    let _phase = info_span!("powers' check").entered();
-    if let Some((index, fault)) = points::first_off_curve::<Bn254>(powers) {
-        return Err(Error::input(format!("the file is corrupt: power {index} of τ {fault}")));
-    }
-    let mut halves = vec![[0u64; 2]; powers.len() - 1];
-    Hedged::new(&Transcript::new("tacit honk powers 1"), &[])?
-        .fill(bytemuck::cast_slice_mut(&mut halves));
-    let weights = Vec::from_iter(halves.into_iter().map(|[low, high]| BigInt([low, high, 0, 0])));
-    let [lower, higher] = [0, 1]
-        .map(|start| Bn254::sum_vartime(kernels, &powers[start..][..weights.len()], &weights));
-    if powers[0] != from_affine(&G1Affine::generator()) || !is_tau_times(higher, lower, tau) {
-        return Err(Error::input("the file is corrupt: its points are not the powers of one τ"));
-    }
-    Ok(())
-}
-
-fn local_powers(kernels: Kernels, count: usize) -> Result<(Vec<Point>, G2Affine)> {
-    let (_phase, mut random) =
-        (info_span!("powers").entered(), Hedged::new(&Transcript::new("tacit honk setup 1"), &[])?);
-    let tau = Zeroizing::new(element::sample::<Fr>(|bytes| random.fill(bytes)));
-    let (exponents, mut powers) = (
-        Zeroizing::new(scalars::geometric(Scalar::ONE, (*tau).into(), count)),
-        vec![Point::zeroed(); count],
-    );
-    FixedBase::new(kernels, G1Projective::generator(), count)
-        .mul_vartime(&mut powers, Scalar::peel_slice(&exponents));
-    Ok((powers, (G2Affine::generator() * *tau).into_affine()))
 }
 
 fn commit_fixed(kernels: Kernels, circuit: &Circuit, points: &[Point]) -> Vec<Point> {
@@ -122,8 +74,8 @@ impl ProvingKey {
 
     /// Reads what [`Self::write`] wrote. It leaves the powers to [`Self::check`].
     pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (verifying, is_local) =
-            (VerifyingKey::read(reader)?, reader.count("the key's origin")? != 0);
+        let verifying = VerifyingKey::read(reader)?;
+        let is_local = reader.count("the key's origin")? != 0;
         let powers =
             reader.items(verifying.shape.basis_length(Scheme::Kzg), "the powers of τ")?.to_vec();
         Ok(Self { verifying, is_local, powers })
@@ -150,7 +102,7 @@ impl ProvingKey {
         if circuit.shape != self.verifying.shape {
             return Err(Error::input("the key is corrupt: it is for another circuit"));
         }
-        let proof = self.prove_with(kernels, circuit, claim, witness, None)?;
+        let proof = self.prove_with(kernels, circuit, claim, witness, Conduct::default())?;
         // Under powers that were chosen to leak the witness, the proof would not hold.
         let holds = info_span!("self-check").in_scope(|| {
             self.verifying.verify_in(kernels, claim, &proof, [(); 4].map(|()| Span::none())).is_ok()
@@ -166,12 +118,12 @@ impl ProvingKey {
         circuit: &Circuit,
         claim: &Claim<'_>,
         witness: &[Fr],
-        cheats: Option<&Cheats<'_>>,
+        conduct: Conduct<'_>,
     ) -> Result<Vec<u8>> {
-        let (generators, basis) =
-            (Generators::get(kernels, 0), Basis { kernels, points: &self.powers, blinding: None });
+        let generators = Generators::get(kernels, 0);
+        let basis = Basis { kernels, points: &self.powers, blinding: None };
         let mut session =
-            Session::new(&generators, basis, self.verifying.transcript(claim), witness, cheats)?;
+            Session::new(&generators, basis, self.verifying.transcript(claim), witness, conduct)?;
         let root = session.reduce(circuit, Scheme::Kzg, witness, claim.scalars())?;
         let _phase = info_span!("opening").entered();
         session.prover.send_values(

@@ -10,9 +10,8 @@ use tacit_circuit::r1cs::{ConstraintSystem, Rows, Term};
 use tacit_core::{Result, memory};
 use tracing::info_span;
 
-use crate::trace::{
-    CONSTANT_SELECTOR, Gate, PRODUCT_SELECTOR, Trace, check_limit, kind, running_totals,
-};
+use crate::column::{CONSTANT_SELECTOR, PRODUCT_SELECTOR};
+use crate::trace::{Gate, Trace, check_limit, kind, running_totals};
 
 /// A variable and its coefficient. Variable 0 is the constant 1.
 type Scaled = (u32, Fr);
@@ -206,8 +205,8 @@ impl<'a> Lowering<'a> {
         if !defines && rest.is_empty() && selectors.iter().all(Fr::is_zero) {
             return;
         }
-        let (mut free, mut rest) =
-            (if product.is_some() { 2..CELLS } else { 0..CELLS }, rest.into_iter());
+        let mut free = if product.is_some() { 2..CELLS } else { 0..CELLS };
+        let mut rest = rest.into_iter();
         loop {
             for cell in free.by_ref().take(rest.len()) {
                 (cells[cell], selectors[cell]) = rest.next().expect("so many are left");

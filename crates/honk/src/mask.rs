@@ -7,8 +7,8 @@
 use tacit_algebra::scalars;
 
 use crate::Scalar;
-use crate::polynomial::{Values, univariate, zeros};
-use crate::relations::DEGREE;
+use crate::column::DEGREE;
+use crate::polynomial::{Values, zeros};
 
 /// Coefficients where P is zero. They hide M and S in their commitments and at r, and M at 1/r.
 const SPARE_BELOW: usize = 4;
@@ -40,7 +40,8 @@ fn powers(point: &[Scalar]) -> Vec<Scalar> {
 
 /// S.
 pub fn cross_terms(mask: &[Scalar], point: &[Scalar]) -> Values {
-    let (powers, mut terms) = (powers(point), zeros(mask.len() - 1));
+    let powers = powers(point);
+    let mut terms = zeros(mask.len() - 1);
     let lagged = |a: &[Scalar], b: &[Scalar], lag| {
         a.iter().skip(lag).zip(b).map(|(&a, b)| a * b).sum::<Scalar>()
     };
@@ -58,7 +59,7 @@ pub fn last_value(
     sent: &[Scalar],
 ) -> Scalar {
     let powers = powers(point);
-    r * (sent[0] * univariate(&powers, inverse) + sent[1] * univariate(&powers, r)
+    r * (sent[0] * scalars::horner(&powers, inverse) + sent[1] * scalars::horner(&powers, r)
         - value
         - value
         - r * sent[2])

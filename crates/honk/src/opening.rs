@@ -1,17 +1,19 @@
 //! From many multilinear evaluations to one root of one committed polynomial.
 //!
-//! The columns are batched with a random one into F, and those that are shifted into G, so that
-//! A_0 = F + G/X. Gemini folds A_0 by each coordinate in turn, and opens A_i at both ±r^(2^i). Shplonk
-//! joins those claims and the mask's.
+//! 1. The columns are batched with a random one into F, and the shifted ones into G, so that A_0 = F + G/X.
+//! 2. Gemini (Bootle, Chiesa, Hu and Orrù, 2022, §5) folds A_0 by each coordinate in turn.
+//! 3. Each A_i is opened at −r^(2^i), from which its value at r^(2^i) follows, and the mask at r and 1/r.
+//! 4. Shplonk (Boneh, Drake, Fisch and Gabizon, 2020, §4) joins all those claims in one quotient.
 
 use rayon::prelude::*;
 use tacit_algebra::argument::{Coins, Received, Rejection, Verifier};
 use tacit_algebra::group::Bn254;
 use tacit_algebra::scalars;
 
-use crate::polynomial::{Opening, Values, combine, divide, multilinear};
-use crate::prover::Session;
+use crate::polynomial::{Opening, Values, combine, divide};
+use crate::session::Session;
 use crate::{Point, Scalar, mask};
+use tacit_algebra::multilinear;
 
 /// A committed polynomial that is zero at a point.
 pub struct Root {
@@ -52,7 +54,8 @@ pub fn prove(
     // It is zero at the point, so its value need not be sent.
     let mut random = session.sample(length);
     let at_row_zero = point.iter().fold(Scalar::ONE, |product, &u| product * (Scalar::ONE - u));
-    let excess = multilinear(kernels, &random, point) * scalars::invert_vartime(at_row_zero);
+    let excess =
+        multilinear::evaluate(kernels, &random, point) * scalars::invert_vartime(at_row_zero);
     random[0] -= excess;
     let masks = session.commit("masks", vec![random, mask::cross_terms(mask.0, point)]);
     let [random, cross_terms] = [0, 1].map(|index| masks[index].opening());
@@ -128,57 +131,76 @@ pub fn verify(
     (mask, mask_value): (Received, Scalar),
     point: &[Scalar],
 ) -> Result<[Scalar; 2], Rejection> {
-    let ([random, cross_terms], rounds) = (verifier.receive_points("masks")?, point.len());
+    let rounds = point.len();
+    let [random, cross_terms] = verifier.receive_points("masks")?;
     let column_weights = verifier.draw_powers("columns' weights", plain.len() + shifted.len());
+
     let folds = verifier.receive_list("folds", rounds - 1)?;
-    let points = points(verifier.draw("folds' point"), rounds);
-    let (sent, inverse) =
-        (verifier.receive_scalars("folds' values", rounds + 3)?, points[points.len() - 1]);
+    let r = verifier.draw("folds' point");
+    let points = points(r, rounds);
+    let r_inverse = points[points.len() - 1];
+
+    let sent = verifier.receive_scalars("folds' values", rounds + 3)?;
     let weights = verifier.draw_powers("claims' weights", points.len());
+
     let [quotient] = verifier.receive_points("quotient")?;
     let z = verifier.draw("last point");
-
-    // A_(i+1)(x²) = (1 − u)·(A_i(x) + A_i(−x))/2 + u·(A_i(x) − A_i(−x))/2x gives each A_i(x), last first.
-    let mut values = vec![Scalar::ZERO; points.len()];
-    sent_claims(rounds).zip(&sent).for_each(|(claim, &value)| values[claim] = value);
-    let mut next: Scalar = plain
-        .iter()
-        .chain(shifted)
-        .zip(&column_weights)
-        .map(|(&(_, value), weight)| value * weight)
-        .sum();
-    for (round, &u) in point.iter().enumerate().rev() {
-        let (x, even) = (points[2 * round], (Scalar::ONE - u) * points[2 * round]);
-        if even + u == Scalar::ZERO {
-            return Err(Rejection::Equation);
-        }
-        next = ((x + x) * next - values[2 * round + 1] * (even - u))
-            * scalars::invert_vartime(even + u);
-        values[2 * round] = next;
-    }
-    values[2 * rounds + 3] =
-        mask::last_value(point, mask_value, [points[0], inverse], &sent[rounds..]);
     if points.contains(&z) {
         return Err(Rejection::Equation);
     }
 
+    let columns = plain.iter().chain(shifted).zip(&column_weights);
+    let batched_value = columns.map(|(&(_, value), weight)| value * weight).sum();
+    let mut values = unfold(batched_value, point, &points, &sent)?;
+    values[2 * rounds + 3] = mask::last_value(point, mask_value, [r, r_inverse], &sent[rounds..]);
+
+    // A_0(±r) is F(±r) ± G(±r)/r.
     let factors = over_distances(&weights, &points, z);
-    let (of_f, of_g) = (factors[0] + factors[1], (factors[0] - factors[1]) * inverse);
-    let columns = plain
-        .iter()
-        .map(|column| (column.0, of_f))
-        .chain(shifted.iter().map(|column| (column.0, of_g)));
-    for ((commitment, factor), weight) in columns.zip(column_weights) {
+    let (plain_weights, shifted_weights) = column_weights.split_at(plain.len());
+    add_columns(verifier, plain, plain_weights, factors[0] + factors[1]);
+    add_columns(verifier, shifted, shifted_weights, (factors[0] - factors[1]) * r_inverse);
+    let opened_twice = [random].into_iter().chain(folds).chain([mask, cross_terms]);
+    for (commitment, pair) in opened_twice.zip(factors.chunks(2)) {
+        verifier.add(commitment, pair[0] + pair[1]);
+    }
+    verifier.add(quotient, -Scalar::ONE);
+    Ok([z, -scalars::dot(&values, &factors)])
+}
+
+/// The values at `points` that are `sent`, and each A_i(x) that follows from them, last first, by
+/// A_(i+1)(x²) = (1 − u)·(A_i(x) + A_i(−x))/2 + u·(A_i(x) − A_i(−x))/2x.
+fn unfold(
+    last_fold: Scalar,
+    point: &[Scalar],
+    points: &[Scalar],
+    sent: &[Scalar],
+) -> Result<Vec<Scalar>, Rejection> {
+    let mut values = vec![Scalar::ZERO; points.len()];
+    sent_claims(point.len()).zip(sent).for_each(|(claim, &value)| values[claim] = value);
+    let mut next = last_fold;
+    for (round, &u) in point.iter().enumerate().rev() {
+        let x = points[2 * round];
+        let even = (Scalar::ONE - u) * x;
+        if even + u == Scalar::ZERO {
+            return Err(Rejection::Equation);
+        }
+        let at_minus_x = values[2 * round + 1];
+        next = ((x + x) * next - at_minus_x * (even - u)) * scalars::invert_vartime(even + u);
+        values[2 * round] = next;
+    }
+    Ok(values)
+}
+
+fn add_columns(
+    verifier: &mut Verifier<'_, Bn254>,
+    columns: Evaluations<'_>,
+    weights: &[Scalar],
+    factor: Scalar,
+) {
+    for (&(commitment, _), weight) in columns.iter().zip(weights) {
         match commitment {
             Commitment::Sent(point) => verifier.add(point, factor * weight),
             Commitment::Known(point) => verifier.sum().add_points(&[point], |_| factor * weight),
         }
     }
-    for (point, pair) in
-        [random].into_iter().chain(folds).chain([mask, cross_terms]).zip(factors.chunks(2))
-    {
-        verifier.add(point, pair[0] + pair[1]);
-    }
-    verifier.add(quotient, -Scalar::ONE);
-    Ok([z, -scalars::dot(&values, &factors)])
 }

@@ -17,18 +17,6 @@ pub fn zeros(length: usize) -> Values {
     SecretBuffer::filled(length, Scalar::ZERO)
 }
 
-/// The multilinear polynomial at a point, whose first coordinate is the lowest bit of a row.
-pub fn multilinear(kernels: Kernels, values: &[Scalar], point: &[Scalar]) -> Scalar {
-    let last = point[1..]
-        .iter()
-        .fold(kernels.fold_pairs(values, point[0]), |values, &u| kernels.fold_pairs(&values, u));
-    last.first().copied().unwrap_or_default()
-}
-
-pub fn univariate(coefficients: &[Scalar], point: Scalar) -> Scalar {
-    coefficients.iter().rfold(Scalar::ZERO, |higher, coefficient| higher * point + coefficient)
-}
-
 /// The value at `point`, and then the coefficients of the quotient by X − `point`.
 pub fn divide(coefficients: &[Scalar], point: Scalar) -> Values {
     let mut result = zeros(coefficients.len());

@@ -2,102 +2,19 @@
 
 use ark_bn254::Fr;
 use rayon::prelude::*;
-use tacit_algebra::argument::Prover;
-use tacit_algebra::generators::Generators;
-use tacit_algebra::group::Bn254;
-use tacit_algebra::{element, scalars};
+use tacit_algebra::scalars;
 use tacit_core::Result;
-use tacit_core::random::Hedged;
-use tacit_core::transcript::Transcript;
-use tacit_kernels::{Formula, SecretBuffer};
+use tacit_kernels::Formula;
 use tracing::info_span;
 
 use crate::opening::{self, Root};
-use crate::polynomial::{Basis, Opening, Values, zeros};
+use crate::polynomial::{Opening, Values, zeros};
 use crate::relations::{self, Fingerprints};
+use crate::session::{Committed, Session};
 use crate::shape::RANDOM_ROWS;
 use crate::{Circuit, Scalar, Scheme, column, mask, sumcheck};
 
-/// For tests: a prover that checks nothing, and whose polynomials and messages can be changed.
-pub struct Cheats<'a> {
-    pub seed: [u8; 32],
-    pub polynomials: &'a (dyn Fn(&str, &mut [Values]) + Sync),
-    pub scalars: &'a (dyn Fn(&str, &mut Vec<Scalar>) + Sync),
-}
-
-/// One proof while it is being made.
-pub struct Session<'a> {
-    pub prover: Prover<'a, Bn254>,
-    pub basis: Basis<'a>,
-    pub cheats: Option<&'a Cheats<'a>>,
-}
-
-pub struct Committed {
-    values: Values,
-    blinding: zeroize::Zeroizing<Scalar>,
-}
-
-impl Committed {
-    pub fn opening(&self) -> Opening<'_> {
-        Opening(&self.values, *self.blinding)
-    }
-}
-
-impl<'a> Session<'a> {
-    pub fn new(
-        generators: &'a Generators<Bn254>,
-        basis: Basis<'a>,
-        statement: Transcript,
-        witness: &[Fr],
-        cheats: Option<&'a Cheats<'a>>,
-    ) -> Result<Self> {
-        let mut secret = SecretBuffer::<[u64; 4]>::zeroed(witness.len());
-        secret.iter_mut().zip(witness).for_each(|(limbs, value)| *limbs = value.0.0);
-        let random = match cheats {
-            Some(cheats) => Hedged::from_seed(&cheats.seed, &statement, &[]),
-            None => Hedged::new(&statement, bytemuck::cast_slice(&secret))?,
-        };
-        Ok(Self { prover: Prover::new(generators, statement, &[], random), basis, cheats })
-    }
-
-    /// Uniform scalars.
-    pub fn sample(&mut self, count: usize) -> Values {
-        // The stream is several times faster in long reads.
-        let (mut values, mut buffer, mut next) =
-            (zeros(count), SecretBuffer::<[u8; 32]>::zeroed(count.min(256)), usize::MAX);
-        values.fill_with(|| {
-            let draw = |bytes: &mut [u8]| {
-                if next >= buffer.len() {
-                    self.prover.fill(buffer.as_flattened_mut());
-                    next = 0;
-                }
-                bytes.copy_from_slice(&buffer[next]);
-                next += 1;
-            };
-            element::sample::<Fr>(draw).into()
-        });
-        values
-    }
-
-    pub fn commit(&mut self, label: &'static str, mut polynomials: Vec<Values>) -> Vec<Committed> {
-        self.cheats.inspect(|cheats| (cheats.polynomials)(label, &mut polynomials));
-        let committed = Vec::from_iter(
-            polynomials
-                .into_iter()
-                .map(|values| Committed { values, blinding: self.prover.sample().into() }),
-        );
-        self.prover.send_values(
-            label,
-            &self.basis.commit(&Vec::from_iter(committed.iter().map(Committed::opening))),
-        );
-        committed
-    }
-
-    pub fn send_scalars(&mut self, label: &'static str, mut scalars: Vec<Scalar>) {
-        self.cheats.inspect(|cheats| (cheats.scalars)(label, &mut scalars));
-        self.prover.send_scalars(label, &scalars);
-    }
-
+impl Session<'_> {
     /// Sends all but the last opening.
     pub fn reduce(
         &mut self,
@@ -106,16 +23,16 @@ impl<'a> Session<'a> {
         witness: &[Fr],
         publics: &[Scalar],
     ) -> Result<Root> {
-        let (shape, assignment) =
-            (circuit.shape, info_span!("witness").in_scope(|| circuit.assign(witness))?);
-        if let Some(failure) = assignment.failure.filter(|_| self.cheats.is_none()) {
+        let shape = circuit.shape;
+        let assignment = info_span!("witness").in_scope(|| circuit.assign(witness))?;
+        if let Some(failure) = assignment.failure.filter(|_| self.conduct.is_honest()) {
             return Err(failure);
         }
 
         let phase = info_span!("commitments").entered();
         let wires = self.commit_columns("wires", assignment.columns);
-        let (fingerprints, computed) =
-            (Fingerprints::draw(&mut self.prover), computed_columns(shape.rows, publics));
+        let fingerprints = Fingerprints::draw(&mut self.prover);
+        let computed = computed_columns(shape.rows, publics);
         let mut columns: Vec<&[Scalar]> = vec![&[]; column::COUNT];
         shape.fixed().into_iter().for_each(|column| columns[column] = circuit.fixed(column));
         columns[column::ACTIVE..]

@@ -15,7 +15,7 @@ use tacit_core::file::{Bytes, unreadable};
 use tacit_core::{Error, Result, memory};
 use tacit_kernels::Kernels;
 
-use crate::{Point, kzg};
+use crate::{Point, powers};
 
 const MAX_POWER: usize = 30;
 /// So many are checked even for a smaller circuit, which takes a few hundredths of a second.
@@ -64,9 +64,10 @@ impl Ptau {
             return Err(Error::input("the ceremony is for another curve than BN254")
                 .with_help("use one for bn128"));
         }
-        let (start, power) = (header.clone(), header.count("the power")?);
-        let (g1, mut g2) =
-            (container.section(2, "the powers in G1")?, container.section(3, "the powers in G2")?);
+        let start = header.clone();
+        let power = header.count("the power")?;
+        let g1 = container.section(2, "the powers in G1")?;
+        let mut g2 = container.section(3, "the powers in G2")?;
         let has_length = |section: &Reader<'_>, bytes: u64| section.remaining() as u64 == bytes;
         if !(1..=MAX_POWER).contains(&power)
             || !has_length(&g1, (128 << power) - 64)
@@ -81,7 +82,7 @@ impl Ptau {
                 "the file is corrupt: its first power in G2 is not the generator",
             ));
         }
-        Ok((power, g1.offset(), kzg::read_tau(&mut g2)?))
+        Ok((power, g1.offset(), powers::read_tau(&mut g2)?))
     }
 
     /// The first `count` powers in G1, and τ in G2.
@@ -112,7 +113,7 @@ impl Ptau {
                 _ => unreadable(cause),
             }),
         )?;
-        named(&self.name, kzg::check_powers(kernels, &powers, self.tau))?;
+        named(&self.name, powers::check_powers(kernels, &powers, self.tau))?;
         powers.truncate(count);
         Ok((powers, self.tau))
     }

@@ -5,17 +5,12 @@ use std::ops::{Add, Mul};
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 use tacit_algebra::argument::Coins;
-use tacit_algebra::group::Bn254;
 use tacit_algebra::{Native, poseidon2};
 use tacit_circuit::r1cs::gates::{CELLS, LIMBS, limb_pairs};
 use tacit_kernels::{Expression, Expressions, Formula};
 
-use crate::column::{self, next};
-use crate::trace::{CONSTANT_SELECTOR, PRODUCT_SELECTOR};
+use crate::column::{self, CONSTANT_SELECTOR, PRODUCT_SELECTOR, next};
 use crate::{Scalar, Shape};
-
-/// The highest degree of a relation: that of the copies, and of a round of Poseidon2.
-pub const DEGREE: usize = 6;
 
 type Term<'a> = Expression<'a, Fr>;
 
@@ -44,7 +39,7 @@ fn selector(all: &Expressions<Fr>, index: usize) -> Term<'_> {
 }
 
 impl Fingerprints {
-    pub fn draw(coins: &mut impl Coins<Bn254>) -> Self {
+    pub fn draw(coins: &mut impl Coins<Fr>) -> Self {
         let drawn = coins.draw_many("fingerprints", 3 + CELLS);
         Self {
             cell_scale: drawn[0],
@@ -90,12 +85,13 @@ impl Fingerprints {
 
 /// The relations that a circuit of this shape uses, under fresh weights.
 pub fn draw(
-    coins: &mut impl Coins<Bn254>,
+    coins: &mut impl Coins<Fr>,
     shape: &Shape,
     fingerprints: &Fingerprints,
 ) -> Vec<Relation> {
     let (mut relations, drawn) = (Vec::new(), coins.draw_many("relations' weights", 8 + CELLS));
-    let (state_weights, mut weights) = (&drawn[..CELLS], drawn[CELLS..].iter());
+    let state_weights = &drawn[..CELLS];
+    let mut weights = drawn[CELLS..].iter();
     let mut add = |is_used: bool, guard: usize, build: &dyn Fn(&Expressions<Fr>) -> Term<'_>| {
         let weight = *weights.next().expect("each has a weight");
         relations.extend(is_used.then(|| Relation { guard, formula: Formula::new(build), weight }));
@@ -126,7 +122,8 @@ pub fn draw(
 }
 
 fn arithmetic(all: &Expressions<Fr>) -> Term<'_> {
-    let (wire, kind) = (|wire| all.column(wire), all.column(column::ARITHMETIC));
+    let wire = |wire| all.column(wire);
+    let kind = all.column(column::ARITHMETIC);
     let first = (selector(all, PRODUCT_SELECTOR) * wire(1) + selector(all, 0)) * wire(0)
         + selector(all, CONSTANT_SELECTOR);
     let handed_on = (kind - Scalar::ONE) * all.column(next(CELLS - 1));
@@ -135,7 +132,8 @@ fn arithmetic(all: &Expressions<Fr>) -> Term<'_> {
 }
 
 fn limb_product(all: &Expressions<Fr>) -> Term<'_> {
-    let (a, b) = (|wire| all.column(wire), |wire| all.column(next(wire)));
+    let a = |wire| all.column(wire);
+    let b = |wire| all.column(next(wire));
     let columns = (0..2 * LIMBS - 1)
         .map(|place| selector(all, place) * sum(limb_pairs(place).map(|(i, j)| a(i) * b(j))));
     all.column(column::LIMBS) * (sum(columns) - a(LIMBS))

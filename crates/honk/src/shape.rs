@@ -6,8 +6,8 @@
 use tacit_core::Result;
 use tacit_core::bytes::{Reader, Writer};
 
+use crate::column::DEGREE;
 use crate::column::{self, FIXED};
-use crate::relations::DEGREE;
 use crate::{Scalar, mask};
 
 /// The most gates, and the most rows of tables.
@@ -38,6 +38,11 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// Whether it has lookups, or other gates that are no rank-1 rows.
+    pub fn has_custom_gates(&self) -> bool {
+        (column::LIMBS..=column::LOOKUP).any(|column| self.has(column))
+    }
+
     /// No circuit of at least so many `rows` has a shorter proof.
     pub fn least_proof_bytes(rows: usize, scheme: Scheme) -> usize {
         Self { rows, publics: 0, fixed: 0 }.proof_bytes(scheme)
@@ -130,8 +135,8 @@ impl Shape {
     }
 
     pub(crate) fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (start, [rows, publics, fixed]) =
-            (reader.clone(), reader.value::<[u32; 3]>("the circuit's shape")?);
+        let start = reader.clone();
+        let [rows, publics, fixed] = reader.value::<[u32; 3]>("the circuit's shape")?;
         let shape = Self { rows: rows as usize, publics: publics as usize, fixed };
         let has_gates = publics == 0 || shape.has(column::ARITHMETIC);
         if !(1..=MAX_ROWS).contains(&shape.rows)

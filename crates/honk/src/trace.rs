@@ -24,10 +24,6 @@ pub mod kind {
     pub const LOOKUP: u32 = 6;
 }
 
-/// An arithmetic gate's selectors after those of its wires. In a lookup they scale the next row's.
-pub const PRODUCT_SELECTOR: usize = 4;
-pub const CONSTANT_SELECTOR: usize = 5;
-
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Gate {
@@ -182,7 +178,8 @@ pub fn running_totals(counts: impl Iterator<Item = usize>) -> Vec<usize> {
 }
 
 fn read_elements(reader: &mut Reader<'_>) -> Result<Vec<Fr>> {
-    let (start, raw) = (reader.clone(), reader.list("the trace's constants")?);
+    let start = reader.clone();
+    let raw = reader.list("the trace's constants")?;
     raw.iter()
         .map(Fr::from_raw)
         .collect::<Option<_>>()

@@ -9,8 +9,9 @@ use tacit_core::{Error, Result};
 use tacit_kernels::SecretBuffer;
 use zeroize::Zeroizing;
 
+use crate::column::{CONSTANT_SELECTOR, PRODUCT_SELECTOR};
 use crate::polynomial::{Values, zeros};
-use crate::trace::{CONSTANT_SELECTOR, Gate, PRODUCT_SELECTOR, kind};
+use crate::trace::{Gate, kind};
 use crate::{Circuit, Scalar, Trace, column};
 
 /// The wires, and the multiplicities if there are lookups.
@@ -37,8 +38,8 @@ impl Trace {
             .skip(self.publics)
             .filter(|(_, gate)| matches!(gate.kind, kind::ARITHMETIC | kind::CHAINED));
         for (index, gate) in arithmetic {
-            let (cells, selectors) =
-                (gate.cells.map(|cell| values[cell as usize]), self.selectors(gate));
+            let cells = gate.cells.map(|cell| values[cell as usize]);
+            let selectors = self.selectors(gate);
             let factors = (0..CELLS)
                 .filter(|&cell| gate.selectors[cell] != 0)
                 .map(|cell| selectors[cell] * cells[cell]);
@@ -97,10 +98,8 @@ impl Circuit {
                 tables[table as usize].get(&std::array::from_fn(read)).copied()
             },
         );
-        let (found, mut counts) = (
-            Zeroizing::new(Vec::from_par_iter(found)),
-            Zeroizing::new(vec![0u64; trace.table_rows() + 1]),
-        );
+        let found = Zeroizing::new(Vec::from_par_iter(found));
+        let mut counts = Zeroizing::new(vec![0u64; trace.table_rows() + 1]);
         for (row, gate) in found.iter().zip(&trace.gates) {
             counts[row.unwrap_or(0) as usize] +=
                 u64::from((gate.kind + 1).saturating_sub(kind::LOOKUP));

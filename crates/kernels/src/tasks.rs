@@ -31,7 +31,10 @@ pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    let (mut a, mut b, mut first, mut second) = (Some(a), Some(b), None, None);
+    let mut a = Some(a);
+    let mut b = Some(b);
+    let mut first = None;
+    let mut second = None;
     both(&mut || first = a.take().map(|a| a()), &mut || second = b.take().map(|b| b()));
     first.zip(second).expect("both have run")
 }

@@ -43,7 +43,7 @@ pub(crate) fn carrying_add(a: u64, b: u64, carry: bool) -> (u64, bool) {
     a.carrying_add(b, carry)
 }
 
-/// The same for a difference.
+/// a − b − borrow, and whether that borrows.
 #[inline(always)]
 pub(crate) fn borrowing_sub(a: u64, b: u64, borrow: bool) -> (u64, bool) {
     #[cfg(target_arch = "x86_64")]

@@ -12,6 +12,7 @@ pub mod page;
 pub mod phases;
 mod report;
 mod runner;
+mod settings;
 mod suites;
 mod tables;
 pub mod usage;
@@ -19,7 +20,8 @@ pub mod usage;
 use std::time::Instant;
 
 pub use report::{Method, Report};
-pub use runner::{Observer, Settings};
+pub use runner::Observer;
+pub use settings::Settings;
 pub use suites::{Suite, run_suites};
 
 /// The result of `work`, and the milliseconds that it took.

@@ -43,7 +43,7 @@ impl Phases {
         std::mem::take(&mut self.state().milliseconds)
     }
 
-    /// The same as a case's figures, each named for its `step` and its phase.
+    /// The phases since the last call as a case's figures, each named for its `step` and its phase.
     pub(crate) fn figures(&self, step: &str) -> Vec<(String, f64)> {
         self.take()
             .into_iter()

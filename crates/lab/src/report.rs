@@ -150,7 +150,9 @@ impl Row {
 impl Summary {
     pub fn of(mut values: Vec<f64>) -> Option<Self> {
         values.sort_by(f64::total_cmp);
-        let (&min, &max, runs) = (values.first()?, values.last()?, values.len());
+        let &min = values.first()?;
+        let &max = values.last()?;
+        let runs = values.len();
         let quantile = |share: f64| {
             let place = share * (runs - 1) as f64;
             values[place as usize]

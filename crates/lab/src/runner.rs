@@ -2,34 +2,12 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
 use crate::cases::{Case, Samples, Work};
 use crate::report::{Row, Source, SuiteReport, Summary};
-
-/// How a benchmark is run.
-#[derive(Clone, Debug, Default)]
-pub struct Settings {
-    /// The `tacit` command, whose `bench-case` runs one case.
-    pub program: PathBuf,
-    /// Where cases leave keys and rings for those after them. It must outlast an interruption.
-    pub folder: PathBuf,
-    /// The program that times other libraries.
-    pub peers: Option<PathBuf>,
-    /// The SHA-256 compression circuit in Bristol Fashion, which is not ours to ship.
-    pub bristol_sha256: Option<PathBuf>,
-    /// A `.zkey` and its `.wtns`, without their extensions.
-    pub circom: Option<PathBuf>,
-    /// A folder with snarkjs's compiled contract and the arguments of a call.
-    pub snarkjs_verifier: Option<PathBuf>,
-    /// The timed runs of each case.
-    pub runs: usize,
-    /// The threads of the cases that are not about one thread.
-    pub threads: usize,
-    /// Whether to leave out the slow cases.
-    pub quick: bool,
-}
+use crate::settings::Settings;
 
 /// Follows a run.
 pub trait Observer {
@@ -61,10 +39,8 @@ pub struct Runner<'a> {
 
 impl<'a> Runner<'a> {
     pub fn new(settings: &'a Settings, name: &str, observer: &'a dyn Observer) -> Self {
-        let (suite, patience) = (
-            SuiteReport { name: name.to_owned(), ..SuiteReport::default() },
-            if settings.quick { 0.5 } else { 5.0 },
-        );
+        let suite = SuiteReport { name: name.to_owned(), ..SuiteReport::default() };
+        let patience = if settings.quick { 0.5 } else { 5.0 };
         Self {
             settings,
             suite,
@@ -104,7 +80,7 @@ impl<'a> Runner<'a> {
         self.outside(name, Source::Peer, threads, case);
     }
 
-    /// The same for any case that only that program can start.
+    /// Records a case that only a program outside this one can start.
     pub fn outside(
         &mut self,
         name: &str,

@@ -26,14 +26,6 @@ pub fn cpu_ms() -> Option<f64> {
     None
 }
 
-/// The threads that work is spread over when no limit is given.
-pub fn default_threads() -> usize {
-    let limit = std::env::var("RAYON_NUM_THREADS").ok().and_then(|limit| limit.parse().ok());
-    limit
-        .filter(|&limit| limit > 0)
-        .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
-}
-
 #[cfg(unix)]
 fn own_usage() -> Option<nix::sys::resource::Usage> {
     nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_SELF).ok()

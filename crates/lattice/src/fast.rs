@@ -8,6 +8,8 @@
 //! Soundness: a false S passes each projection with probability 1/q0 at most, for q's least divisor
 //!            q0, and q0^τ ≥ 2^129.
 //! Hiding:    perfect. The quotients stay committed, within a bound that holds for every S.
+//!
+//! The statement is that of del Pino, Lyubashevsky and Seiler (PKC 2019). The protocol is ours, on logUp.
 
 use tacit_algebra::argument::{Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Single, Sum};
@@ -19,10 +21,10 @@ use tacit_kernels::{ConstantTime, Kernels, tasks};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
+use crate::argument::Argument;
+use crate::decomposition::{Decomposition, scalar};
 use crate::matrix::Matrix;
 use crate::modulus::{Wide, fill_uniform};
-use crate::proof::Argument;
-use crate::spelling::{Spelling, scalar};
 use crate::statement::Statement;
 
 pub const RADIX_BITS: u32 = 4;
@@ -34,8 +36,8 @@ pub struct Fast<'a, G: Group> {
     statement: &'a Statement,
     /// τ.
     projections: usize,
-    pub secret: Spelling<G::ScalarField>,
-    pub quotients: Spelling<G::ScalarField>,
+    pub secret: Decomposition<G::ScalarField>,
+    pub quotients: Decomposition<G::ScalarField>,
     pub lookup: Lookup,
 }
 
@@ -110,18 +112,20 @@ impl<'a, G: Group> Fast<'a, G> {
         let total =
             statement.magnitudes().map(i128::from).sum::<i128>() * statement.ring().degree as i128;
         let bound = total / 2 + 1;
-        let secret = Spelling::new(statement.runs(), RADIX_BITS);
-        let quotients = Spelling::new([(projections, [-bound, bound])].into_iter(), RADIX_BITS);
+        let secret = Decomposition::new(statement.runs(), RADIX_BITS);
+        let quotients =
+            Decomposition::new([(projections, [-bound, bound])].into_iter(), RADIX_BITS);
         let sizes = secret.sizes().chain(quotients.sizes()).collect();
         let lookup = Lookup::new(sizes, 0, &[1, 3, 5, 7], Some(secret.length()));
         Self { kernels, statement, projections, secret, quotients, lookup }
     }
 
     /// Draws the Π_j, which must follow W1.
-    pub fn project(&self, coins: &mut impl Coins<G>) -> Projections {
-        let (_phase, Statement { a, t, .. }) =
-            (info_span!("projections").entered(), self.statement);
-        let (seed, modulus) = (scalars::to_bytes(&[coins.draw("projections")]), a.ring.modulus);
+    pub fn project(&self, coins: &mut impl Coins<G::ScalarField>) -> Projections {
+        let _phase = info_span!("projections").entered();
+        let Statement { a, t, .. } = self.statement;
+        let seed = scalars::to_bytes(&[coins.draw("projections")]);
+        let modulus = a.ring.modulus;
         let mut weights =
             Matrix::build(a.ring, [t.rows, self.projections * t.columns], |_, _, _| ());
         let length = t.columns * a.ring.degree;
@@ -157,7 +161,7 @@ impl<'a, G: Group> Fast<'a, G> {
     /// Draws the challenges after W3.
     pub fn draw_weights(
         &self,
-        coins: &mut impl Coins<G>,
+        coins: &mut impl Coins<G::ScalarField>,
         reciprocals: &Reciprocals<G::ScalarField>,
         projections: &Projections,
     ) -> Weights<G> {
@@ -186,7 +190,8 @@ impl<G: Group> Argument<G> for Fast<'_, G> {
     }
 
     fn prove(&self, prover: &mut Prover<'_, G>, s: &Matrix) {
-        let (blindings, first_part) = (prover.sample_many(3), self.secret.length());
+        let blindings = prover.sample_many(3);
+        let first_part = self.secret.length();
         let send = |prover: &mut Prover<'_, G>, label, sum: Sum<G>, blinding| {
             info_span!("commitments")
                 .in_scope(|| prover.send_points(label, &[sum.plus(Single::Blinding, blinding)]));
@@ -221,9 +226,10 @@ impl<G: Group> Argument<G> for Fast<'_, G> {
     }
 
     fn verify(&self, verifier: &mut Verifier<'_, G>) -> Result<(), Rejection> {
-        let ([digits], projections) = (verifier.receive_points("digits")?, self.project(verifier));
-        let ([quotients], reciprocals) =
-            (verifier.receive_points("quotients")?, self.lookup.draw_reciprocals(verifier));
+        let [digits] = verifier.receive_points("digits")?;
+        let projections = self.project(verifier);
+        let [quotients] = verifier.receive_points("quotients")?;
+        let reciprocals = self.lookup.draw_reciprocals(verifier);
         let [b] = verifier.receive_points("reciprocals")?;
         let weights = self.draw_weights(verifier, &reciprocals, &projections);
         info_span!("coefficients")

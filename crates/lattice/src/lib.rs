@@ -4,6 +4,8 @@
 //! Lyubashevsky and Seiler (2019), and the Ring-LWE encryption that they are about.
 //! `docs/lattice.md` has the arguments, and says which parts are our own.
 
+mod argument;
+mod decomposition;
 pub mod encryption;
 mod fast;
 mod matrix;
@@ -11,7 +13,6 @@ mod modulus;
 mod paper;
 mod product;
 mod proof;
-mod spelling;
 mod statement;
 #[cfg(test)]
 mod tests;

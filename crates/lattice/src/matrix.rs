@@ -2,11 +2,9 @@
 
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
-use tacit_kernels::Kernels;
 use zeroize::Zeroizing;
 
 use crate::modulus::Modulus;
-use crate::product::{self, Reduction};
 
 /// The most coefficients in a matrix.
 pub const MAX_COEFFICIENTS: usize = 1 << 22;
@@ -83,8 +81,8 @@ impl Matrix {
         [rows, columns]: [usize; 2],
         integers: &[i64],
     ) -> Result<Self> {
-        let (degree, count) =
-            (ring.degree, rows.saturating_mul(columns).saturating_mul(ring.degree));
+        let degree = ring.degree;
+        let count = rows.saturating_mul(columns).saturating_mul(ring.degree);
         let shape = format!("{rows} × {columns} polynomials of degree {degree}");
         if !(1..=MAX_COEFFICIENTS).contains(&count) {
             return Err(Error::input(format!(
@@ -108,26 +106,6 @@ impl Matrix {
     /// The numbers of rows and of columns.
     pub fn shape(&self) -> [usize; 2] {
         [self.rows, self.columns]
-    }
-
-    /// The product with the matrix of these integers, in time independent of them.
-    pub fn times_integers(&self, kernels: Kernels, integers: &[i64]) -> Result<Self> {
-        let columns = integers.len().div_ceil(self.columns * self.ring.degree);
-        let other = Self::from_integers(self.ring, [self.columns, columns], integers)?;
-        if self.rows * columns * self.ring.degree > MAX_COEFFICIENTS {
-            return Err(Error::input(format!(
-                "the product has over {MAX_COEFFICIENTS} coefficients"
-            )));
-        }
-        Ok(self.times(kernels, &other, 1 << 63))
-    }
-
-    /// The product in the ring, where no coefficient of `other` exceeds `largest` in magnitude.
-    pub(crate) fn times(&self, kernels: Kernels, other: &Self, largest: u64) -> Self {
-        let reduce = |integer| self.ring.modulus.divide(integer).1;
-        let coefficients =
-            product::multiply(kernels, self, other, largest, Reduction::Negacyclic, reduce);
-        Self { ring: self.ring, rows: self.rows, columns: other.columns, coefficients }
     }
 
     /// The matrix whose polynomials `fill` writes, given their row and column.

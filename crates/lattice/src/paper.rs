@@ -7,6 +7,8 @@
 //! Soundness: O(length) over the group's order. φ and ψ force bits, and the bounds keep the equation
 //!            from wrapping around that order.
 //! Hiding:    perfect.
+//!
+//! It is that of del Pino, Lyubashevsky and Seiler (PKC 2019, ePrint 2019/057).
 
 use tacit_algebra::argument::{Basis, Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Single, Sum};
@@ -17,18 +19,18 @@ use tacit_kernels::{ConstantTime, Kernels};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
+use crate::argument::Argument;
+use crate::decomposition::{Decomposition, scalar};
 use crate::matrix::Matrix;
 use crate::modulus::Wide;
 use crate::product::{self, Reduction};
-use crate::proof::Argument;
-use crate::spelling::{Spelling, scalar};
 use crate::statement::Statement;
 
 pub struct Paper<'a, G: Group> {
     kernels: Kernels,
     statement: &'a Statement,
     /// S, R1 and R2.
-    pub bits: Spelling<G::ScalarField>,
+    pub bits: Decomposition<G::ScalarField>,
 }
 
 /// The challenges after W, and what both parties work out from them.
@@ -56,12 +58,13 @@ impl<'a, G: Group> Paper<'a, G> {
             ),
             (rows * columns * (degree - 1), signed(statement.ring().modulus().next_power_of_two())),
         ];
-        Self { kernels, statement, bits: Spelling::new(statement.runs().chain(quotients), 1) }
+        Self { kernels, statement, bits: Decomposition::new(statement.runs().chain(quotients), 1) }
     }
 
     /// S, R1 and R2, end to end. R1 is rounded if `s` is no solution.
     pub fn lift(&self, s: &Matrix, largest: u64) -> Zeroizing<Vec<i128>> {
-        let (_phase, Statement { a, t, .. }) = (info_span!("quotients").entered(), self.statement);
+        let _phase = info_span!("quotients").entered();
+        let Statement { a, t, .. } = self.statement;
         let (degree, modulus) = (a.ring.degree, a.ring.modulus);
         let products =
             product::multiply(self.kernels, a, s, largest, Reduction::None, |integer| integer);
@@ -89,7 +92,8 @@ impl<'a, G: Group> Paper<'a, G> {
 
     /// Sends W, and returns ρ.
     pub fn commit(&self, prover: &mut Prover<'_, G>, [s1, s2]: [&[Scalar<G>]; 2]) -> Scalar<G> {
-        let (_phase, blinding) = (info_span!("commitments").entered(), prover.sample());
+        let _phase = info_span!("commitments").entered();
+        let blinding = prover.sample();
         let mut sum = Sum::over(Side::G, s2).plus(Single::Blinding, blinding);
         sum.add_run(Side::H, s1.len(), |place| s1[place]);
         prover.send_points("bits", &[sum]);
@@ -97,15 +101,16 @@ impl<'a, G: Group> Paper<'a, G> {
     }
 
     /// Draws the challenges after W.
-    pub fn draw(&self, coins: &mut impl Coins<G>) -> Challenges<G> {
-        let (_phase, Statement { a, t, .. }) =
-            (info_span!("linear form").entered(), self.statement);
-        let (degree, length, theta) = (a.ring.degree, self.length(), coins.draw("point"));
-        let (beta, gamma) = (
-            coins.draw_many("columns' weights", t.columns),
-            coins.draw_many("rows' weights", t.rows),
-        );
-        let (phi, psi) = (coins.draw_powers("bits' weights", length), coins.draw("bits' shift"));
+    pub fn draw(&self, coins: &mut impl Coins<G::ScalarField>) -> Challenges<G> {
+        let _phase = info_span!("linear form").entered();
+        let Statement { a, t, .. } = self.statement;
+        let degree = a.ring.degree;
+        let length = self.length();
+        let theta = coins.draw("point");
+        let beta = coins.draw_many("columns' weights", t.columns);
+        let gamma = coins.draw_many("rows' weights", t.rows);
+        let phi = coins.draw_powers("bits' weights", length);
+        let psi = coins.draw("bits' shift");
 
         let powers = scalars::geometric(ConstantTime::ONE, theta, 2 * degree - 1);
         let evaluate = |entry: &[i64]| {
@@ -120,8 +125,8 @@ impl<'a, G: Group> Paper<'a, G> {
                 .map(|row| gamma[row] * evaluate(matrix.entry(row, column)))
                 .sum::<Scalar<G>>()
         };
-        let (modulus, cyclotomic) =
-            (scalar::<G::ScalarField>(a.ring.modulus() as i128), powers[degree] + Scalar::<G>::ONE);
+        let modulus = scalar::<G::ScalarField>(a.ring.modulus() as i128);
+        let cyclotomic = powers[degree] + Scalar::<G>::ONE;
         let rows = (0..a.columns).map(|column| (weighted(a, column), degree));
         let rows = rows.chain(gamma.iter().map(|&weight| (weight * modulus, 2 * degree - 1)));
         let rows = rows.chain(gamma.iter().map(|&weight| (weight * cyclotomic, degree - 1)));
@@ -137,10 +142,8 @@ impl<'a, G: Group> Paper<'a, G> {
             (0..t.columns).map(|column| beta[column] * weighted(t, column)).sum::<Scalar<G>>()
                 - self.bits.spread(&on_values, &mut v);
         let sum = |vector: &[Scalar<G>]| vector.iter().copied().sum::<Scalar<G>>();
-        let (product, inverse) = (
-            target + psi * sum(&v) + (psi + psi * psi) * sum(&phi),
-            scalars::invert_vartime(phi[0]),
-        );
+        let product = target + psi * sum(&v) + (psi + psi * psi) * sum(&phi);
+        let inverse = scalars::invert_vartime(phi[0]);
         Challenges {
             v,
             phi,
@@ -175,8 +178,8 @@ impl<G: Group> Argument<G> for Paper<'_, G> {
     }
 
     fn prove(&self, prover: &mut Prover<'_, G>, s: &Matrix) {
-        let (values, mut s1) =
-            (self.lift(s, self.statement.largest()), scalars::zeros(self.length()));
+        let values = self.lift(s, self.statement.largest());
+        let mut s1 = scalars::zeros(self.length());
         for (slot, bit) in s1.iter_mut().zip(self.bits.digits(values.iter().copied())) {
             *slot = slot.replaced_if(bit == 1, ConstantTime::ONE);
         }
@@ -186,7 +189,8 @@ impl<G: Group> Argument<G> for Paper<'_, G> {
     }
 
     fn verify(&self, verifier: &mut Verifier<'_, G>) -> Result<(), Rejection> {
-        let ([bits], length) = (verifier.receive_points("bits")?, self.length());
+        let [bits] = verifier.receive_points("bits")?;
+        let length = self.length();
         let Challenges { v, phi_inverses, psi, product, .. } = self.draw(verifier);
         let _phase = info_span!("coefficients").entered();
         let Remainder { g, h, p } =

@@ -10,8 +10,9 @@ use tacit_algebra::scalars::{self, Secrets};
 use tacit_kernels::{ConstantTime, Domain, Kernels, tasks};
 use zeroize::{DefaultIsZeroes, Zeroizing};
 
-use crate::matrix::Matrix;
+use crate::matrix::{MAX_COEFFICIENTS, Matrix};
 use crate::modulus::Wide;
+use tacit_core::{Error, Result};
 
 /// Every integer of this many bits is below the field's modulus.
 const ELEMENT_BITS: u32 = 253;
@@ -123,4 +124,25 @@ pub fn multiply<T: DefaultIsZeroes + Send + Sync>(
         });
     });
     product
+}
+
+impl Matrix {
+    /// The product with the matrix of these integers, in time independent of them.
+    pub fn times_integers(&self, kernels: Kernels, integers: &[i64]) -> Result<Self> {
+        let columns = integers.len().div_ceil(self.columns * self.ring.degree);
+        let other = Self::from_integers(self.ring, [self.columns, columns], integers)?;
+        if self.rows * columns * self.ring.degree > MAX_COEFFICIENTS {
+            return Err(Error::input(format!(
+                "the product has over {MAX_COEFFICIENTS} coefficients"
+            )));
+        }
+        Ok(self.times(kernels, &other, 1 << 63))
+    }
+
+    /// The product in the ring, where no coefficient of `other` exceeds `largest` in magnitude.
+    pub(crate) fn times(&self, kernels: Kernels, other: &Self, largest: u64) -> Self {
+        let reduce = |integer| self.ring.modulus.divide(integer).1;
+        let coefficients = multiply(kernels, self, other, largest, Reduction::Negacyclic, reduce);
+        Self { ring: self.ring, rows: self.rows, columns: other.columns, coefficients }
+    }
 }

@@ -1,6 +1,6 @@
 //! Proofs as files: the header, a byte for the curve, one for the protocol, and the messages.
 
-use tacit_algebra::argument::{Batch, Prover, Rejection, Verifier};
+use tacit_algebra::argument::{Batch, Prover, Verifier};
 use tacit_algebra::generators::Generators;
 use tacit_algebra::group::{Group, Ristretto, Secp256k1};
 use tacit_algebra::scalars::byte_length;
@@ -12,8 +12,8 @@ use tacit_dlog::inner_product::blinded_size;
 use tacit_kernels::Kernels;
 use tracing::info_span;
 
+use crate::argument::Argument;
 use crate::fast::{self, Fast};
-use crate::matrix::Matrix;
 use crate::paper::Paper;
 use crate::statement::Statement;
 
@@ -42,14 +42,6 @@ pub enum Protocol {
 /// How a proof is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method(pub Curve, pub Protocol);
-
-/// A protocol, ready for one statement.
-pub trait Argument<G: Group> {
-    /// The length of its vectors.
-    fn length(&self) -> usize;
-    fn prove(&self, prover: &mut Prover<'_, G>, s: &Matrix);
-    fn verify(&self, verifier: &mut Verifier<'_, G>) -> Result<(), Rejection>;
-}
 
 impl Method {
     /// The method that a proof names, and its messages.
@@ -106,8 +98,8 @@ impl Protocol {
     }
 
     fn message_bytes<G: Group>(self, slots: usize) -> usize {
-        let ([points, scalars], commitments) =
-            (blinded_size(slots), if self == Self::Fast { 3 } else { 1 });
+        let [points, scalars] = blinded_size(slots);
+        let commitments = if self == Self::Fast { 3 } else { 1 };
         (commitments + points) * G::POINT_BYTES + scalars * byte_length::<G::ScalarField>()
     }
 }
@@ -168,8 +160,8 @@ pub fn verify_all(kernels: Kernels, batch: &[(&Statement, &[u8])], context: &[u8
                         ErrorKind::Input => error.into_rejection(),
                         _ => error,
                     })?;
-                let (found, expected) =
-                    (messages.len(), protocol.message_bytes::<G>(argument.length()));
+                let found = messages.len();
+                let expected = protocol.message_bytes::<G>(argument.length());
                 if found != expected {
                     return Err(Error::rejected(format!(
                         "the proof has {found} bytes after its header, and one for this statement has {expected}"

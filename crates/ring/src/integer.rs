@@ -12,7 +12,7 @@ pub fn from_be_bytes<B: BigInteger>(bytes: &[u8]) -> B {
     integer
 }
 
-/// The same value in another number of limbs, which it must fit.
+/// The value of `limbs` in another number of limbs, which it must fit.
 pub fn resize<B: BigInteger>(limbs: &[u64]) -> B {
     let mut integer = B::default();
     integer.as_mut().iter_mut().zip(limbs).for_each(|(to, from)| *to = *from);

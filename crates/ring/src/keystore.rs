@@ -48,7 +48,8 @@ fn one_of(value: Json<'_>, allowed: &[&str]) -> Result<usize> {
 }
 
 fn bytes(object: &Object<'_>, key: &str, length: Option<usize>) -> Result<Zeroizing<Vec<u8>>> {
-    let (value, name) = (object.required(key)?, format!("\"{key}\""));
+    let value = object.required(key)?;
+    let name = format!("\"{key}\"");
     let bytes = hex::bytes(&value.string(&name)?)
         .map_err(|fault| value.error(format!("{name} {fault}")))?;
     match length.filter(|&length| length != bytes.len()) {
@@ -69,14 +70,12 @@ pub fn decrypt(kernels: Kernels, file: &[u8], password: &str) -> Result<SecretKe
         return Err(version.error("only version 4 is a keystore of EIP-2335"));
     }
     let crypto = keystore.required("crypto")?.object("\"crypto\"")?;
-    let (kdf, checksum, cipher) = (
-        Module::read(&crypto, "kdf")?,
-        Module::read(&crypto, "checksum")?,
-        Module::read(&crypto, "cipher")?,
-    );
+    let kdf = Module::read(&crypto, "kdf")?;
+    let checksum = Module::read(&crypto, "checksum")?;
+    let cipher = Module::read(&crypto, "cipher")?;
     one_of(checksum.function, &["sha256"]).and(one_of(cipher.function, &["aes-128-ctr"]))?;
-    let (expected, iv) =
-        (bytes(&checksum.whole, "message", Some(32))?, bytes(&cipher.parameters, "iv", Some(16))?);
+    let expected = bytes(&checksum.whole, "message", Some(32))?;
+    let iv = bytes(&cipher.parameters, "iv", Some(16))?;
     let mut secret = bytes(&cipher.whole, "message", Some(32))?;
 
     let opens = |key: &[u8; 32]| {
@@ -123,7 +122,8 @@ fn derive(kdf: &Module<'_>, password: &[u8]) -> Result<Zeroizing<[u8; 32]>> {
     let number = |key: &str| {
         Ok::<_, Error>(kdf.parameters.required(key)?.count(&format!("\"{key}\""))? as u64)
     };
-    let (salt, mut key) = (bytes(&kdf.parameters, "salt", None)?, Zeroizing::new([0; 32]));
+    let salt = bytes(&kdf.parameters, "salt", None)?;
+    let mut key = Zeroizing::new([0; 32]);
     let refusal = |cause: &str| kdf.function.error(cause);
     let check_work = |work: u64| {
         (1..=MOST_WORK)
@@ -135,7 +135,9 @@ fn derive(kdf: &Module<'_>, password: &[u8]) -> Result<Zeroizing<[u8; 32]>> {
         return Err(refusal("\"dklen\" must be at least 32"));
     }
     if one_of(kdf.function, &["scrypt", "pbkdf2"])? == 0 {
-        let (n, r, p) = (number("n")?, number("r")?, number("p")?);
+        let n = number("n")?;
+        let r = number("r")?;
+        let p = number("p")?;
         check_work(n.saturating_mul(r).saturating_mul(p))?;
         if r * p > MOST_BLOCKS || salt.len() > MOST_SALT_BYTES {
             return Err(refusal(

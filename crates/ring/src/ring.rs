@@ -32,7 +32,7 @@ pub enum System {
     Qesa = 0,
     /// Honk on the study's statement, with no setup.
     HonkIpa = 1,
-    /// The same under a KZG key.
+    /// The study's circuit in Honk, under a KZG key.
     HonkKzg = 2,
 }
 
@@ -163,7 +163,8 @@ impl Ring {
     }
 
     fn read_unchecked(kernels: Kernels, file: Bytes) -> Result<Self> {
-        let (_phase, mut reader) = (info_span!("ring").entered(), file::unseal(&file, Kind::Ring)?);
+        let _phase = info_span!("ring").entered();
+        let mut reader = file::unseal(&file, Kind::Ring)?;
         let unknown =
             reader.error("the ring's system or curve is unknown to this version of Tacit");
         let [system, curve] = reader.value::<[u8; 2]>("the system and curve")?;

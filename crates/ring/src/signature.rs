@@ -77,9 +77,7 @@ impl Ring {
         let mut leaf = Zeroizing::new(self.curve.multiply(self.kernels, &secret));
         self.curve.clear_flags(&mut leaf);
         let position = scan::find(self.leaves(), &leaf).ok_or_else(|| {
-            Error::unsatisfied("the key is not in the ring").with_help(
-                "`tacit ring key` prints the public key to look for among the validators",
-            )
+            Error::unsatisfied("the key is not in the ring").because(tacit_core::Cause::NotInRing)
         })?;
         let history = Arc::new(Mutex::new(History::Memory(Default::default())));
         Ok(Member { ring: self.clone(), secret, position: Zeroizing::new(position), history })
@@ -193,13 +191,14 @@ impl Member {
     pub fn ticket(&self, slot: &Slot) -> Result<Ticket> {
         if !self.wins(slot) {
             return Err(Error::unsatisfied(format!("the key has not won slot {}", slot.number))
-                .with_help("`tacit ring elect` lists the slots that it wins"));
+                .because(tacit_core::Cause::SlotNotWon));
         }
         self.ticket_regardless(slot)
     }
 
     pub(crate) fn ticket_regardless(&self, slot: &Slot) -> Result<Ticket> {
-        let ((multiplier, encoding), ring) = (self.draw(slot), &self.ring);
+        let (multiplier, encoding) = self.draw(slot);
+        let ring = &self.ring;
         let image = ring.curve.image(ring.kernels, &encoding).expect("the multiplier is in range");
         let witness =
             Witness { secret: &self.secret, position: *self.position, leaves: ring.leaves() };
@@ -235,7 +234,8 @@ impl Ticket {
     }
 
     fn record_and_sign(&self, list: &[u8], may_equivocate: bool) -> Result<Vec<u8>> {
-        let (_phase, ring) = (info_span!("list signature").entered(), &self.ring);
+        let _phase = info_span!("list signature").entered();
+        let ring = &self.ring;
         let list_hash = Sha256::digest(list).into();
         let entry = Entry::new(&self.secret, &self.slot, &list_hash);
         self.history

@@ -38,12 +38,10 @@ fn matrix(rows: usize, entries: &[Vec<u64>]) -> tacit::Result<Matrix> {
 }
 
 fn main() -> Outcome<()> {
-    let (s, p1) = (
-        ternary()?,
-        random(|high, low| {
-            ((u128::from(high) << 64 | u128::from(low)) % u128::from(MODULUS)) as u64
-        })?,
-    );
+    let s = ternary()?;
+    let p1 = random(|high, low| {
+        ((u128::from(high) << 64 | u128::from(low)) % u128::from(MODULUS)) as u64
+    })?;
     let minus_s = Vec::from_iter(s.iter().map(|value| -value));
     let p0 =
         matrix(1, &[p1.clone(), constant(1)])?.times(&[minus_s, error()?].concat())?.coefficients();
@@ -57,8 +55,8 @@ fn main() -> Outcome<()> {
 
     // The client.
     let message = random(|word, _| (word % PLAINTEXT_MODULUS) as i64)?;
-    let (secret, start) =
-        ([ternary()?, error()?, error()?, message.clone()].concat(), Instant::now());
+    let secret = [ternary()?, error()?, error()?, message.clone()].concat();
+    let start = Instant::now();
     let ciphertext = a.times(&secret)?;
     let proof = Statement::new(&a, &ciphertext, &bounds)?.prove(&secret, &options)?;
     println!("proved in {:.0?}, in {} bytes", start.elapsed(), proof.len());

@@ -19,7 +19,8 @@ fn transfer() -> tacit::Result<Equations> {
 }
 
 fn main() -> tacit::Result<()> {
-    let (equations, options) = (transfer()?, Options::new().context(b"ledger 1, transaction 42"));
+    let equations = transfer()?;
+    let options = Options::new().context(b"ledger 1, transaction 42");
     let coins = [Opening::new(70)?, Opening::new(50)?];
     let spend = |payment: i64, change: i64| {
         let outputs = [Opening::new(payment)?, Opening::new(change)?];

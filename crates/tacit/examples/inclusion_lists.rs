@@ -33,10 +33,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
         }
 
-        let (batch, mut linker) = (
-            Vec::from_iter(gossip.iter().map(|(signature, list)| (&list[..], &signature[..]))),
-            Linker::new(),
-        );
+        let batch =
+            Vec::from_iter(gossip.iter().map(|(signature, list)| (&list[..], &signature[..])));
+        let mut linker = Linker::new();
         println!("slot {number}: {} signatures of {} bytes", batch.len(), ring.signature_bytes());
         for verdict in ring.verify_each(&slot, &batch)? {
             let signature = verdict?;

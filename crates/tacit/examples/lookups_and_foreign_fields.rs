@@ -66,8 +66,8 @@ fn main() -> tacit::Result<()> {
         );
     }
 
-    let (options, off_curve) =
-        (Options::new().system(System::HonkIpa), [&point[..5], &[Element::ONE]].concat());
+    let options = Options::new().system(System::HonkIpa);
+    let off_curve = [&point[..5], &[Element::ONE]].concat();
     for (who, secret) in
         [("a minor", secret(17, &point)), ("a point off the curve", secret(70, &off_curve))]
     {

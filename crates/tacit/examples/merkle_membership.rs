@@ -22,7 +22,8 @@ fn statement() -> tacit::Result<Statement> {
         let siblings: Vec<_> = (0..DEPTH).map(|_| builder.secret_input()).collect();
 
         builder.scope("membership", |builder| {
-            let (leaf, index) = (builder.hash(HASH, &[&key]), builder.to_bits(&index, DEPTH));
+            let leaf = builder.hash(HASH, &[&key]);
+            let index = builder.to_bits(&index, DEPTH);
             let root = builder.merkle_root(HASH, &leaf, &index, &siblings);
             builder.output(&root);
         });
@@ -52,7 +53,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (root, poll) = (levels[DEPTH][0], Element::from(2026));
 
     // The organiser verifies the votes, so it can trust a setup of its own.
-    let (statement, options) = (statement()?, Options::new());
+    let statement = statement()?;
+    let options = Options::new();
     for scope in statement.cost(&options)?.scopes.iter().filter(|scope| scope.constraints > 0) {
         println!("{:>5} rows in {}", scope.constraints, scope.name);
     }

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use tacit_core::format::{self, Format};
+pub use tacit_core::{Cause, ErrorKind};
 
 /// The result of anything that bad input or a small machine can stop.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -9,32 +10,18 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug)]
 pub struct Error(tacit_core::Error);
 
-/// Who has to act on an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// The proof is false or malformed.
-    Rejected,
-    /// A statement, secret, public value or option cannot be used.
-    Input,
-    /// A well-formed secret does not satisfy the statement.
-    Unsatisfied,
-    /// The machine lacks memory, threads or randomness.
-    Resources,
-}
-
 impl Error {
     /// Who has to act.
     pub fn kind(&self) -> ErrorKind {
-        match self.0.kind() {
-            tacit_core::ErrorKind::Rejected => ErrorKind::Rejected,
-            tacit_core::ErrorKind::Input => ErrorKind::Input,
-            tacit_core::ErrorKind::Unsatisfied => ErrorKind::Unsatisfied,
-            tacit_core::ErrorKind::Resources => ErrorKind::Resources,
-        }
+        self.0.kind()
     }
 
-    /// The remedy, if one is known.
+    /// The cause, if its remedy is a step that a program would word in its own terms.
+    pub fn cause(&self) -> Option<&Cause> {
+        self.0.known_cause()
+    }
+
+    /// The remedy in the terms of this library, if one is known.
     pub fn help(&self) -> Option<&str> {
         self.0.help()
     }

@@ -16,8 +16,8 @@
 use tacit_core::Error;
 use tacit_evm::{Contract, DigestForm, abi, machine};
 
-use crate::statement::{Function, Shape};
-use crate::{Options, Proof, Public, Result, System, VerifyingKey};
+use crate::statement::{Function, PublicShape};
+use crate::{Claim, Options, Proof, Public, Result, VerifyingKey};
 
 /// What a call that accepts its proofs costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct Gas {
 /// The Solidity source of `Groth16Verifier` for `key`. It has snarkjs's `verifyProof`,
 /// `verifyBatch`, and for a Groth16 key of a hash statement `verifyDigest`.
 pub fn contract(key: &VerifyingKey) -> Result<String> {
-    Ok(contract_for(key)?.solidity(&key.statement.name))
+    Ok(contract_for(key)?.solidity(&key.statement().name))
 }
 
 /// The call of `verifyProof` for one proof, or of `verifyBatch` for several. It does not verify them.
@@ -41,19 +41,46 @@ pub fn calldata(
     claims: &[(&Public, &Proof)],
     options: &Options,
 ) -> Result<Vec<u8>> {
-    let (expected, prepared) = (key.groth16()?.publics(), key.prepare_all(claims, options)?);
-    let claims: Vec<_> = prepared.iter().map(|(publics, proof)| (&publics[..], *proof)).collect();
-    Ok(match claims[..] {
+    calldata_of(key, &Claim::all(claims), options)
+}
+
+/// [`calldata`] for claims that may each have a context of their own.
+pub fn calldata_of(key: &VerifyingKey, claims: &[Claim<'_>], options: &Options) -> Result<Vec<u8>> {
+    let expected = groth16(key)?.publics();
+    tacit_core::batch::check_not_empty(claims)?;
+    options.check_for(key.system())?;
+    let mut rows = Vec::new();
+    for claim in claims {
+        let check =
+            key.admit(claim.public, claim.proof, options.context_in(key.system(), claim.context)?)?;
+        let points = check.proof.points.as_deref().expect("it is a groth16 proof");
+        rows.push((key.key.elements(key.statement(), check.public, check.context)?, points));
+    }
+    let rows = Vec::from_iter(rows.iter().map(|(publics, proof)| (&publics[..], *proof)));
+    Ok(match rows[..] {
         [(publics, proof)] => abi::single(publics, proof),
-        _ => abi::batch(expected, &claims),
+        _ => abi::batch(expected, &rows),
     })
+}
+
+/// So many proofs under `key` fit one transaction with room to spare.
+pub fn batch_size(key: &VerifyingKey) -> Result<usize> {
+    let publics = groth16(key)?.publics() as u64;
+    let spare = machine::GAS_LIMIT.saturating_sub(200_000 + 8_000 * publics);
+    Ok((spare / (80_000 + 2_000 * publics)).max(1) as usize)
 }
 
 /// Sends [`calldata`] to the verifier on an embedded EVM. The gas is within 1% of what the
 /// compiled [`contract`] takes. A false proof gives an error of kind
 /// [`Rejected`](crate::ErrorKind::Rejected).
 pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Options) -> Result<Gas> {
-    let (code, calldata) = (contract_for(key)?.bytecode(), calldata(key, claims, options)?);
+    verify_all(key, &Claim::all(claims), options)
+}
+
+/// [`verify`] for claims that may each have a context of their own.
+pub fn verify_all(key: &VerifyingKey, claims: &[Claim<'_>], options: &Options) -> Result<Gas> {
+    let code = contract_for(key)?.bytecode();
+    let calldata = calldata_of(key, claims, options)?;
     let too_costly = || {
         let cause = format!(
             "{} proofs need more than the {} gas that a transaction may have",
@@ -80,11 +107,19 @@ pub fn verify(key: &VerifyingKey, claims: &[(&Public, &Proof)], options: &Option
 }
 
 fn contract_for(key: &VerifyingKey) -> Result<Contract<'_>> {
-    let digest = match key.statement.shape() {
-        _ if key.system == System::Wrap => None,
-        Shape::Digest(Function::Field(_)) => Some(DigestForm::Element),
-        Shape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
+    let wraps = key.system().wraps();
+    let digest = match key.statement().public_shape() {
+        _ if wraps => None,
+        PublicShape::Digest(Function::Field(_)) => Some(DigestForm::Element),
+        PublicShape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
         _ => None,
     };
-    Ok(Contract::new(key.groth16()?, digest)?.with_context(key.system == System::Wrap))
+    Ok(Contract::new(groth16(key)?, digest)?.with_context(wraps))
+}
+
+fn groth16(key: &VerifyingKey) -> Result<&tacit_groth16::Verifier> {
+    let system = key.system();
+    let lacks =
+        || format!("the key is for {system}; the systems with a contract are groth16 and wrap");
+    Ok(key.key.as_groth16().ok_or_else(|| Error::input(lacks()))?)
 }

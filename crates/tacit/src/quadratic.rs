@@ -26,19 +26,20 @@ use tacit_core::Error;
 use tacit_dlog::RistrettoScalar as Scalar;
 use tacit_dlog::digits::Digits;
 use tacit_dlog::qesa::committed::Claim;
-use tacit_dlog::qesa::{Form, Quadratic};
+use tacit_dlog::qesa::{LinearForm, Quadratic};
 use zeroize::Zeroizing;
 
+use crate::Result;
+use crate::context::context_options;
 use crate::machine::chosen_kernels;
-use crate::options::context_options;
 use crate::range::{Commitment, Integer, Interval, Opening};
-use crate::{Result, values};
+use crate::statement::values;
 
 context_options!();
 
 /// A constant plus multiples of the variables of one [`Equations`]. Sums and multiples are free.
 #[derive(Clone, Debug, Default)]
-pub struct Linear(Form<Fr>);
+pub struct Linear(LinearForm<Fr>);
 
 /// A statement: variables, and equations that they satisfy.
 #[derive(Clone, Debug, Default)]
@@ -55,7 +56,7 @@ pub struct Equations {
 enum Source {
     Opening,
     Secret,
-    BitsOf(Form<Fr>, Digits<Fr>),
+    BitsOf(LinearForm<Fr>, Digits<Fr>),
 }
 
 impl Equations {
@@ -92,8 +93,8 @@ impl Equations {
     /// Requires `value` to lie in `interval`. It adds a variable and an equation for each bit of the
     /// interval's width, and then one equation.
     pub fn require_in(&mut self, value: &Linear, interval: &Interval) {
-        let (offset, digits) =
-            (value.clone() - &interval.minimum.into(), Digits::new(interval.width, 1));
+        let offset = value.clone() - &interval.minimum.into();
+        let digits = Digits::new(interval.width, 1);
         let mut sum = Linear::default();
         for place in &digits.places {
             let bit = self.variable();
@@ -122,11 +123,9 @@ impl Equations {
         )?;
 
         let mut variables = Zeroizing::new(vec![Scalar::ONE; 1 + self.variables]);
-        let (mut values, mut secrets, mut next) = (
-            openings.iter().map(|opening| opening.scalars[0]),
-            secrets.iter().map(|secret| secret.to_scalar()),
-            1,
-        );
+        let mut values = openings.iter().map(|opening| opening.scalars[0]);
+        let mut secrets = secrets.iter().map(|secret| secret.to_scalar());
+        let mut next = 1;
         for source in &self.sources {
             let found = Zeroizing::new(match source {
                 Source::Opening => Vec::from_iter(values.next()),

@@ -25,8 +25,8 @@ use std::fmt;
 use tacit_dlog::shuffle;
 
 use crate::Result;
+use crate::context::context_options;
 use crate::machine::chosen_kernels;
-use crate::options::context_options;
 
 context_options!();
 
@@ -86,7 +86,7 @@ impl PublicKey {
         self.encrypt_rows(messages, None)
     }
 
-    /// The same, with every row as wide as a message of `max_bytes`; a longer one is refused. Voters
+    /// Encrypts each message as a row that is as wide as a message of `max_bytes`; a longer one is refused. Voters
     /// who encrypt their own ballots agree on this, so that a list's size says nothing of the vote.
     pub fn encrypt_padded(
         &self,
@@ -105,7 +105,7 @@ impl PublicKey {
         Ok(Ciphertexts(shuffle::encrypt(chosen_kernels()?, &self.0, &messages, max_bytes)?))
     }
 
-    /// The same messages in a secret order under fresh randomness, and the proof of that. The
+    /// The messages of `input` in a secret order under fresh randomness, and the proof of that. The
     /// mixer's memory accesses depend on the order.
     pub fn mix(&self, input: &Ciphertexts, options: &Options) -> Result<(Ciphertexts, Vec<u8>)> {
         let (output, proof) =

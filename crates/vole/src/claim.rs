@@ -3,7 +3,7 @@ use tacit_circuit::relation::HashRelation;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result, memory};
 
-use crate::{GateRelation, Layout, Profile};
+use crate::{GateRelation, Layout, Profile, matrix};
 
 /// The constraints that a witness satisfies.
 #[derive(Clone, Copy)]
@@ -110,5 +110,21 @@ impl Claim<'_> {
         transcript.absorb("public values", self.public.as_bytes());
         transcript.absorb("context", self.context);
         transcript
+    }
+}
+
+impl Layout {
+    /// The layout for proofs of `relation`.
+    pub fn new(relation: Relation<'_>, profile: Profile) -> Self {
+        Self {
+            profile,
+            witness_blocks: relation.witness_bits().div_ceil(128),
+            degree: relation.degree().max(2),
+        }
+    }
+
+    /// About the most memory that the protocol takes, on either side, apart from the relation's.
+    fn memory_bytes(self) -> u64 {
+        matrix::stored_bytes(self) + 2 * self.proof_bytes() as u64 + 2 * self.column_bytes() as u64
     }
 }

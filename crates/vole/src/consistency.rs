@@ -10,10 +10,10 @@ use tacit_core::progress;
 use tacit_core::transcript::Transcript;
 use tacit_kernels::{Block, Kernels, SecretBuffer};
 
+pub use crate::layout::HASH_BYTES;
 use crate::matrix::{MAX_CHUNK_BLOCKS, Matrix};
 use crate::{Layout, threads};
 
-pub const HASH_BYTES: usize = 18;
 pub type Hash = [u8; HASH_BYTES];
 
 /// What some blocks of a column add to its hash: y0, y1, and the two blocks of the mask.
@@ -35,8 +35,8 @@ impl ColumnHash {
         let key: [u8; 88] = transcript.challenge("consistency key");
         let [r @ .., s]: [Block; 5] = bytemuck::pod_read_unaligned(&key[..80]);
         let t = bytemuck::pod_read_unaligned(&key[80..]);
-        let (mut s_powers, mut t_powers) =
-            ([Block::ZERO; MAX_CHUNK_BLOCKS], [Block::ZERO; MAX_CHUNK_BLOCKS]);
+        let mut s_powers = [Block::ZERO; MAX_CHUNK_BLOCKS];
+        let mut t_powers = [Block::ZERO; MAX_CHUNK_BLOCKS];
         let (mut s_power, mut t_power) = (Block::ONE, 1);
         for index in (0..MAX_CHUNK_BLOCKS).rev().take(layout.hashed_blocks()) {
             let next_t_power = kernels.mul_64(t_power, t);
@@ -85,10 +85,8 @@ impl ColumnHash {
         let blocks_after = mask_start.saturating_sub(blocks.end);
         let s_shift = power(self.s, blocks_after, Block::ONE, |a, b| kernels.mul(a, b));
         let t_shift = power(self.t, 2 * blocks_after, 1, |a, b| kernels.mul_64(a, b));
-        let (s_powers, t_powers) = (
-            &self.s_powers[MAX_CHUNK_BLOCKS - hashed..],
-            &self.t_powers[MAX_CHUNK_BLOCKS - hashed..],
-        );
+        let s_powers = &self.s_powers[MAX_CHUNK_BLOCKS - hashed..];
+        let t_powers = &self.t_powers[MAX_CHUNK_BLOCKS - hashed..];
 
         for ([y0, y1, mask @ ..], column) in sums.iter_mut().zip(columns.chunks(stride)) {
             *y0 ^= kernels.mul(kernels.dot(&column[..hashed], s_powers), s_shift);

@@ -1,6 +1,9 @@
 use tacit_core::header;
 
-use crate::{Profile, Relation, consistency, matrix, opening};
+use crate::{Profile, opening};
+
+/// The length of a column's consistency hash.
+pub const HASH_BYTES: usize = 18;
 
 /// The sizes that a relation and a profile fix.
 ///
@@ -18,15 +21,6 @@ impl Layout {
     /// The most committed bits, and the most constraints.
     pub const MAX_BITS: usize = 1 << 30;
 
-    /// The layout for proofs of `relation`.
-    pub fn new(relation: Relation<'_>, profile: Profile) -> Self {
-        Self {
-            profile,
-            witness_blocks: relation.witness_bits().div_ceil(128),
-            degree: relation.degree().max(2),
-        }
-    }
-
     /// The length of every proof.
     pub fn proof_bytes(self) -> usize {
         let (profile_byte, iv) = (1, 16);
@@ -39,11 +33,6 @@ impl Layout {
         128 - self.degree.next_power_of_two().ilog2()
     }
 
-    /// About the most memory that the protocol takes, on either side, apart from the relation's.
-    pub(crate) fn memory_bytes(self) -> u64 {
-        matrix::stored_bytes(self) + 2 * self.proof_bytes() as u64 + 2 * self.column_bytes() as u64
-    }
-
     /// The blocks of a column that come before the consistency mask.
     pub(crate) fn hashed_blocks(self) -> usize {
         self.witness_blocks + self.degree - 1
@@ -51,7 +40,7 @@ impl Layout {
 
     /// The bytes of a column that the protocol uses.
     pub(crate) fn column_bytes(self) -> usize {
-        16 * self.hashed_blocks() + consistency::HASH_BYTES
+        16 * self.hashed_blocks() + HASH_BYTES
     }
 
     /// The blocks of a column that are generated: whole tiles.

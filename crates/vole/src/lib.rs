@@ -12,6 +12,8 @@
 //! Soundness: d/2^128 for each hash query.
 //! Hiding:    one unopened stream in each repetition makes u pseudorandom, and separate parts of
 //!            u mask every message.
+//!
+//! It is VOLE-in-the-head (Baum et al., CRYPTO 2023, §3), with the GGM tree, grinding and hashes of FAEST v2.
 
 mod claim;
 mod consistency;

@@ -50,8 +50,8 @@ impl<'a> Source<'a> {
         corrections: Vec<&'a [u8]>,
     ) -> Self {
         let gather = |repetition: Repetition| {
-            let (mut seeds, hidden) =
-                (SecretBuffer::zeroed(1 << repetition.depth), repetition.hidden_seed(delta));
+            let mut seeds = SecretBuffer::zeroed(1 << repetition.depth);
+            let hidden = repetition.hidden_seed(delta);
             for (place, seed) in seeds.iter_mut().enumerate() {
                 *seed = leaf_seeds[layout.profile.leaf(repetition.index, place ^ hidden)];
             }

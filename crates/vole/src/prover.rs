@@ -40,8 +40,8 @@ impl Correlation {
         let mut proof = ProofWriter::new(claim.transcript(), bytes);
 
         let phase = info_span!("seed tree").entered();
-        let (root, iv) =
-            (Block::from_prefix(&randomness[..16]), Block::from_prefix(&randomness[16..]));
+        let root = Block::from_prefix(&randomness[..16]);
+        let iv = Block::from_prefix(&randomness[16..]);
         let tree = Tree::grow(kernels, claim.profile, iv, &[(0, root)]);
         let (seeds, commitments) = tree.seeds_and_digest(&[]);
         proof.send("iv", &iv.to_bytes());

@@ -1,4 +1,4 @@
-//! One tree of seeds for all repetitions.
+//! One GGM tree of seeds for all repetitions.
 //!
 //! Nodes are numbered as a heap: node α has children 2α + 1 and 2α + 2, and with L leaves, leaf p
 //! is node L − 1 + p. A leaf hashes to a seed and a commitment.

@@ -8,7 +8,7 @@
 mod progress;
 
 use js_sys::{Array, Uint8Array};
-use tacit::{ErrorKind, Options, Proof, Public, Secret, Statement, System};
+use tacit::{Cause, Error, ErrorKind, Options, Prover, Public, Secret, Statement, Verifier};
 use wasm_bindgen::JsValue;
 use zeroize::Zeroizing;
 
@@ -25,9 +25,23 @@ pub fn answer(work: impl FnOnce() -> tacit::Result<Vec<Vec<u8>>>) -> Answer {
             ErrorKind::Resources => "resources",
             _ => "input",
         };
-        Array::of3(&kind.into(), &error.to_string().into(), &error.help().into())
+        Array::of3(&kind.into(), &error.to_string().into(), &help(&error).into())
     })?;
     Ok(files.into_iter().map(|file| Uint8Array::from(&Zeroizing::new(file)[..])).collect())
+}
+
+/// The remedy in the package's own terms.
+fn help(error: &Error) -> Option<&str> {
+    Some(match error.cause() {
+        Some(Cause::NeedsProvingKey(_)) => "pass a proving key as `key`; `tacit setup` makes one",
+        Some(Cause::NeedsVerifyingKey) => {
+            "pass the verifying key as `key`, in place of `statement`"
+        }
+        Some(Cause::NeedsWrapping) => "verify it against `statement`, or have a relayer wrap it",
+        Some(Cause::NeedsWitness) => "pass the bytes of a .wtns file as `secret`",
+        Some(Cause::UncontributedKey) | None => error.help()?,
+        Some(_) => return None,
+    })
 }
 
 /// Names the argument that a fault is in, as the command line names the file.
@@ -41,16 +55,11 @@ pub fn statement(
     file: &[u8],
     public_inputs: &[usize],
 ) -> tacit::Result<Statement> {
-    match name {
-        None if !file.starts_with(b"r1cs") => {
-            named("statement", Statement::from_bristol(file, public_inputs))
-        }
-        _ if !public_inputs.is_empty() => {
-            Err(tacit_core::Error::input("publicInputs is for Bristol files").into())
-        }
-        None => named("statement", Statement::from_r1cs(file)),
-        Some(name) => Statement::built_in(&name),
-    }
+    let Some(name) = name else {
+        return named("statement", Statement::from_bytes(file, public_inputs));
+    };
+    let statement = Statement::built_in(&name)?;
+    statement.check_public_inputs(public_inputs).and(Ok(statement))
 }
 
 /// The options with these choices.
@@ -63,48 +72,26 @@ pub fn options(profile: Option<String>, context: Option<Vec<u8>>) -> tacit::Resu
     Ok(context.as_deref().into_iter().fold(options, Options::context))
 }
 
-/// Reads a secret, and wipes its file.
-pub fn secret(statement: &Statement, file: Vec<u8>) -> tacit::Result<Secret> {
-    named("secret", Secret::read(statement, &Zeroizing::new(file)))
-}
-
-/// Reads a public file. A fault in its proof comes first.
-pub fn claim(
-    statement: &Statement,
-    public: &[u8],
-    proof: tacit::Result<Proof>,
-) -> tacit::Result<(Public, Proof)> {
-    let proof = named("proof", proof)?;
-    Ok((named("public", Public::read(statement, public))?, proof))
-}
-
-/// The proof and the public file. With a constant `system`, no other is linked.
-#[inline(always)]
+/// The proof, the public file and, with `more`, other forms of the proof. It wipes the secret's file.
 pub fn prove(
-    system: System,
-    statement: &Statement,
-    file: Vec<u8>,
-    options: Options,
+    prover: Prover,
+    secret: Vec<u8>,
+    more: fn(&tacit::Proof) -> Option<String>,
 ) -> tacit::Result<Vec<Vec<u8>>> {
-    let (proof, public) =
-        tacit::prove(statement, &secret(statement, file)?, &options.system(system))?;
-    Ok(vec![proof.as_bytes().to_vec(), public.to_json().into()])
+    let secret = named("secret", Secret::read(prover.statement(), &Zeroizing::new(secret)))?;
+    let (proof, public) = prover.prove(&secret)?;
+    let files = [proof.as_bytes().to_vec(), public.to_json().into()];
+    Ok(files.into_iter().chain(more(&proof).map(String::into_bytes)).collect())
 }
 
-/// No files, if the proof holds.
-#[inline(always)]
-pub fn verify(
-    system: System,
-    statement: &Statement,
-    public: &[u8],
-    proof: Vec<u8>,
-    options: Options,
-) -> tacit::Result<Vec<Vec<u8>>> {
-    let (public, proof) = claim(statement, public, Proof::__of_no_curve(proof))?;
-    tacit::verify(statement, &public, &proof, &options.system(system)).map(|()| Vec::new())
+/// No files, if the proof holds. A fault in the proof comes before one in its public file.
+pub fn verify(verifier: Verifier, public: &[u8], proof: Vec<u8>) -> tacit::Result<Vec<Vec<u8>>> {
+    let proof = named("proof", verifier.read_proof(proof))?;
+    let public = named("public", Public::read(verifier.statement(), public))?;
+    verifier.verify(&public, &proof).map(|()| Vec::new())
 }
 
-/// Exports `prove` and `verify` for a system that needs no key.
+/// Exports `prove` and `verify` for a system that needs no key. It is a constant, so no other is linked.
 #[macro_export]
 macro_rules! export_system {
     ($system:expr) => {
@@ -119,12 +106,9 @@ macro_rules! export_system {
             secret: Vec<u8>,
         ) -> $crate::Answer {
             $crate::answer(|| {
-                $crate::prove(
-                    $system,
-                    &$crate::statement(name, file, public_inputs)?,
-                    secret,
-                    $crate::options(profile, context)?,
-                )
+                let statement = $crate::statement(name, file, public_inputs)?;
+                let options = $crate::options(profile, context)?.system($system);
+                $crate::prove(tacit::Prover::new(&statement, &options)?, secret, |_| None)
             })
         }
 
@@ -140,13 +124,9 @@ macro_rules! export_system {
             proof: Vec<u8>,
         ) -> $crate::Answer {
             $crate::answer(|| {
-                $crate::verify(
-                    $system,
-                    &$crate::statement(name, file, public_inputs)?,
-                    values,
-                    proof,
-                    $crate::options(profile, context)?,
-                )
+                let statement = $crate::statement(name, file, public_inputs)?;
+                let options = $crate::options(profile, context)?.system($system);
+                $crate::verify(tacit::Verifier::new(&statement, &options)?, values, proof)
             })
         }
     };

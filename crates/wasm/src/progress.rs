@@ -44,8 +44,8 @@ impl Subscriber for Follower {
     }
 
     fn new_span(&self, span: &Attributes<'_>) -> Id {
-        let (name, names) =
-            (span.metadata().name(), &mut self.0.lock().expect("a panic ends the module").names);
+        let name = span.metadata().name();
+        let names = &mut self.0.lock().expect("a panic ends the module").names;
         let place = names.iter().position(|&known| known == name).unwrap_or_else(|| {
             names.push(name);
             names.len() - 1

@@ -38,8 +38,8 @@ pub fn relayer_witness(kernels: Kernels, claim: &Claim<'_>, proof: &[u8]) -> Res
     claim.relation.require_memory(size_of::<Value>())?;
     let message = info_span!("client's proof")
         .in_scope(|| native::accepted_message(kernels, claim, proof))?;
-    let (_phase, wires) =
-        (info_span!("witness").entered(), claim.relation.layout().circuit_wires());
+    let _phase = info_span!("witness").entered();
+    let wires = claim.relation.layout().circuit_wires();
     memory::require(64 * wires as u64, "this witness")?;
     Ok(build(Builder::new(Keep::Witness(wires)), claim, &message)?.witness)
 }
@@ -60,11 +60,6 @@ pub fn build(
     });
     verifier::check(&mut builder, claim.relation, &publics, &message)?;
     builder.finish()
-}
-
-/// The ones among the bits of p − 1.
-pub fn ones_in_bound() -> usize {
-    (-Fr::ONE).into_bigint().0.iter().map(|limb| limb.count_ones() as usize).sum()
 }
 
 /// Extends `bits` with hints to the first `count` bits of `value`, and requires all to be bits
@@ -105,8 +100,8 @@ impl Machine for Builder<Fr> {
     /// The bits of the value plus p would have the same sum, and give a relayer a second challenge.
     /// So wherever p − 1 has a zero and the higher bits equal its own, the bit must be zero.
     fn require_low_bits(&mut self, value: &Value, bits: &[Value]) -> Result<(), Rejection> {
-        let (bits, bound) =
-            (decompose(self, value, bits.to_vec(), FIELD_BITS), (-Fr::ONE).into_bigint());
+        let bits = decompose(self, value, bits.to_vec(), FIELD_BITS);
+        let bound = (-Fr::ONE).into_bigint();
         let mut is_at_bound = bits[FIELD_BITS - 1].clone();
         for (place, bit) in bits[..FIELD_BITS - 1].iter().enumerate().rev() {
             if bound.get_bit(place) {

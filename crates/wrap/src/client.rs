@@ -15,8 +15,8 @@ use crate::code::Encoder;
 use crate::layout::BITS_PER_CHALLENGE;
 use crate::machine::Machine;
 use crate::message::Message;
-use crate::native::{self, Plain};
 use crate::oracle::{self, RATE, Round, Stream};
+use crate::plain::Plain;
 use crate::{Claim, Layout, Scalar, verifier};
 
 /// Proves that `witness`, the relation's committed values, satisfies `claim`.
@@ -84,10 +84,12 @@ impl<'a> Client<'a> {
         witness: &[Scalar],
         random: &mut Hedged,
     ) -> Self {
-        let (phase, layout) = (info_span!("streams").entered(), claim.relation.layout());
+        let phase = info_span!("streams").entered();
+        let layout = claim.relation.layout();
         let mut sample = || Scalar::from(element::sample::<Fr>(|bytes| random.fill(bytes)));
         let zeros = |count| SecretBuffer::filled(count, Scalar::ZERO);
-        let (salt, mut seeds) = (sample(), zeros(2 * layout.columns()));
+        let salt = sample();
+        let mut seeds = zeros(2 * layout.columns());
         seeds.fill_with(&mut sample);
         let mut states = SecretBuffer::filled(
             seeds.len() * layout.stream_length().div_ceil(RATE),
@@ -121,8 +123,8 @@ impl<'a> Client<'a> {
 
     /// R¹ − R⁰ and T¹ − T⁰.
     fn differences(&self, row: usize, column: usize) -> [Scalar; 2] {
-        let ([first, second], rows) =
-            ([0, 1].map(|choice| self.stream(column, choice)), self.layout.rows);
+        let [first, second] = [0, 1].map(|choice| self.stream(column, choice));
+        let rows = self.layout.rows;
         [*second.value(row) - first.value(row), *second.tag(row, rows) - first.tag(row, rows)]
     }
 
@@ -136,8 +138,8 @@ impl<'a> Client<'a> {
         let rows = self.values.par_chunks(width).zip(self.tags.par_chunks(width)).enumerate();
         let rows = rows.map(|(row, (values, tags))| {
             let (value_parity, tag_parity) = (encoder.parity(values), encoder.parity(tags));
-            let (values, tags) =
-                ((0..).zip(values.iter().chain(&*value_parity)), (width..).zip(&*tag_parity));
+            let values = (0..).zip(values.iter().chain(&*value_parity));
+            let tags = (width..).zip(&*tag_parity);
             (
                 Vec::from_iter(
                     values.map(|(column, &value)| value - self.differences(row, column)[0]),
@@ -226,8 +228,9 @@ impl<'a> Client<'a> {
             &Vec::from_iter(columns),
             self.layout.challenge_elements(),
         );
-        let choices =
-            challenges.iter().flat_map(|challenge| native::low_bits(challenge, BITS_PER_CHALLENGE));
+        let choices = challenges
+            .iter()
+            .flat_map(|challenge| crate::plain::low_bits(challenge, BITS_PER_CHALLENGE));
         self.open_seeds(choices.take(columns.len()).collect())
     }
 

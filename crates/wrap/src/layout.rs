@@ -2,8 +2,10 @@
 
 use tacit_core::{Error, header};
 
-use crate::claim::PublicShape;
 use crate::oracle::RATE;
+use crate::publics::PublicShape;
+use ark_bn254::Fr;
+use ark_ff::{Field, PrimeField};
 
 /// The code's distance is one more. Half of it must be 128 columns.
 const PARITY_COLUMNS: usize = 254;
@@ -100,7 +102,8 @@ impl Layout {
             PublicShape::Elements(_) => (0, 0),
         };
         // The bound p − 1 takes a row for each bit below its first, and a wire for each one there.
-        let (challenges, ones) = (self.challenge_elements(), crate::circuit::ones_in_bound() - 1);
+        let challenges = self.challenge_elements();
+        let ones = ones_in_bound() - 1;
         [
             ("client's proof", 0, self.message_elements() + n),
             ("public bits", public_bits + packings, public_bits),
@@ -139,4 +142,9 @@ impl Layout {
         ))
         .with_help("prove it directly with groth16, or off chain with vole")
     }
+}
+
+/// The ones among the bits of p − 1.
+fn ones_in_bound() -> usize {
+    (-Fr::ONE).into_bigint().0.iter().map(|limb| limb.count_ones() as usize).sum()
 }

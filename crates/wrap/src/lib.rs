@@ -14,9 +14,10 @@
 //! Binding:   the first hash takes the relation's identifier, the context and the public values.
 //!
 //! `docs/wrap.md` has the parameters and the arguments.
+//!
+//! It builds on subspace VOLE (Roy, "SoftSpokenOT", 2022, §3) and its opening in the head (Baum et al., 2023).
 
 mod circuit;
-mod claim;
 mod client;
 mod code;
 mod layout;
@@ -24,6 +25,8 @@ mod machine;
 mod message;
 mod native;
 mod oracle;
+mod plain;
+mod publics;
 mod rejection;
 mod relation;
 #[cfg(test)]
@@ -31,12 +34,12 @@ mod tests;
 mod verifier;
 
 pub use circuit::{constraints, relayer_witness};
-pub use claim::{Claim, PublicShape, public_elements};
 pub use client::prove;
 pub use layout::{Gadget, Layout};
 pub use native::verify;
+pub use publics::{PublicShape, public_elements};
 pub use rejection::Rejection;
-pub use relation::Relation;
+pub use relation::{Claim, Relation};
 
 /// The level that we claim, on chain or off.
 pub const SECURITY_BITS: u32 = 100;

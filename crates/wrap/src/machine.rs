@@ -5,7 +5,6 @@ use ark_ff::AdditiveGroup;
 use tacit_algebra::Arithmetic;
 
 use crate::Rejection;
-use crate::oracle::{self, Round};
 
 /// Computes in the field and makes checks. Only products and permutations have a cost.
 pub trait Machine: Arithmetic<Fr> + Sized {
@@ -45,7 +44,7 @@ pub trait Machine: Arithmetic<Fr> + Sized {
         data: &[&Self::Value],
         count: usize,
     ) -> Vec<Self::Value> {
-        self.gadget("hash", |machine| oracle::hash(machine, round, previous, data, count))
+        self.gadget("hash", |machine| hash(machine, round, previous, data, count))
     }
 
     /// One such challenge.
@@ -71,4 +70,56 @@ pub trait Machine: Arithmetic<Fr> + Sized {
         let first = coefficients.next().map_or(Fr::ZERO.into(), Clone::clone);
         coefficients.fold(first, |sum, coefficient| self.mul_add(&sum, point, coefficient))
     }
+}
+
+pub const RATE: usize = 15;
+
+/// The hash runs this many sponges side by side, to fill a vector.
+pub const LANES: usize = 8;
+
+/// What a hash is for. The numbers are its tags.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Round {
+    Statement = 1,
+    Commitments = 2,
+    Polynomial = 3,
+    MaskedWitness = 4,
+    Columns = 5,
+}
+
+/// The last element of a state is its capacity. It starts as a tag, and is never output.
+pub fn state<M: Machine>(start: impl IntoIterator<Item = M::Value>, tag: u64) -> [M::Value; 16] {
+    let mut start = start.into_iter();
+    std::array::from_fn(|place| match place {
+        RATE => Fr::from(tag).into(),
+        _ => start.next().unwrap_or(Fr::ZERO.into()),
+    })
+}
+
+/// Block i of `data` goes to sponge i mod 8. A last permutation joins their digests and `previous`.
+fn hash<M: Machine>(
+    machine: &mut M,
+    round: Round,
+    previous: &M::Value,
+    data: &[&M::Value],
+    count: usize,
+) -> Vec<M::Value> {
+    let tag = |lane: usize| round as u64 + ((lane as u64) << 8) + ((data.len() as u64) << 16);
+    let mut sponges: [_; LANES] = std::array::from_fn(|lane| state::<M>([], tag(lane)));
+    for blocks in data.chunks(LANES * RATE) {
+        for (sponge, block) in sponges.iter_mut().zip(blocks.chunks(RATE)) {
+            sponge.iter_mut().zip(block).for_each(|(value, &input)| *value = value.clone() + input);
+        }
+        machine.permute(&mut sponges[..blocks.len().div_ceil(RATE)]);
+    }
+
+    let mut outputs = Vec::from_iter((0..count.div_ceil(RATE) as u64).map(|counter| {
+        let digests = sponges.iter().map(|sponge| sponge[0].clone());
+        state::<M>(
+            [previous.clone()].into_iter().chain(digests).chain([Fr::from(counter).into()]),
+            tag(LANES),
+        )
+    }));
+    machine.permute(&mut outputs);
+    outputs.iter().flat_map(|output| &output[..RATE]).take(count).cloned().collect()
 }

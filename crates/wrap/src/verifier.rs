@@ -3,11 +3,11 @@
 use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 
-use crate::claim::{BITS_PER_PUBLIC, PublicShape};
 use crate::layout::BITS_PER_CHALLENGE;
 use crate::machine::Machine;
 use crate::message::Message;
 use crate::oracle::{self, RATE, Round, Stream};
+use crate::publics::{BITS_PER_PUBLIC, PublicShape};
 use crate::{Layout, Rejection, Relation};
 
 /// Checks `message`, whose lengths are the layout's, against as many `publics` as the relation has.

@@ -131,7 +131,7 @@ impl<'a, G: Group> Basis<'a, G> {
     }
 }
 
-/// The same round on scalars.
+/// One round of folding, on scalars.
 pub fn fold_scalars<F: ScalarField>(
     vector: &[ConstantTime<F>],
     [low, high]: Fold<F>,

@@ -95,10 +95,9 @@ fn with_vectors_from<G: Group>(
     kernels: Kernels,
     length: usize,
 ) -> Vec<Point<G>> {
-    let (start, digests) = (
-        points.len(),
-        DIGESTS.iter().find(|(name, _)| *name == G::NAME).filter(|_| length > FIRST_FILE / 4),
-    );
+    let start = points.len();
+    let digests =
+        DIGESTS.iter().find(|(name, _)| *name == G::NAME).filter(|_| length > FIRST_FILE / 4);
     if let Some((folder, (_, digests))) = folder.zip(digests) {
         let files = Vec::from_iter(
             (0..).map(indices_of).zip(*digests).take_while(|(indices, _)| indices.start < length),

@@ -8,8 +8,22 @@ use std::ops::Range;
 
 use tacit_kernels::{Kernels, Point, tasks};
 
-use super::{SINGLES, Single};
 use crate::group::Group;
+
+pub const SINGLES: usize = 4;
+
+/// A generator outside the two vectors.
+#[derive(Clone, Copy)]
+pub enum Single {
+    /// Q, for an inner product.
+    Product,
+    /// F, for blinding.
+    Blinding,
+    /// K, for a value in a Pedersen commitment.
+    Value,
+    /// K′, for that commitment's blinding.
+    ValueBlinding,
+}
 
 const CONTEXT: &str = "tacit generators 1";
 const POINTS_PER_STREAM: usize = 256;

@@ -2,14 +2,18 @@
 
 mod cache;
 mod derivation;
-pub(crate) mod stored_tables;
+mod stored_tables;
 mod sum;
 
 use std::any::Any;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use derivation::SINGLES;
+pub use derivation::Single;
 pub use sum::Sum;
+use tacit_core::file::cache_folder;
 use tacit_kernels::{Integer, Kernels, MsmTable, Point};
 use tracing::info_span;
 
@@ -22,20 +26,6 @@ const FEW_POINTS: usize = 1024 + SINGLES;
 /// A process keeps this many sets, of up to this length.
 const SETS_KEPT: usize = 4;
 const LONGEST_KEPT: usize = 1 << 18;
-const SINGLES: usize = 4;
-
-/// A generator outside the two vectors.
-#[derive(Clone, Copy)]
-pub enum Single {
-    /// Q, for an inner product.
-    Product,
-    /// F, for blinding.
-    Blinding,
-    /// K, for a value in a Pedersen commitment.
-    Value,
-    /// K′, for that commitment's blinding.
-    ValueBlinding,
-}
 
 /// One of the two vectors of generators.
 #[derive(Clone, Copy)]
@@ -88,14 +78,14 @@ impl<G: Group> Generators<G> {
         set
     }
 
-    /// The same for a prover, who makes many sums.
+    /// The generators for a prover, who makes many sums.
     pub fn for_prover(kernels: Kernels, length: usize) -> Arc<Self> {
         let set = Self::get(kernels, length);
         info_span!("generators").in_scope(|| set.make_table(FEW_POINTS));
         set
     }
 
-    /// The same set, with its table made now.
+    /// This set, with its table made now.
     pub fn with_table(self: Arc<Self>) -> Arc<Self> {
         info_span!("table").in_scope(|| self.make_table(MOST_TABLE_POINTS));
         self
@@ -110,6 +100,7 @@ impl<G: Group> Generators<G> {
     }
 
     /// For tests of what bad generators allow: a copy with place `index` of both vectors at infinity.
+    #[cfg(any(test, feature = "testing"))]
     pub fn with_identity_at(&self, index: usize) -> Self {
         let mut points = self.points.clone();
         points[place(Side::G, index)..][..2].fill(bytemuck::Zeroable::zeroed());
@@ -146,7 +137,10 @@ impl<G: Group> Generators<G> {
     /// It is made outside the lock, since a thread that waits for its helpers may take up another proof.
     fn make_table(&self, most_points: usize) {
         if self.points.len() <= most_points && !self.has_table() {
-            let table = G::stored_table(self.kernels, &self.points);
+            let stored =
+                |folder: PathBuf| stored_tables::table(&folder, self.kernels, &self.points);
+            let table =
+                if G::STORED_TABLES.is_empty() { None } else { cache_folder().and_then(stored) };
             self.table.set(table.unwrap_or_else(|| G::table(self.kernels, &self.points))).ok();
         }
     }

@@ -1,65 +1,55 @@
-//! Tables of Ristretto's first generators on disk. Making one takes about as long as the range proof
+//! Tables of a group's first generators on disk. Making one takes about as long as the range proof
 //! that uses it. Like the generators, a file counts only if it has the digest that is compiled in.
 
 use std::path::Path;
 
 use tacit_kernels::{Kernels, MsmTable, Point, SecretBuffer};
 
-use super::{SINGLES, cache, derivation};
-use crate::group::Ristretto;
+use super::cache;
+use super::derivation::{self, SINGLES};
+use crate::group::Group;
 
 /// A table for vectors up to this long takes less to make than to read.
 const LONGEST_MADE: usize = 16;
 
-/// The length of the vectors, the bits of a window, and the file's digest.
-const FILES: [(usize, usize, u128); 4] = [
-    (64, 7, 0x05aca82866d47b73f19c5d1818248135),
-    (128, 8, 0xd30ef04d0c5366aaaadcfb5272d03d09),
-    (256, 8, 0x97e23cbdd3182c71edf12cbad7f48f4d),
-    (512, 9, 0x165c4a543ac9befeb68bcdc2d025f5a1),
-];
-
 /// A table that starts with `points`, if they are the generators of a length that is stored.
-pub fn table(
+pub fn table<G: Group>(
     folder: &Path,
     kernels: Kernels,
-    points: &[Point<Ristretto>],
-) -> Option<MsmTable<Ristretto>> {
+    points: &[Point<G>],
+) -> Option<MsmTable<G>> {
     let wanted = Some((points.len() - SINGLES) / 2).filter(|&length| length > LONGEST_MADE)?;
-    let (length, width, digest) = FILES.into_iter().find(|&(length, ..)| length >= wanted)?;
-    let path = folder.join(format!("table-1-ristretto255-{length}"));
-    let windows = MsmTable::<Ristretto>::windows(width);
+    let (length, width, digest) =
+        G::STORED_TABLES.iter().copied().find(|&(length, ..)| length >= wanted)?;
+    let path = folder.join(format!("table-1-{}-{length}", G::NAME));
+    let windows = MsmTable::<G>::windows(width);
     let mut multiples = SecretBuffer::zeroed((SINGLES + 2 * length) * windows);
     if cache::read(&path, bytemuck::cast_slice_mut(&mut multiples), digest).is_none() {
-        multiples = make(kernels, length, width);
+        multiples = make::<G>(kernels, length, width);
         tacit_core::file::write_to_cache(&path, bytemuck::cast_slice(&multiples));
     }
     let is_theirs = multiples.iter().step_by(windows).take(points.len()).eq(points);
     is_theirs.then(|| MsmTable::from_multiples(kernels, multiples, width))
 }
 
-fn make(kernels: Kernels, length: usize, width: usize) -> SecretBuffer<Point<Ristretto>> {
-    let points = cache::with_vectors::<Ristretto>(
-        derivation::singles::<Ristretto>(kernels),
-        kernels,
-        length,
-    );
-    MsmTable::<Ristretto>::with_width(kernels, &points, width).into_multiples()
+fn make<G: Group>(kernels: Kernels, length: usize, width: usize) -> SecretBuffer<Point<G>> {
+    let points = cache::with_vectors::<G>(derivation::singles::<G>(kernels), kernels, length);
+    MsmTable::<G>::with_width(kernels, &points, width).into_multiples()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::generators::Generators;
-    use crate::group::Sums;
+    use crate::group::{Ristretto, Sums};
 
     #[test]
     fn the_digests_are_those_of_the_tables_on_every_kernel() {
         for kernels in Kernels::available() {
-            let digest = |(length, width, _)| {
-                cache::digest_of(bytemuck::cast_slice(&make(kernels, length, width)))
-            };
-            assert_eq!(FILES.map(digest), FILES.map(|(.., digest)| digest), "{kernels:?}");
+            for &(length, width, digest) in Ristretto::STORED_TABLES {
+                let table = make::<Ristretto>(kernels, length, width);
+                assert_eq!(cache::digest_of(bytemuck::cast_slice(&table)), digest, "{kernels:?}");
+            }
         }
     }
 
@@ -70,7 +60,7 @@ mod tests {
         let scalars = Vec::from_iter((0..84).map(|index| ark_ff::BigInt([index * 0x9e37_79b9; 4])));
         let expected = Ristretto::sum_vartime(kernels, &generators.points, &scalars);
         let sum = |folder: &Path| {
-            let table = table(folder, kernels, &generators.points).unwrap();
+            let table = table::<Ristretto>(folder, kernels, &generators.points).unwrap();
             Ristretto::table_sums_vartime(&table, &[&scalars])[0]
         };
         assert_eq!([sum(folder.path()), sum(folder.path())], [expected; 2]);
@@ -83,6 +73,9 @@ mod tests {
             assert!(sum(folder.path()) == expected && std::fs::read(&path).unwrap() == stored);
         }
         assert_eq!(sum(&path.join("not a folder")), expected);
-        assert!(table(folder.path(), kernels, &generators.with_identity_at(3).points).is_none());
+        assert!(
+            table::<Ristretto>(folder.path(), kernels, &generators.with_identity_at(3).points)
+                .is_none()
+        );
     }
 }

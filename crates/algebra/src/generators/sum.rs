@@ -175,8 +175,8 @@ impl<G: Group> Generators<G> {
                 return shared + own;
             }
             let count = used(shared) + sum.points.len();
-            let (mut points, mut scalars) =
-                (Vec::with_capacity(count), Zeroizing::new(Vec::with_capacity(count)));
+            let mut points = Vec::with_capacity(count);
+            let mut scalars = Zeroizing::new(Vec::with_capacity(count));
             for (point, integer) in self.points[..shared.len()]
                 .iter()
                 .zip(shared)

@@ -77,7 +77,8 @@ impl Group for Curve381 {
         let roots =
             solve::<Self>(kernels, parsed.iter().map(|parsed| parsed.unwrap_or_default().0));
         let points = parsed.into_iter().zip(roots).map(|(parsed, y)| {
-            let ((x, is_larger), y) = (parsed?, y?);
+            let (x, is_larger) = parsed?;
+            let y = y?;
             Some([x.to_raw(), if (y > -y) == is_larger { y } else { -y }.to_raw()])
         });
         points.collect()

@@ -10,8 +10,7 @@ use ark_ec::short_weierstrass::Projective;
 use ark_ff::{PrimeField, Zero};
 pub use curve381::Curve381;
 pub use ristretto::Ristretto;
-pub use sums::Sums;
-use tacit_kernels::{ConstantTime, Curve, KernelField, Kernels, MsmTable, Point};
+use tacit_kernels::{ConstantTime, Curve, Integer, KernelField, Kernels, MsmTable, Point};
 
 /// secp256k1.
 pub type Secp256k1 = ark_secp256k1::Config;
@@ -28,6 +27,30 @@ impl<F: KernelField + PrimeField> ScalarField for F {}
 /// A scalar of the group `G`.
 pub type Scalar<G> = ConstantTime<<G as CurveConfig>::ScalarField>;
 
+/// A term, given its sum and its place there.
+pub type Terms<'a, 'b, C> = &'b (dyn Fn(usize, usize) -> (&'a Point<C>, Integer<C>) + Sync);
+
+/// Each is the kernel of the same name.
+#[allow(missing_docs, reason = "the kernels describe them")]
+pub trait Sums: Curve {
+    fn sum_vartime(
+        kernels: Kernels,
+        points: &[Point<Self>],
+        scalars: &[Integer<Self>],
+    ) -> Projective<Self>;
+    fn short_sums_vartime(
+        kernels: Kernels,
+        sums: usize,
+        terms: usize,
+        term: Terms<'_, '_, Self>,
+    ) -> Vec<Point<Self>>;
+    fn table(kernels: Kernels, points: &[Point<Self>]) -> MsmTable<Self>;
+    fn table_sums_vartime(
+        table: &MsmTable<Self>,
+        lists: &[&[Integer<Self>]],
+    ) -> Vec<Projective<Self>>;
+}
+
 /// A group with one encoding for each element.
 pub trait Group: Curve<ScalarField: ScalarField, BaseField: PrimeField> + Sums {
     /// Its name in transcripts and in the cache.
@@ -36,6 +59,9 @@ pub trait Group: Curve<ScalarField: ScalarField, BaseField: PrimeField> + Sums {
     const POINT_BYTES: usize;
     /// The order of a scalar's bytes in a proof.
     const HAS_BIG_ENDIAN_SCALARS: bool = false;
+    /// For each table of its generators that is kept on disk: the length of the vectors, the bits of a
+    /// window, and the file's digest.
+    const STORED_TABLES: &'static [(usize, usize, u128)] = &[];
 
     /// The encodings, end to end.
     fn encode(kernels: Kernels, points: &[Point<Self>]) -> Vec<u8>;
@@ -48,11 +74,6 @@ pub trait Group: Curve<ScalarField: ScalarField, BaseField: PrimeField> + Sums {
 
     /// The bases of a value and of its blinding in commitments that others make, if there are such.
     fn standard_bases(_: Kernels) -> Option<[Point<Self>; 2]> {
-        None
-    }
-
-    /// A table that starts with these generators, if the group keeps such tables on disk.
-    fn stored_table(_: Kernels, _generators: &[Point<Self>]) -> Option<MsmTable<Self>> {
         None
     }
 

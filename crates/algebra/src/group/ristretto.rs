@@ -9,11 +9,10 @@ use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ec::{AdditiveGroup, CurveConfig};
 use ark_ff::{BigInteger, Field, MontFp, PrimeField, Zero};
 use bytemuck::Zeroable;
-use tacit_kernels::{KernelField, Kernels, MsmTable, Point, tasks};
+use tacit_kernels::{KernelField, Kernels, Point, tasks};
 
 use super::{Group, POINTS_PER_TASK};
 use crate::element;
-use crate::generators::stored_tables;
 
 const A_THIRD: Fq =
     MontFp!("19298681539552699237261830834781317975544997444273427339909597334652188435537");
@@ -73,6 +72,12 @@ impl SWCurveConfig for Ristretto {
 impl Group for Ristretto {
     const NAME: &'static str = "ristretto255";
     const POINT_BYTES: usize = 32;
+    const STORED_TABLES: &'static [(usize, usize, u128)] = &[
+        (64, 7, 0x05aca82866d47b73f19c5d1818248135),
+        (128, 8, 0xd30ef04d0c5366aaaadcfb5272d03d09),
+        (256, 8, 0x97e23cbdd3182c71edf12cbad7f48f4d),
+        (512, 9, 0x165c4a543ac9befeb68bcdc2d025f5a1),
+    ];
 
     fn encode(kernels: Kernels, points: &[Point<Self>]) -> Vec<u8> {
         let encodings =
@@ -90,10 +95,6 @@ impl Group for Ristretto {
 
     fn standard_bases(kernels: Kernels) -> Option<[Point<Self>; 2]> {
         Self::decode(kernels, Self::standard_encodings().as_flattened()).ok()?.try_into().ok()
-    }
-
-    fn stored_table(kernels: Kernels, generators: &[Point<Self>]) -> Option<MsmTable<Self>> {
-        stored_tables::table(&tacit_core::file::cache_folder()?, kernels, generators)
     }
 
     fn is_identity(point: &Projective<Self>) -> bool {
@@ -133,7 +134,8 @@ fn decode(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<Ristretto>>> {
         parts.iter().map(|parts| parts.map_or(Fq::ZERO, |[_, _, above, v]| v * above.square())),
     );
     let points = parts.into_iter().zip(inverse_roots(kernels, &radicands)).map(|(parts, root)| {
-        let ([s, below, above, v], root) = (parts?, root?);
+        let [s, below, above, v] = parts?;
+        let root = root?;
         if s.is_zero() {
             return Some(Point::<Ristretto>::zeroed());
         }
@@ -151,7 +153,8 @@ fn decode(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<Ristretto>>> {
 fn encode(kernels: Kernels, points: &[Point<Ristretto>]) -> Vec<[u64; 4]> {
     // Infinity has v = 0, which gives a zero radicand as every point of order up to 4 does.
     let extended = Vec::from_iter(points.iter().map(|[x, y]| {
-        let (u, v) = (Fq::from_reduced(x) - A_THIRD, Fq::from_reduced(y));
+        let u = Fq::from_reduced(x) - A_THIRD;
+        let v = Fq::from_reduced(y);
         let (scaled, above, below) = (C * u, u + Fq::ONE, u - Fq::ONE);
         let [x, y, z, t] = [scaled * above, below * v, above * v, scaled * below];
         [x, y, z, t, (z + y) * (z - y), x * y]

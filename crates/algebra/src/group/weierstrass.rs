@@ -38,7 +38,8 @@ groups!(Secp256k1: "secp256k1" in 33, Bn254: "bn254" in 32, Grumpkin: "grumpkin"
 /// public key is secret.
 fn encode<G: Group>(point: &Point<G>) -> Vec<u8> {
     let [x, y] = point.each_ref().map(G::BaseField::from_reduced);
-    let (mut bytes, is_odd) = (element::to_be_bytes(x), u8::from(y.into_bigint().is_odd()));
+    let mut bytes = element::to_be_bytes(x);
+    let is_odd = u8::from(y.into_bigint().is_odd());
     if G::POINT_BYTES > X_BYTES {
         let any = bytemuck::bytes_of(point).iter().fold(0, |any, byte| any | byte);
         bytes.insert(0, u8::from(any != 0) << 1 | is_odd);
@@ -64,7 +65,8 @@ fn decode<G: Group>(kernels: Kernels, bytes: &[u8]) -> Vec<Option<Point<G>>> {
         if bytes.iter().all(|&byte| byte == 0) {
             return Some(Point::<G>::zeroed());
         }
-        let ((x, is_odd), y) = (parsed?, y?);
+        let (x, is_odd) = parsed?;
+        let y = y?;
         Some([x.to_raw(), if y.into_bigint().is_odd() == is_odd { y } else { -y }.to_raw()])
     });
     points.collect()

@@ -32,10 +32,8 @@ impl Interface {
 
     /// Reads what [`Self::write`] wrote.
     pub fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (inputs, outputs) = (
-            reader.list::<[u32; 2]>("the circuit's inputs")?,
-            reader.list::<u32>("the circuit's outputs")?,
-        );
+        let inputs = reader.list::<[u32; 2]>("the circuit's inputs")?;
+        let outputs = reader.list::<u32>("the circuit's outputs")?;
         let fits = |widths: &[u32]| {
             !widths.contains(&0)
                 && widths.iter().map(|&bits| u64::from(bits)).sum::<u64>() <= MAX_GATES as u64
@@ -68,10 +66,8 @@ impl Circuit {
     /// Reads what [`Self::write_gates`] wrote.
     pub fn read_gates(interface: Interface, reader: &mut Reader<'_>) -> Result<Self> {
         let first_wire = 1 + interface.inputs.iter().map(|input| input.bits).sum::<usize>();
-        let (gates, outputs) = (
-            reader.list::<Gate>("the circuit's gates")?,
-            reader.list::<Bit>("the circuit's outputs")?,
-        );
+        let gates = reader.list::<Gate>("the circuit's gates")?;
+        let outputs = reader.list::<Bit>("the circuit's outputs")?;
         let is_sound = |(wire, gate): (usize, &Gate)| {
             gate.operands()
                 .iter()

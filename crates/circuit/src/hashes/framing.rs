@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use super::{HashFunction, blake2s, keccak, sha256};
+use super::{HashFunction, blake2s, constants, keccak, sha256};
+use crate::words::Words;
 
 /// All that is fixed about hashing a message of one length.
 #[derive(Clone, Debug)]
@@ -64,5 +65,32 @@ impl Framing {
             _ => Vec::new(),
         };
         Block { message, padding: self.function.to_words(&bytes), parameters, is_last }
+    }
+}
+
+impl HashFunction {
+    /// The digest of `message`, for a backend whose words are lists of bits. Both are whole bytes
+    /// in order, each low bit first.
+    pub fn digest_bits<B: Clone>(
+        self,
+        ops: &mut impl Words<Word = Vec<B>>,
+        message: &[B],
+    ) -> Vec<B> {
+        let framing = Framing::new(self, message.len() / 8);
+        let bits = self.word_bits();
+        let mut state = constants(ops, &framing.initial_state, bits);
+        for block in (0..framing.block_count()).map(|index| framing.block(index)) {
+            let mut words = constants(ops, &block.padding, bits);
+            for (index, byte) in
+                message[8 * block.message.start..8 * block.message.end].chunks(8).enumerate()
+            {
+                let (word, shift) = self.byte_place(index);
+                words[word][shift..shift + 8].clone_from_slice(byte);
+            }
+            let parameters = constants(ops, &block.parameters, bits);
+            state = self.compress(ops, &state, &words, &parameters, block.is_last);
+        }
+        let places = (0..self.digest_bytes()).map(|index| self.byte_place(index));
+        places.flat_map(|(word, shift)| state[word][shift..shift + 8].to_vec()).collect()
     }
 }

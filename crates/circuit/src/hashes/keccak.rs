@@ -53,7 +53,10 @@ pub fn absorb<W: Words>(
     for (lane, word) in state.iter_mut().zip(block) {
         *lane = ops.xor(lane, word);
     }
-    ops.keccak_f(state, wanted)
+    match ops.keccak_f(&state) {
+        Some(permuted) => permuted[..wanted].to_vec(),
+        None => rounds(ops, state, 0..ROUNDS, wanted),
+    }
 }
 
 /// The first `wanted` lanes after the rounds in `range`.

@@ -4,7 +4,7 @@ use crate::words::Words;
 
 /// The first 32 bits of the fractions of the square roots of the first 8 primes.
 pub const IV: [u64; 8] = root_fractions(2);
-/// The same for the cube roots of the first 64 primes.
+/// The first 32 bits of the fractions of the cube roots of the first 64 primes.
 const K: [u64; 64] = root_fractions(3);
 
 const fn root_fractions<const N: usize>(degree: u32) -> [u64; N] {
@@ -51,8 +51,10 @@ pub fn compress<W: Words>(ops: &mut W, state: &[W::Word], block: &[W::Word]) -> 
         }
         let [a, b, c, d, e, f, g, h] = working;
         let k = ops.constant(k, 32);
-        let (sigma1, ch) = (big_sigma(ops, &e, [6, 11, 25]), ops.choose(&e, &f, &g));
-        let (sigma0, maj) = (big_sigma(ops, &a, [2, 13, 22]), ops.majority(&a, &b, &c));
+        let sigma1 = big_sigma(ops, &e, [6, 11, 25]);
+        let ch = ops.choose(&e, &f, &g);
+        let sigma0 = big_sigma(ops, &a, [2, 13, 22]);
+        let maj = ops.majority(&a, &b, &c);
         let [new_e, new_a] = ops.add_twice(&[&h, &k, &sigma1, &w[t], &ch], &d, &[&sigma0, &maj]);
         working = [new_a, a, b, c, new_e, e, f, g];
     }

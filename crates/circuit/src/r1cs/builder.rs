@@ -35,6 +35,7 @@ pub struct Builder<F: PrimeField> {
     pub(super) rows: usize,
     private_wires: usize,
     /// Private wires that get another value than their gadget's.
+    #[cfg(feature = "testing")]
     lies: Vec<(usize, F)>,
 }
 
@@ -66,12 +67,14 @@ impl<F: PrimeField> Builder<F> {
             public_values: Vec::new(),
             rows: 0,
             private_wires: 0,
+            #[cfg(feature = "testing")]
             lies: Vec::new(),
         }
     }
 
     /// For tests: gives private wire `index`, counted among those, this value whatever its gadget
     /// says. Gadgets that read the wire as a field element go on from the lie.
+    #[cfg(feature = "testing")]
     pub fn lie(&mut self, index: usize, value: F) {
         self.lies.push((index, value));
     }
@@ -187,6 +190,7 @@ impl<F: PrimeField> Builder<F> {
     /// A private wire's number, and the value that it got.
     #[inline]
     pub(super) fn allocate(&mut self, value: F) -> (u32, F) {
+        #[cfg(feature = "testing")]
         let value = self
             .lies
             .iter()

@@ -43,8 +43,8 @@ impl<F: PrimeField> ConstraintSystem<'_, F> {
                     .iter()
                     .for_each(|&(_, side, term)| coefficients[side] += self.rows.coefficient(term));
                 let [alpha, beta, gamma] = coefficients;
-                let (numerator, denominator) =
-                    (gamma - alpha * b[row] - beta * a[row], alpha * beta);
+                let numerator = gamma - alpha * b[row] - beta * a[row];
+                let denominator = alpha * beta;
                 let slack = &mut slack[same_wire[0].0];
                 *slack = match (*slack, numerator.is_zero(), denominator.is_zero()) {
                     (unchanged, true, true) => unchanged,

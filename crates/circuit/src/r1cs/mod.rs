@@ -19,18 +19,14 @@ pub use builder::{Builder, Built, Keep};
 pub use gadgets::{Bit, Emulated, LIMB_BITS, MAX_MODULUS_BITS, Modulus, Multiples, limbs_of};
 pub use linear::Linear;
 use rayon::prelude::*;
-pub use rows::{RowWriter, Rows, Term};
+pub use rows::{RowWriter, Rows, Term, Witness};
 pub use scopes::{ScopeCost, Scopes};
 use tacit_core::{Error, Result};
-use zeroize::Zeroizing;
 
 /// The most rows, and twice this the most wires.
 pub const MAX_ROWS: usize = 1 << 25;
 /// The most wires in a system.
 pub const MAX_WIRES: usize = 2 * MAX_ROWS;
-
-/// A value for every wire. It is wiped when dropped.
-pub type Witness<F> = Zeroizing<Vec<F>>;
 
 /// Rows, with what their wires and scopes are.
 #[derive(Clone)]

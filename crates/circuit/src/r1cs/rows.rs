@@ -8,7 +8,8 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
-use super::Witness;
+/// A value for every wire. It is wiped when dropped.
+pub type Witness<F> = Zeroizing<Vec<F>>;
 
 const ROWS_PER_TASK: usize = 1024;
 
@@ -44,7 +45,7 @@ impl<F: PrimeField> Rows<'_, F> {
         self.ends.is_empty()
     }
 
-    /// The same rows, borrowed.
+    /// These rows, borrowed.
     pub fn view(&self) -> Rows<'_, F> {
         Rows {
             ends: Cow::Borrowed(&self.ends),
@@ -56,8 +57,8 @@ impl<F: PrimeField> Rows<'_, F> {
     /// The terms of a row's A, B and C.
     #[inline]
     pub fn row(&self, row: usize) -> [&[Term]; 3] {
-        let (start, [a, b, c]) =
-            (row.checked_sub(1).map_or(0, |previous| self.ends[previous][2]), self.ends[row]);
+        let start = row.checked_sub(1).map_or(0, |previous| self.ends[previous][2]);
+        let [a, b, c] = self.ends[row];
         [(start, a), (a, b), (b, c)].map(|(start, end)| &self.terms[start as usize..end as usize])
     }
 

@@ -73,7 +73,7 @@ pub fn bits_per_element<F: PrimeField>() -> usize {
     F::MODULUS_BIT_SIZE as usize - 1
 }
 
-/// The same claim for a hash on field elements. Its digest is the one public value.
+/// "I know a message of this length with this digest", for a hash on field elements. Its digest is the one public value.
 pub fn field_hash(builder: &mut Builder<Fr>, function: FieldHash, message: &[u8]) {
     // Unchecked, the elements could be any at all, and stand for no bytes.
     let elements: Vec<_> = builder.scope("message bits", |builder| {

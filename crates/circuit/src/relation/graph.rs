@@ -2,8 +2,17 @@
 
 use std::ops::Range;
 
-use super::Form;
 use crate::low_mask;
+
+/// How much of a hash is committed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Degree {
+    /// One bit for each AND gate of the hash's Boolean circuit, under constraints of degree 2.
+    Quadratic,
+    /// Only the results of additions, or Keccak's state every six rounds. The degree is 3 for
+    /// BLAKE2s, 10 for SHA-256 and 16 for Keccak.
+    High,
+}
 
 /// A node's place in its graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +94,7 @@ impl Node {
 }
 
 pub struct Graph {
-    pub form: Form,
+    pub form: Degree,
     pub bits: usize,
     pub nodes: Vec<Node>,
     pub and_gates: usize,
@@ -93,10 +102,10 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub fn new(form: Form, bits: usize) -> Self {
+    pub fn new(form: Degree, bits: usize) -> Self {
         const TYPICAL_NODES: usize = 8192;
-        let (nodes, degrees) =
-            (Vec::with_capacity(TYPICAL_NODES), Vec::with_capacity(TYPICAL_NODES));
+        let nodes = Vec::with_capacity(TYPICAL_NODES);
+        let degrees = Vec::with_capacity(TYPICAL_NODES);
         Self { form, bits, nodes, and_gates: 0, degrees }
     }
 

@@ -1,8 +1,7 @@
 //! What each word operation commits and constrains, in each form.
 
-use super::Form;
+use super::Degree;
 use super::graph::{Graph, Id, Node};
-use crate::hashes::keccak;
 use crate::words::Words;
 
 impl Words for Graph {
@@ -41,7 +40,7 @@ impl Words for Graph {
     }
 
     fn add_twice(&mut self, shared: &[&Id], first: &Id, second: &[&Id]) -> [Id; 2] {
-        if self.form == Form::Quadratic {
+        if self.form == Degree::Quadratic {
             let shared = self.add(shared);
             return [self.add(&[&shared, first]), self.add(&[&[&shared], second].concat())];
         }
@@ -60,11 +59,10 @@ impl Words for Graph {
         self.shift(*a, -(bits as i8))
     }
 
-    fn keccak_f(&mut self, state: Vec<Id>, wanted: usize) -> Vec<Id> {
-        if self.form == Form::Quadratic || state.iter().all(|&lane| self.degree(lane) == 0) {
-            return keccak::rounds(self, state, 0..keccak::ROUNDS, wanted);
-        }
-        super::keccak::permute_in_segments(self, state)[..wanted].to_vec()
+    fn keccak_f(&mut self, state: &[Id]) -> Option<Vec<Id>> {
+        let is_constant = state.iter().all(|&lane| self.degree(lane) == 0);
+        (self.form == Degree::High && !is_constant)
+            .then(|| super::keccak::permute_in_segments(self, state.to_vec()).to_vec())
     }
 }
 
@@ -73,7 +71,7 @@ impl Graph {
     fn sum_with_product(&mut self, a: Id, b: Id, c: Id) -> Id {
         let product = self.product(b, c);
         let result = self.sum(a, product);
-        if self.form == Form::HighDegree || self.degree(result) < 2 {
+        if self.form == Degree::High || self.degree(result) < 2 {
             return result;
         }
         self.and_gates += self.bits;
@@ -89,13 +87,13 @@ impl Graph {
             }
         }
         // A carry-save adder has room for the carry; otherwise the constant takes it.
-        let carry_fits = self.form == Form::HighDegree && constant == 0 && words.len() >= 3;
+        let carry_fits = self.form == Degree::High && constant == 0 && words.len() >= 3;
         let constant = self.fixed(constant.wrapping_add(u64::from(carry && !carry_fits)));
         if self.constant_value(constant) != Some(0) || words.is_empty() {
             words.push(constant);
         }
 
-        if self.form == Form::HighDegree {
+        if self.form == Degree::High {
             self.save_carries(&mut words, carry && carry_fits);
         }
         match words[..] {
@@ -123,14 +121,15 @@ impl Graph {
     /// shifted up by one, which fixes s bit by bit from the lowest.
     fn add_two(&mut self, a: Id, b: Id) -> Id {
         let (x, y) = if self.degree(a) <= self.degree(b) { (a, b) } else { (b, a) };
-        let (hint, half_sum) = (self.push(Node::Add(x, y)), self.sum(x, y));
+        let hint = self.push(Node::Add(x, y));
+        let half_sum = self.sum(x, y);
         let sum = if self.degree(half_sum) <= 1 {
             // No carry reaches the lowest bit, so it needs no commitment.
             self.commit_lanes(hint, 1..self.bits as u8, Some(half_sum))
         } else {
             self.commit_hint(hint)
         };
-        if self.form == Form::Quadratic {
+        if self.form == Degree::Quadratic {
             self.and_gates += self.bits - 1;
         }
 

@@ -9,63 +9,39 @@ mod keccak;
 mod lowering;
 mod step;
 
+pub use graph::{Degree, rotate_right, shift};
 use graph::{Graph, Id, Node};
-pub use graph::{rotate_right, shift};
-pub use step::{Check, PublicWord, Register, Step};
+pub use step::{Check, PlacedStep, PublicWord, Register, Step};
 use zeroize::Zeroizing;
 
-use crate::hashes::{Block, Framing, constants};
+use crate::hashes::{Framing, constants};
 use crate::{Bits, low_mask};
-
-/// How much of a hash is committed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    /// One bit for each AND gate of the hash's Boolean circuit, under constraints of degree 2.
-    Quadratic,
-    /// Only the results of additions, or Keccak's state every six rounds. The degree is 3 for
-    /// BLAKE2s, 10 for SHA-256 and 16 for Keccak.
-    HighDegree,
-}
 
 /// "I know a message of this length with this digest."
 pub struct HashRelation {
     framing: Framing,
-    form: Form,
-    runs: Vec<Run>,
+    form: Degree,
+    stretches: Vec<Stretch>,
 }
 
 /// Consecutive blocks that share a step.
-struct Run {
+struct Stretch {
     step: Step,
     blocks: usize,
 }
 
-/// A step as one block uses it.
-pub struct PlacedStep<'a> {
-    /// The step.
-    pub step: &'a Step,
-    /// Its first committed bit, among those of all steps.
-    pub first_row: usize,
-    /// Its first constraint, among those of all steps.
-    pub first_constraint: usize,
-    /// The first committed bit of each word of the state that it starts from.
-    pub state_rows: Vec<usize>,
-    /// The block.
-    pub block: Block,
-}
-
 impl HashRelation {
     /// Compiles the at most four shapes of block that a message has.
-    pub fn new(framing: Framing, form: Form) -> Self {
+    pub fn new(framing: Framing, form: Degree) -> Self {
         let count = framing.block_count();
         let middle = 1..(framing.length / framing.function.block_bytes()).min(count - 1);
-        let (mut runs, mut index) = (Vec::new(), 0);
+        let (mut stretches, mut index) = (Vec::new(), 0);
         while index < count {
             let blocks = if middle.contains(&index) { middle.len() } else { 1 };
-            runs.push(Run { step: compile(&framing, form, index, blocks > 1), blocks });
+            stretches.push(Stretch { step: compile(&framing, form, index, blocks > 1), blocks });
             index += blocks;
         }
-        Self { framing, form, runs }
+        Self { framing, form, stretches }
     }
 
     /// The hash and the message's length.
@@ -88,7 +64,7 @@ impl HashRelation {
 
     /// The highest degree of any constraint.
     pub fn degree(&self) -> usize {
-        self.runs.iter().map(|run| run.step.degree).max().unwrap_or(0)
+        self.stretches.iter().map(|stretch| stretch.step.degree).max().unwrap_or(0)
     }
 
     /// The number of committed bits.
@@ -108,14 +84,14 @@ impl HashRelation {
 
     /// Each shape of block, with the number of blocks that have it.
     pub fn shapes(&self) -> impl Iterator<Item = (&Step, usize)> {
-        self.runs.iter().map(|run| (&run.step, run.blocks))
+        self.stretches.iter().map(|stretch| (&stretch.step, stretch.blocks))
     }
 
     /// The step of block `index`.
     pub fn step(&self, index: usize) -> PlacedStep<'_> {
         let (mut first_row, mut first_constraint, mut remaining) = (0, 0, index);
         let mut state_rows = Vec::new();
-        for Run { step, blocks } in &self.runs {
+        for Stretch { step, blocks } in &self.stretches {
             let passed = remaining.min(*blocks);
             if passed > 0 {
                 let last_start = first_row + (passed - 1) * step.rows;
@@ -143,7 +119,8 @@ impl HashRelation {
         let function = self.framing.function;
         let mut witness = Bits::zeros(self.witness_bits());
         let mut digest = vec![0; 8 * function.digest_bytes() / function.word_bits()];
-        let longest = self.runs.iter().map(|run| run.step.node_count()).max().unwrap_or(0);
+        let longest =
+            self.stretches.iter().map(|stretch| stretch.step.node_count()).max().unwrap_or(0);
         let mut values = Zeroizing::new(vec![0; longest]);
         for placed in (0..self.framing.block_count()).map(|index| self.step(index)) {
             let words = Zeroizing::new(function.to_words(&message[placed.block.message.clone()]));
@@ -154,14 +131,14 @@ impl HashRelation {
     }
 
     fn total(&self, count: impl Fn(&Step) -> usize) -> usize {
-        self.runs.iter().fold(0, |total: usize, run| {
-            total.saturating_add(count(&run.step).saturating_mul(run.blocks))
+        self.stretches.iter().fold(0, |total: usize, stretch| {
+            total.saturating_add(count(&stretch.step).saturating_mul(stretch.blocks))
         })
     }
 }
 
 /// The step of block `index`. A step that `is_shared` reads its parameters at run time.
-fn compile(framing: &Framing, form: Form, index: usize, is_shared: bool) -> Step {
+fn compile(framing: &Framing, form: Degree, index: usize, is_shared: bool) -> Step {
     let (function, block) = (framing.function, framing.block(index));
     let bits = function.word_bits();
     let mut graph = Graph::new(form, bits);

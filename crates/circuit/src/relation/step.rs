@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::PlacedStep;
 use super::graph::{Graph, Id, Node, rotate_right, shift};
+use crate::hashes::Block;
 use crate::{Bits, low_mask};
 
 /// Where a check keeps a word. A register holds words of one degree only.
@@ -88,8 +88,9 @@ pub struct Step {
 impl Step {
     pub(super) fn compile(graph: &Graph, next_state: &[Id]) -> Self {
         let nodes = &graph.nodes;
-        let (mut degrees, mut first_rows, mut rows) =
-            (Vec::with_capacity(nodes.len()), Vec::with_capacity(nodes.len()), 0);
+        let mut degrees = Vec::with_capacity(nodes.len());
+        let mut first_rows = Vec::with_capacity(nodes.len());
+        let mut rows = 0;
         for node in nodes {
             degrees.push(node.degree(&degrees));
             first_rows.push(rows);
@@ -133,7 +134,8 @@ impl Step {
 }
 
 fn needed_by_witness(nodes: &[Node]) -> Vec<(Id, Node)> {
-    let (mut is_needed, mut hints) = (vec![false; nodes.len()], Vec::with_capacity(nodes.len()));
+    let mut is_needed = vec![false; nodes.len()];
+    let mut hints = Vec::with_capacity(nodes.len());
     for (index, node) in nodes.iter().enumerate().rev() {
         if is_needed[index] || matches!(node, Node::Commit { .. } | Node::Reveal { .. }) {
             for operand in node.computed_operands().into_iter().flatten() {
@@ -196,6 +198,20 @@ impl<'a> Registers<'a> {
             }
         }
     }
+}
+
+/// A step as one block uses it.
+pub struct PlacedStep<'a> {
+    /// The step.
+    pub step: &'a Step,
+    /// Its first committed bit, among those of all steps.
+    pub first_row: usize,
+    /// Its first constraint, among those of all steps.
+    pub first_constraint: usize,
+    /// The first committed bit of each word of the state that it starts from.
+    pub state_rows: Vec<usize>,
+    /// The block.
+    pub block: Block,
 }
 
 impl PlacedStep<'_> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use tacit::range::{Integer, System};
 
-use super::{ClaimArgs, ContextArgs};
+use super::shared::{ClaimArgs, ContextArgs};
 
 #[derive(Subcommand)]
 pub enum Range {

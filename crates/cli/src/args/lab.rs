@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tacit_lab::Suite;
 
-use super::StatementArgs;
+use super::shared::StatementArgs;
 
 #[derive(clap::Args)]
 pub struct Compare {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use tacit::lattice::{Curve, Options, Parameters, Protocol};
 
-use super::ContextArgs;
+use super::shared::ContextArgs;
 
 #[derive(Subcommand)]
 pub enum Lattice {

@@ -2,12 +2,15 @@ mod commitments;
 pub mod lab;
 pub mod lattice;
 pub mod ring;
+mod shared;
 
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 pub use commitments::{Mix, Range, RangeArgs, RangeProve, RangeVerify, Shuffle};
-use tacit::{Options, Profile, System};
+pub use shared::{ClaimArgs, ContextArgs, StatementArgs, SystemArgs, context};
+use shared::{as_key, systems};
+use tacit::System;
 
 /// Prove that you know a secret without showing it, and check such proofs.
 #[derive(Parser)]
@@ -80,49 +83,21 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
-pub struct StatementArgs {
-    /// sha256:N, sha3-256:N, keccak256:N, blake2s:N, poseidon:N, poseidon2:N, mimc:N (N bytes;
-    /// without :N, as many as the secret has), keccak-f, and:N, xor:N, a Bristol or .r1cs file, or
-    /// a key: ours, a .zkey or a verification_key.json
-    pub statement: PathBuf,
-    /// The inputs of a Bristol circuit that are not secret, counted from 0
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = index)]
-    pub public_inputs: Vec<usize>,
-    /// Accept a Groth16 key that has had no contribution, under which anyone can forge proofs
-    #[arg(long)]
-    pub insecure_allow_uncontributed: bool,
-}
-
-#[derive(clap::Args)]
-pub struct SystemArgs {
-    /// vole, groth16, wrap, qesa, honk-kzg or honk-ipa [default: that of the key or the proof, or else vole]
-    #[arg(long)]
-    system: Option<System>,
-    /// fast or small [default: fast, or the proof's own when verifying]
-    #[arg(long)]
-    profile: Option<Profile>,
-}
-
-#[derive(clap::Args)]
-pub struct ContextArgs {
-    /// Bytes that bind the proof to its use; prover and verifier must give the same
-    #[arg(long, value_name = "HEX", value_parser = context)]
-    context: Option<Box<[u8]>>,
-}
-
-#[derive(clap::Args)]
 pub struct Prove {
     #[command(flatten)]
     pub statement: StatementArgs,
     /// A hash's message, a circuit's inputs as a JSON array of hex, or a .wtns; - is standard input
-    #[arg(long, value_name = "FILE")]
-    pub secret: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "batch", conflicts_with = "batch")]
+    pub secret: Option<PathBuf>,
     /// Where to write the proof; a Groth16 proof named *.json is written as snarkjs's
-    #[arg(long, value_name = "OUT")]
-    pub proof: PathBuf,
+    #[arg(long, value_name = "OUT", required_unless_present = "batch", conflicts_with = "batch")]
+    pub proof: Option<PathBuf>,
     /// Where to write the public values, as JSON
-    #[arg(long, value_name = "OUT")]
-    pub public: PathBuf,
+    #[arg(long, value_name = "OUT", required_unless_present = "batch", conflicts_with = "batch")]
+    pub public: Option<PathBuf>,
+    /// Jobs in place of those, one a line: {"secret": PATH, "proof": PATH, "public": PATH, "context": HEX}
+    #[arg(long, value_name = "FILE")]
+    pub batch: Option<PathBuf>,
     #[command(flatten)]
     pub system: SystemArgs,
     #[command(flatten)]
@@ -134,26 +109,19 @@ pub struct Wrap {
     #[command(flatten)]
     pub key: StatementArgs,
     /// The client's proof, from `prove --system wrap`
-    #[arg(long, value_name = "FILE")]
-    pub proof: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "batch", conflicts_with = "batch")]
+    pub proof: Option<PathBuf>,
     /// The public values, as JSON
-    #[arg(long, value_name = "FILE")]
-    pub public: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "batch", conflicts_with = "batch")]
+    pub public: Option<PathBuf>,
     /// Where to write the wrapped proof; *.json is written as snarkjs's
-    #[arg(long, value_name = "OUT")]
-    pub out: PathBuf,
+    #[arg(long, value_name = "OUT", required_unless_present = "batch", conflicts_with = "batch")]
+    pub out: Option<PathBuf>,
+    /// Jobs in place of those, one a line: {"proof": PATH, "public": PATH, "out": PATH, "context": HEX}
+    #[arg(long, value_name = "FILE")]
+    pub batch: Option<PathBuf>,
     #[command(flatten)]
     pub context: ContextArgs,
-}
-
-#[derive(clap::Args)]
-pub struct ClaimArgs {
-    /// The proof; repeat it, with --public, for a batch
-    #[arg(long, value_name = "FILE", required = true)]
-    pub proof: Vec<PathBuf>,
-    /// The public values, as JSON
-    #[arg(long, value_name = "FILE", required = true)]
-    pub public: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -201,8 +169,7 @@ pub struct Verify {
 pub struct Setup {
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// groth16, honk-kzg, or wrap for a relayer's key
-    #[arg(long, default_value = "groth16")]
+    #[arg(long, default_value = "groth16", help = systems(|system| system.with_key().is_some(), "; a key for wrap is a relayer's"))]
     pub system: System,
     /// The folder for proving.key, verifying.key and, for Groth16, snarkjs's verification_key.json
     #[arg(long, value_name = "DIR")]
@@ -252,47 +219,4 @@ pub struct Inspect {
     pub statement: StatementArgs,
     #[command(flatten)]
     pub system: SystemArgs,
-}
-
-impl SystemArgs {
-    pub fn options(&self) -> Options {
-        let options = self.system.into_iter().fold(Options::new(), Options::system);
-        self.profile.into_iter().fold(options, Options::profile)
-    }
-}
-
-impl ContextArgs {
-    pub fn bytes(&self) -> Option<&[u8]> {
-        self.context.as_deref()
-    }
-
-    /// `options` of any module, after `with_context` if there is one.
-    pub fn added_to<T>(&self, options: T, with_context: fn(T, &[u8]) -> T) -> T {
-        self.bytes().into_iter().fold(options, with_context)
-    }
-}
-
-/// Words [`StatementArgs`] for a command that takes only a key.
-fn as_key(argument: clap::Arg) -> clap::Arg {
-    match argument.get_id().as_str() {
-        "statement" => argument
-            .value_name("KEY")
-            .help("A key from `tacit setup`, a .zkey or a verification_key.json"),
-        "public_inputs" => argument.hide(true),
-        _ => argument,
-    }
-}
-
-fn index(text: &str) -> Result<usize, String> {
-    text.trim().parse().map_err(|_| "expected numbers from 0, separated by commas".to_owned())
-}
-
-fn context(text: &str) -> Result<Box<[u8]>, String> {
-    match tacit_core::hex::bytes(text) {
-        Ok(bytes) if bytes.is_empty() => {
-            Err("the context is empty, as from a variable that is not set; to bind nothing, leave it out".to_owned())
-        }
-        Ok(bytes) => Ok(bytes[..].into()),
-        Err(fault) => Err(format!("the context {fault}")),
-    }
 }

@@ -11,11 +11,11 @@ use tacit_core::text::Text;
 use tacit_lab::cases::Case;
 use tacit_lab::{Observer, Report, Settings, Suite};
 
-use super::Session;
 use crate::args::lab::Bench;
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::{Content, Folder, Force, Outputs};
+use crate::session::Session;
 use crate::set::unwritable;
 
 const MAX_RESULTS_BYTES: u64 = 1 << 28;
@@ -64,14 +64,14 @@ impl Drop for Status {
 }
 
 /// The settings of a run that shares `folder` among its cases.
-pub fn settings(session: &Session, folder: &Path, runs: usize) -> tacit::Result<Settings> {
+pub fn settings(folder: &Path, runs: usize) -> tacit::Result<Settings> {
     let program = std::env::current_exe()
         .map_err(|cause| Error::input(format!("cannot find the tacit command: {cause}")))?;
     Ok(Settings {
         program,
         folder: folder.to_owned(),
         runs,
-        threads: session.thread_count(),
+        threads: tacit_core::threads::count(),
         ..Settings::default()
     })
 }
@@ -107,8 +107,8 @@ fn read_report(path: &Path) -> tacit::Result<Report> {
 }
 
 pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
-    let (baseline, spare) =
-        (args.baseline.as_deref().map(read_report).transpose()?, temporary_folder()?);
+    let baseline = args.baseline.as_deref().map(read_report).transpose()?;
+    let spare = temporary_folder()?;
     let prepare = |folder: PathBuf| {
         let claim = claim(&folder)?;
         let paths = OUTPUTS.map(|(name, _)| folder.join(name));
@@ -132,16 +132,13 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
         circom: args.circom.clone(),
         quick: args.quick,
         ..settings(
-            session,
             &folder.join(".unfinished"),
             args.runs.unwrap_or(if args.quick { 3 } else { 10 }) as usize,
         )?
     };
 
-    let (suites, status) = (
-        if args.suites.is_empty() { Suite::ALL } else { &args.suites },
-        Status { started: 0.into(), results: Some(results) },
-    );
+    let suites = if args.suites.is_empty() { Suite::ALL } else { &args.suites };
+    let status = Status { started: 0.into(), results: Some(results) };
     let report = tacit_lab::run_suites(
         suites,
         &settings,
@@ -184,11 +181,10 @@ pub fn run_case(case: &str) -> tacit::Result<Outcome> {
 
 /// Replaces the generated part of the manual's `page`, and the plots beside it.
 pub fn write_page(results: &Path, page: &Path) -> tacit::Result<Outcome> {
-    let ((text, plots), old) = (
-        read_report(results)?.page().markdown("plots"),
-        input::read(page, MAX_RESULTS_BYTES, "page")?,
-    );
-    let (old, folder) = (Text::decode(&old)?, page.with_file_name("plots"));
+    let (text, plots) = read_report(results)?.page().markdown("plots");
+    let old = input::read(page, MAX_RESULTS_BYTES, "page")?;
+    let old = Text::decode(&old)?;
+    let folder = page.with_file_name("plots");
     let new = format!("{}{GENERATED}\n{text}", old.split(GENERATED).next().unwrap_or_default());
     let paths = Vec::from_iter(plots.iter().map(|(name, _)| folder.join(name)));
     let wanted = paths

@@ -7,11 +7,12 @@ use tacit_lab::cases::Subject;
 use tacit_lab::compare::{Budget, Question};
 
 use super::bench::{Status, settings, temporary_folder};
-use super::{Session, read_secret_file};
 use crate::args::lab::Compare;
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::Content;
+use crate::proving::read_secret_file;
+use crate::session::Session;
 
 const RUNS: usize = 5;
 
@@ -31,23 +32,17 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
     }
     let statement = args.statement.load_statement()?;
     let secret = read_secret_file(&statement, &args.secret)?;
-    let checked =
-        Secret::read(&statement, &secret).and_then(|parsed| match statement.input_bits()[..] {
-            // Only a witness can be false, and only a hash can lack its length.
-            _ if statement.output_bits().is_empty() => {
-                statement.witness(&parsed).map(|_| statement.clone())
-            }
-            [] => tacit::Statement::built_in(&format!("{statement}:{}", secret.len()))
-                .or(Ok(statement.clone())),
-            _ => Ok(statement.clone()),
-        });
+    let checked = Secret::read(&statement, &secret).and_then(|parsed| {
+        // Only a witness can be false.
+        statement.output_bits().is_empty().then(|| statement.witness(&parsed)).transpose()?;
+        statement.fitted_to(&parsed)
+    });
     let statement = checked.map_err(|error| error.in_file(input::name(&args.secret)))?;
 
-    let (folder, name) = (temporary_folder()?, args.statement.name(&statement));
-    let (settings, budget) = (
-        settings(session, folder.path(), RUNS)?,
-        Budget { seconds: args.time_limit.into(), megabytes: args.memory_limit.into() },
-    );
+    let folder = temporary_folder()?;
+    let name = args.statement.name(&statement);
+    let settings = settings(folder.path(), RUNS)?;
+    let budget = Budget { seconds: args.time_limit.into(), megabytes: args.memory_limit.into() };
     let subject = Subject::Given(
         if name == input::name(path) { path.clone() } else { name.clone().into() },
         args.statement.public_inputs.clone(),
@@ -55,7 +50,8 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
     let comparison =
         Question { name: &name, statement: &statement, subject, secret: &secret, budget }
             .answer(&settings, &Status::default());
-    let (method, mut outcome) = (Method::new(&settings)?, Outcome::default());
+    let method = Method::new(&settings)?;
+    let mut outcome = Outcome::default();
     let (page, csv) = (comparison.page(&method), comparison.csv());
     let written = outputs.write(&[page.html().as_bytes(), &csv]);
 

@@ -7,8 +7,9 @@ use tacit_lab::format::{bytes, time};
 use tacit_lab::timed;
 
 use super::bench::{Status, settings, temporary_folder};
-use super::{Session, rounded};
 use crate::outcome::Outcome;
+use crate::session::Session;
+use tacit_lab::format::rounded;
 
 const MESSAGE: &str = "The verifier learns that I know this, and nothing more.";
 /// It leaves out the relayer.
@@ -17,7 +18,8 @@ const BUDGET: Budget = Budget { seconds: 2.0, megabytes: 500.0 };
 pub fn run(session: &Session) -> tacit::Result<Outcome> {
     let (name, options) = (format!("sha256:{}", MESSAGE.len()), Options::new());
     let (statement, load_ms) = timed(|| Statement::built_in(&name));
-    let (statement, secret) = (statement?, Secret::message(MESSAGE.as_bytes()));
+    let statement = statement?;
+    let secret = Secret::message(MESSAGE.as_bytes());
     let (proven, prove_ms) = timed(|| tacit::prove(&statement, &secret, &options));
     let (proof, public) = proven?;
     let (verdict, verify_ms) = timed(|| tacit::verify(&statement, &public, &proof, &options));
@@ -47,7 +49,7 @@ pub fn run(session: &Session) -> tacit::Result<Outcome> {
         secret: MESSAGE.as_bytes(),
         budget: BUDGET,
     };
-    let comparison = question.answer(&settings(session, folder.path(), 1)?, &Status::default());
+    let comparison = question.answer(&settings(folder.path(), 1)?, &Status::default());
     outcome.add(comparison.json());
     outcome.text = format!(
         "Claim:   I know {} bytes whose SHA-256 digest is\n         {digest}\n\

@@ -5,11 +5,12 @@ use tacit_core::format::Format;
 use tacit_lab::format::count;
 use zeroize::Zeroizing;
 
-use super::{Session, read_secret};
 use crate::args::Export;
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::Content;
+use crate::proving::read_secret;
+use crate::session::Session;
 
 pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
     let wanted = [
@@ -27,8 +28,9 @@ pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
     }
 
     let options = Options::new().system(args.system);
-    let (mut statement, mut wtns, mut public_json) =
-        (args.statement.load_statement()?, Zeroizing::new(Vec::new()), String::new());
+    let mut statement = args.statement.load_statement()?;
+    let mut wtns = Zeroizing::new(Vec::new());
+    let mut public_json = String::new();
     if let Some(path) = &args.secret {
         let (witness, public) = statement
             .witness(&read_secret(&statement, path)?)
@@ -42,7 +44,8 @@ pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
     let r1cs = if args.r1cs.is_some() { statement.to_r1cs(&options)? } else { Vec::new() };
     outputs.write(&[&r1cs, &wtns, public_json.as_bytes()])?;
 
-    let (name, rows) = (args.statement.name(&statement), statement.cost(&options)?.constraints);
+    let name = args.statement.name(&statement);
+    let rows = statement.cost(&options)?.constraints;
     let mut outcome = Outcome::text(format!("exported {name}, of {} rows\n", count(rows)));
     outcome.text.extend(
         wanted

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use tacit::ring::Ring;
-use tacit::{Cost, LooseWire, Proof, Scope, Statement};
+use tacit::{Cost, LooseWire, Proof, Scope, Statement, Subject};
 use tacit_circuit::r1cs::{MAX_WIRES, circom};
 use tacit_core::Error;
 use tacit_core::format::Format;
@@ -9,12 +9,15 @@ use tacit_lab::format::{count, table};
 use tacit_lab::page::{Block, Flame, Page};
 use tacit_lab::timed;
 
-use super::{Session, method, read_secret, ring, rounded};
+use super::ring;
 use crate::args::Inspect;
 use crate::input::{self, Input};
 use crate::outcome::Outcome;
 use crate::output::{Content, Outputs};
-use crate::statement::Subject;
+use crate::proving::{method, read_secret};
+use crate::session::Session;
+use crate::subject::Named;
+use tacit_lab::format::rounded;
 
 /// The text lists this many loose wires; the JSON has all.
 const WIRES_SHOWN: usize = 20;
@@ -27,14 +30,17 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
         &[("the statement", args.statement.file()), ("the secret", args.secret.as_deref())],
     )?;
     let (subject, load_ms) = timed(|| args.statement.load());
-    let (subject, file) = (subject?, input::name(&args.statement.statement));
-    if args.secret.is_some() && !matches!(subject, Subject::Statement(_)) {
+    let subject = subject?;
+    let file = input::name(&args.statement.statement);
+    if args.secret.is_some() && !matches!(subject, Named::Subject(Subject::Statement(_))) {
         return Err(args.statement.blame(subject.refusal("statement, which --secret needs")));
     }
     if args.html.is_some()
         && !matches!(
             subject,
-            Subject::Statement(_) | Subject::ProvingKey(_) | Subject::Other(RING, _)
+            Named::Subject(Subject::Statement(_))
+                | Named::Subject(Subject::ProvingKey(_))
+                | Named::Other(RING, _)
         )
     {
         return Err(args
@@ -42,7 +48,7 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
             .blame(subject.refusal("statement, proving key or ring, which --html needs")));
     }
     let mut outcome = match subject {
-        Subject::Statement(statement) => {
+        Named::Subject(Subject::Statement(statement)) => {
             let mut outcome = priced(
                 args,
                 &outputs,
@@ -59,7 +65,7 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
             }
             outcome
         }
-        Subject::ProvingKey(key) => {
+        Named::Subject(Subject::ProvingKey(key)) => {
             key.check().map_err(|error| args.statement.blame(error))?;
             let mut outcome = priced(args, &outputs, "proving key", key.statement(), &key.cost())?;
             let origin =
@@ -69,7 +75,7 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
             outcome.add_proving_key(&key);
             outcome
         }
-        Subject::VerifyingKey(key) => {
+        Named::Subject(Subject::VerifyingKey(key)) => {
             let (name, publics) = (key.statement().to_string(), key.element_count());
             let mut outcome = Outcome::text(format!(
                 "{file}: a {} verifying key for {name}, with {publics} public values; every point is valid\n",
@@ -79,11 +85,11 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
             outcome.add_verifying_key(&key);
             outcome
         }
-        Subject::Other(RING, bytes) => {
+        Named::Other(RING, bytes) => {
             let described = describe_ring(&file, bytes, &outputs);
             described.map_err(|error| args.statement.blame(error))?
         }
-        Subject::Other(format, bytes) => {
+        Named::Other(format, bytes) => {
             describe_file(&file, format, bytes).map_err(|error| args.statement.blame(error))?
         }
     };
@@ -107,16 +113,7 @@ fn describe_ring(name: &str, file: Input, outputs: &Outputs) -> tacit::Result<Ou
 /// Describes a file that states nothing. One that no command takes is an error.
 fn describe_file(name: &str, format: Format, file: Input) -> tacit::Result<Outcome> {
     let (kind, rest) = match format {
-        Format::SnarkjsProof
-        | Format::ProofBundle
-        | Format::Ours(
-            Kind::VoleProof
-            | Kind::Groth16Proof
-            | Kind::WrapProof
-            | Kind::QesaProof
-            | Kind::HonkKzgProof
-            | Kind::HonkIpaProof,
-        ) => {
+        _ if tacit::Content::of(file.start())? == tacit::Content::Proof => {
             // Nothing is being verified, so a damaged proof is bad input and no rejection.
             let proof = Proof::from_bytes(file.start()).map_err(Error::input)?;
             let size = if file.is_small() { proof.as_bytes().len() as u64 } else { file.length()? };
@@ -236,6 +233,7 @@ fn facts(statement: &Statement, cost: &Cost) -> String {
         ("security", Some(format!("{} bits", cost.security_bits))),
         ("zero knowledge", yes_or_no(cost.zero_knowledge)),
         ("trusted setup", yes_or_no(cost.trusted_setup)),
+        ("post-quantum", yes_or_no(cost.system.is_post_quantum())),
     ];
     facts
         .into_iter()

@@ -8,12 +8,13 @@ use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 use zeroize::Zeroizing;
 
-use super::claims::{blame_rejection, read_proof, rejected_if_malformed};
-use super::{Session, rounded};
 use crate::args::lattice::{Decrypt, Encrypt, Keygen, Lattice, Method, Verify};
+use crate::claims::{blame_rejection, read_proof, rejected_if_malformed};
 use crate::input::{self, Input};
 use crate::outcome::Outcome;
 use crate::output::Content;
+use crate::session::Session;
+use tacit_lab::format::rounded;
 
 pub fn run(session: &Session, command: &Lattice) -> tacit::Result<Outcome> {
     session.finish(match command {
@@ -121,7 +122,8 @@ fn verified(
         let proofs = proof_paths.iter().map(|path| read_proof(path));
         Ok((ciphertexts, proofs.collect::<tacit::Result<Vec<_>>>()?))
     });
-    let ((ciphertexts, proofs), options) = (loaded?, method.options());
+    let (ciphertexts, proofs) = loaded?;
+    let options = method.options();
     let batch = Vec::from_iter(
         ciphertexts.chunks(ciphertexts.len() / proofs.len()).zip(proofs.iter().map(Vec::as_slice)),
     );

@@ -1,65 +1,132 @@
+use std::path::Path;
+
 use serde_json::json;
-use tacit::{ErrorKind, Options};
-use tacit_lab::format::{count, figure};
+use tacit::{Error, ErrorKind, Options, Proof, Prover, Public, Subject};
+use tacit_lab::format::{count, figure, rounded};
 use tacit_lab::timed;
 
-use super::{Session, method, proof_file, read_secret, rounded};
 use crate::args::Prove;
+use crate::batch::{self, Job, Jobs, Tally};
 use crate::input;
 use crate::outcome::Outcome;
-use crate::output::Content;
-use crate::statement::Subject;
+use crate::output::{Content, Outputs};
+use crate::proving::{method, proof_file, read_secret};
+use crate::session::Session;
 
 pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
-    let options = args.context.added_to(args.system.options(), Options::context);
-    let outputs = session.outputs(
-        &[
-            ("--proof", Some(&args.proof), Content::Proof),
-            ("--public", Some(&args.public), Content::PUBLIC),
-        ],
-        &[("the secret", Some(&args.secret)), ("the statement", args.statement.file())],
+    let (Some(secret_path), Some(proof_path), Some(public_path)) =
+        (&args.secret, &args.proof, &args.public)
+    else {
+        return run_batch(session, args, args.batch.as_deref().expect("clap requires it"));
+    };
+    let outputs = check_outputs(
+        session,
+        args,
+        [secret_path, proof_path, public_path],
+        ["--proof", "--public"],
     )?;
-
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
-        let (statement, key) = match args.statement.load()? {
-            Subject::Statement(statement) => (statement, None),
-            Subject::ProvingKey(key) => (key.statement().clone(), Some(key)),
-            other => return Err(args.statement.blame(other.refusal("statement or a proving key"))),
-        };
-        Ok((read_secret(&statement, &args.secret)?, statement, key))
+        let subject = load(args)?;
+        Ok((read_secret(subject.statement(), secret_path)?, subject))
     });
-    let (secret, statement, key) = loaded?;
-    let (proven, prove_ms) = timed(|| match &key {
-        Some(key) => key.prove(&secret, &options),
-        None => tacit::prove(&statement, &secret, &options),
-    });
-    let (proof, public) = proven.map_err(|error| match error.kind() {
-        ErrorKind::Unsatisfied => error.in_file(input::name(&args.secret)),
-        ErrorKind::Input if key.is_some() => args.statement.blame(error),
-        _ => error,
-    })?;
-    let bytes = proof_file(&proof, &args.proof);
-    outputs.write(&[&bytes, public.to_json().as_bytes()])?;
+    let (secret, subject) = loaded?;
+    let (proven, prove_ms) = timed(|| prover(args, &subject)?.prove(&secret));
+    let (proof, public) = proven.map_err(|error| blame(args, &subject, secret_path, error))?;
+    let [bytes, public_file] = files(&proof, &public, proof_path);
+    outputs.write(&[&bytes, &public_file])?;
 
-    let statement = statement.completed_by(&public)?;
+    let statement = subject.statement().completed_by(&public)?;
     let name = args.statement.name(&statement);
     let mut outcome = Outcome::text(format!(
         "proved {name} with {} in {} ms, after {} ms of loading\nwrote {} ({} bytes) and {}\n",
         method(&proof),
         figure(prove_ms),
         figure(load_ms),
-        input::name(&args.proof),
+        input::name(proof_path),
         count(bytes.len()),
-        input::name(&args.public),
+        input::name(public_path),
     ));
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "prove_ms": rounded(prove_ms) }));
-        match &key {
-            Some(key) => outcome.add_proving_key(key),
-            None => outcome.add_cost(&statement.cost(&options)?),
+        match &subject {
+            Subject::ProvingKey(key) => outcome.add_proving_key(key),
+            _ => outcome.add_cost(&statement.cost(&args.system.options())?),
         }
         outcome.add(json!({ "proof_bytes": bytes.len() }));
-        session.add_usage(&mut outcome)?;
     }
-    Ok(outcome)
+    session.finish(outcome)
+}
+
+fn run_batch(session: &Session, args: &Prove, path: &Path) -> tacit::Result<Outcome> {
+    input::check_one_stream([path, &args.statement.statement])?;
+    let mut jobs = Jobs::open(session, path, &["secret", "proof", "public"], args.context.bytes())?;
+    let subject = load(args)?;
+    let prover = prover(args, &subject)?;
+    let load = |job: &Job| {
+        let outputs = check_outputs(
+            session,
+            args,
+            [&job.secret, &job.proof, &job.public],
+            ["\"proof\"", "\"public\""],
+        )?;
+        Ok((outputs, read_secret(prover.statement(), &job.secret)?))
+    };
+    let mut tally = Tally::new(session, path);
+    let ended = batch::write_all(&mut tally, || {
+        let Some(group) = jobs.next(load)? else { return Ok(None) };
+        let prove = |jobs: &[&(Job, (Outputs, tacit::Secret))]| {
+            let jobs = jobs.iter().map(|(job, (_, secret))| {
+                job.context
+                    .as_deref()
+                    .into_iter()
+                    .fold(tacit::Job::new(secret), tacit::Job::context)
+            });
+            prover.prove_each(&Vec::from_iter(jobs))
+        };
+        Ok(Some(group.then(prove, |job, (outputs, _), proven| {
+            let (proof, public) =
+                proven.map_err(|error| blame(args, &subject, &job.secret, error))?;
+            Ok((outputs, files(&proof, &public, &job.proof).into()))
+        })))
+    });
+    tally.finish("proved", false, ended)
+}
+
+fn load(args: &Prove) -> tacit::Result<Subject> {
+    args.statement.load_subject("statement or a proving key")
+}
+
+fn prover(args: &Prove, subject: &Subject) -> tacit::Result<Prover> {
+    let prover = subject.prover(&args.context.added_to(args.system.options(), Options::context));
+    prover.map_err(|error| blame(args, subject, &args.statement.statement, error))
+}
+
+fn check_outputs(
+    session: &Session,
+    args: &Prove,
+    [secret, proof, public]: [&Path; 3],
+    names: [&str; 2],
+) -> tacit::Result<Outputs> {
+    session.outputs(
+        &[(names[0], Some(proof), Content::Proof), (names[1], Some(public), Content::PUBLIC)],
+        &[
+            ("the secret", Some(secret)),
+            ("the statement", args.statement.file()),
+            ("the batch", args.batch.as_deref()),
+        ],
+    )
+}
+
+fn files(proof: &Proof, public: &Public, proof_path: &Path) -> [Vec<u8>; 2] {
+    [proof_file(proof, proof_path).into_owned(), public.to_json().into_bytes()]
+}
+
+fn blame(args: &Prove, subject: &Subject, secret: &Path, error: Error) -> Error {
+    match error.kind() {
+        ErrorKind::Unsatisfied => error.in_file(input::name(secret)),
+        ErrorKind::Input if !matches!(subject, Subject::Statement(_)) => {
+            args.statement.blame(error)
+        }
+        _ => error,
+    }
 }

@@ -1,4 +1,6 @@
-use serde_json::json;
+use std::path::Path;
+
+use serde_json::{Value, json};
 use tacit::ErrorKind;
 use tacit::range::{self, Commitment, Interval, Opening, Options, System};
 use tacit_core::Error;
@@ -6,12 +8,14 @@ use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 use zeroize::Zeroizing;
 
-use super::claims::{add_values, blame_rejection, read_proof};
-use super::{Session, rounded};
 use crate::args::{Range, RangeArgs, RangeProve, RangeVerify};
+use crate::batch::{Job, Jobs, Tally};
+use crate::claims::{accepted, add_values, blame_rejection, read_proof};
 use crate::input::{self, Input};
 use crate::outcome::Outcome;
 use crate::output::Content;
+use crate::session::Session;
+use tacit_lab::format::rounded;
 
 /// The most that a file takes for each, in UTF-16 and indented.
 const COMMITMENT_BYTES: u64 = 170;
@@ -20,7 +24,10 @@ const OPENING_BYTES: u64 = 450;
 pub fn run(session: &Session, command: &Range) -> tacit::Result<Outcome> {
     match command {
         Range::Prove(args) => prove(session, args),
-        Range::Verify(args) => session.verdict(|outcome| verify(args, outcome)),
+        Range::Verify(args) => match &args.claims.batch {
+            Some(path) => verify_batch(session, args, path),
+            None => session.verdict(|outcome| verify(args, outcome)),
+        },
     }
 }
 
@@ -59,7 +66,8 @@ fn prove(session: &Session, args: &RangeProve) -> tacit::Result<Outcome> {
     );
     outputs.write(&[&proof, public.as_bytes(), secret.as_bytes()])?;
 
-    let (system, statement) = (System::of(&proof)?, statement(commitments.len(), &interval));
+    let system = System::of(&proof)?;
+    let statement = statement(commitments.len(), &interval);
     let mut outcome = Outcome::text(format!(
         "proved {statement} with {system} in {} ms\nwrote {} ({} bytes) and {}\n",
         figure(prove_ms),
@@ -79,19 +87,18 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
     let (interval, options) = args.range.parse()?;
     args.claims.check(&[])?;
     let (loaded, load_ms) = timed(|| {
-        let claims = args.claims.proof.iter().zip(&args.claims.public).map(|(proof, public)| {
-            let proof = read_proof(proof)?;
-            let file =
-                input::read(public, max_file_bytes(&interval, COMMITMENT_BYTES), "public file")?;
-            let commitments = Commitment::read_at_most(&file, interval.max_values());
-            Ok((commitments.map_err(|error| error.in_file(input::name(public)))?, proof))
-        });
-        claims.collect::<tacit::Result<Vec<_>>>()
+        let files = args.claims.proof.iter().zip(&args.claims.public);
+        files
+            .map(|(proof, public)| read(&interval, proof, public))
+            .collect::<tacit::Result<Vec<_>>>()
     });
     let loaded = loaded?;
     let batch =
         Vec::from_iter(loaded.iter().map(|(commitments, proof)| (&commitments[..], &proof[..])));
-    let (verdict, verify_ms) = timed(|| range::verify_batch(&interval, &batch, &options));
+    let all = Vec::from_iter(
+        batch.iter().map(|&(commitments, proof)| range::Claim::new(commitments, proof)),
+    );
+    let (verdicts, verify_ms) = timed(|| range::verify_each(&interval, &all, &options));
 
     let statement =
         statement(batch.iter().map(|(commitments, _)| commitments.len()).sum(), &interval);
@@ -108,31 +115,70 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
         )
     });
     outcome.add(json!({ "load_ms": rounded(load_ms), "verify_ms": rounded(verify_ms) }));
-    if verdict.is_err() && batch.len() > 1 {
-        for (&(commitments, proof), path) in batch.iter().zip(&args.claims.proof) {
-            blame_rejection(path, range::verify(&interval, commitments, proof, &options))?;
-        }
+    for (path, verdict) in args.claims.proof.iter().zip(verdicts) {
+        blame(&interval, path, verdict)?;
     }
-    blame_rejection(&args.claims.proof[0], verdict).map_err(|error| match error.kind() {
-        ErrorKind::Rejected => Error::rejected(error)
-            .with_help(format!(
-                "a proof holds only for the prover's interval and context; this is {interval}"
-            ))
-            .into(),
-        _ => error,
-    })?;
     outcome.text = format!("accepted: {statement}, checked in {} ms\n", figure(verify_ms));
     outcome.add_context(args.range.context.bytes());
-    let publics = batch.iter().map(|(commitments, _)| {
-        json!({ "commitments": Vec::from_iter(commitments.iter().map(|commitment| hex::encode(commitment.to_bytes()))) })
-    });
-    let publics = Vec::from_iter(publics);
+    let publics = Vec::from_iter(batch.iter().map(|(commitments, _)| public(commitments)));
     publics.iter().for_each(|public| add_values(outcome, public));
     outcome.add(json!({
         "public": publics.first().filter(|_| publics.len() == 1),
         "claims": Vec::from_iter(publics.iter().map(|public| json!({ "public": public }))),
     }));
     Ok(())
+}
+
+fn verify_batch(session: &Session, args: &RangeVerify, path: &Path) -> tacit::Result<Outcome> {
+    let (interval, options) = args.range.parse()?;
+    let mut jobs = Jobs::open(session, path, &["proof", "public"], args.range.context.bytes())?;
+    let verify = |jobs: &[&(Job, (Vec<Commitment>, Vec<u8>))]| {
+        let claims = jobs.iter().map(|(job, (commitments, proof))| {
+            job.context
+                .as_deref()
+                .into_iter()
+                .fold(range::Claim::new(commitments, proof), range::Claim::context)
+        });
+        range::verify_each(&interval, &Vec::from_iter(claims), &options)
+    };
+    let mut tally = Tally::new(session, path);
+    let mut run = || {
+        while let Some(group) = jobs.next(|job| read(&interval, &job.proof, &job.public))? {
+            let checked = group.then(verify, |job, (commitments, _), verdict| {
+                blame(&interval, &job.proof, verdict).and(Ok(commitments))
+            });
+            tally.add(checked, |commitments| {
+                Some(accepted(json!({ "public": public(&commitments) })))
+            })?;
+        }
+        Ok(())
+    };
+    let ended = run();
+    tally.finish("accepted", true, ended)
+}
+
+fn read(
+    interval: &Interval,
+    proof: &Path,
+    public: &Path,
+) -> tacit::Result<(Vec<Commitment>, Vec<u8>)> {
+    let proof = read_proof(proof)?;
+    let file = input::read(public, max_file_bytes(interval, COMMITMENT_BYTES), "public file")?;
+    let commitments = Commitment::read_at_most(&file, interval.max_values());
+    Ok((commitments.map_err(|error| error.in_file(input::name(public)))?, proof))
+}
+
+fn public(commitments: &[Commitment]) -> Value {
+    json!({ "commitments": Vec::from_iter(commitments.iter().map(|commitment| hex::encode(commitment.to_bytes()))) })
+}
+
+fn blame(interval: &Interval, proof: &Path, verdict: tacit::Result<()>) -> tacit::Result<()> {
+    let help =
+        || format!("a proof holds only for the prover's interval and context; this is {interval}");
+    blame_rejection(proof, verdict).map_err(|error| match error.kind() {
+        ErrorKind::Rejected => Error::rejected(error).with_help(help()).into(),
+        _ => error,
+    })
 }
 
 /// The longest file with so many bytes for each value that a proof for `interval` may have.

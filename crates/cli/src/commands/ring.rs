@@ -12,13 +12,14 @@ use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 use zeroize::Zeroizing;
 
-use super::claims::read_proof;
-use super::{Session, rounded};
 use crate::args::ring::{self as args, Build, Elect, Key, Sign, Update, Verify};
+use crate::claims::read_proof;
 use crate::input::{self, Input};
 use crate::outcome::Outcome;
 use crate::output::{Content, Force, Outputs};
 use crate::place;
+use crate::session::Session;
+use tacit_lab::format::rounded;
 
 /// Above the largest ring, with its tree and its key.
 pub const MAX_RING_BYTES: u64 = 1 << 29;
@@ -129,8 +130,8 @@ fn elect(Elect { round, key, count: slots }: &Elect) -> tacit::Result<Outcome> {
         .checked_add(slots - 1)
         .ok_or_else(|| Error::input("the slots go past 2^64 − 1"))?;
     let ring = open(&round.ring)?;
-    let (member, _phase) =
-        (key.member(&ring, &round.ring)?, tracing::info_span!("lottery").entered());
+    let member = key.member(&ring, &round.ring)?;
+    let _phase = tracing::info_span!("lottery").entered();
     progress::expect(slots.div_ceil(SLOTS_PER_STEP) as usize);
     let mut won = Vec::new();
     for first in (round.slot..=last).step_by(SLOTS_PER_STEP as usize) {

@@ -1,13 +1,15 @@
 use serde_json::json;
-use tacit::{Ceremony, Options, System};
+use tacit::{Ceremony, Options};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
-use super::{Session, read_secret, rounded};
 use crate::args::Setup;
 use crate::outcome::Outcome;
 use crate::output::{Content, Folder};
+use crate::proving::read_secret;
+use crate::session::Session;
 use crate::{input, keys};
+use tacit_lab::format::rounded;
 
 const ONE_PARTY: &str = "whoever runs a setup could forge proofs under its keys. If others must trust them, hold a \
                          ceremony: `tacit export --r1cs`, snarkjs, then `tacit setup --zkey`";
@@ -15,7 +17,8 @@ pub const ONE_PARTY_POWERS: &str = "whoever makes the powers for honk-kzg could 
 
 pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     let paths = [keys::PROVING, keys::VERIFYING, keys::JSON].map(|name| args.out.join(name));
-    let json = if args.system == System::HonkKzg { Content::NoKey } else { Content::Key };
+    let json =
+        if args.system.setup() == tacit::Setup::Universal { Content::NoKey } else { Content::Key };
     let wanted = Vec::from_iter(
         paths
             .iter()
@@ -34,7 +37,8 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         .and_then(|_made| session.outputs(&wanted, &inputs))?;
 
     let (statement, load_ms) = timed(|| args.statement.load_statement());
-    let (statement, options) = (statement?, Options::new().system(args.system));
+    let statement = statement?;
+    let options = Options::new().system(args.system);
     let options =
         args.ptau.as_ref().map(Ceremony::open).transpose()?.iter().fold(options, Options::ceremony);
     let trial = args.secret.as_ref().map(|path| read_secret(&statement, path)).transpose()?;
@@ -56,8 +60,8 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     let _made = Folder::create(&args.out)?;
     outputs.write(&contents)?;
 
-    let (name, verb) =
-        (args.statement.name(&statement), if args.zkey.is_some() { "imported" } else { "made" });
+    let name = args.statement.name(&statement);
+    let verb = if args.zkey.is_some() { "imported" } else { "made" };
     let mut text = format!(
         "{verb} {} keys for {name}, of {} rows, in {} ms\n",
         key.system(),
@@ -69,7 +73,14 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     ));
     let mut outcome = Outcome::text(text);
     let warning = if key.is_from_one_party() {
-        Some(if key.system() == System::HonkKzg { ONE_PARTY_POWERS } else { ONE_PARTY }.to_owned())
+        Some(
+            if key.system().setup() == tacit::Setup::Universal {
+                ONE_PARTY_POWERS
+            } else {
+                ONE_PARTY
+            }
+            .to_owned(),
+        )
     } else if args.zkey.is_some() {
         let has_trial = trial.is_some() || !statement.output_bits().is_empty();
         let trial = if has_trial {

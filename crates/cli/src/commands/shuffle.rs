@@ -12,12 +12,13 @@ use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 use zeroize::Zeroizing;
 
-use super::claims::{blame_rejection, read_proof, rejected_if_malformed};
-use super::{Session, rounded};
 use crate::args::{Mix, Shuffle};
+use crate::claims::{blame_rejection, read_proof, rejected_if_malformed};
 use crate::input::{self, Input};
 use crate::outcome::Outcome;
 use crate::output::Content;
+use crate::session::Session;
+use tacit_lab::format::rounded;
 
 /// The header, the key, the counts and the points.
 const MAX_LIST_BYTES: u64 = 46 + 64 * MAX_CIPHERTEXTS as u64;
@@ -158,8 +159,9 @@ fn verify(args: &Mix, outcome: &mut Outcome) -> tacit::Result<()> {
     let paths = args.inputs.iter().chain([&args.public_key, &args.out, &args.proof]);
     input::check_one_stream(paths.map(PathBuf::as_path))?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
-        let (key, input, proof) =
-            (read_key(&args.public_key)?, read_lists(&args.inputs)?, read_proof(&args.proof)?);
+        let key = read_key(&args.public_key)?;
+        let input = read_lists(&args.inputs)?;
+        let proof = read_proof(&args.proof)?;
         let output = Ciphertexts::from_bytes(input::read_kind(
             &args.out,
             Kind::Ciphertexts,

@@ -14,12 +14,13 @@ use tacit_core::{Error, Result, memory};
 use tacit_kernels::{ConstantTime, Kernels};
 use zeroize::Zeroizing;
 
-use super::{Equations, Form, Layout, Quadratic, System};
+use super::{Equations, Layout, LinearForm, Quadratic, System};
 use crate::RistrettoScalar;
 use crate::pedersen::{self, Answer, Combination, Opening};
 
 /// Σ weight_i·ℓ_i.
-pub type Values<'a, G> = &'a dyn Fn(&[Scalar<G>]) -> Form<<G as ark_ec::CurveConfig>::ScalarField>;
+pub type Values<'a, G> =
+    &'a dyn Fn(&[Scalar<G>]) -> LinearForm<<G as ark_ec::CurveConfig>::ScalarField>;
 
 /// The statement. The transcript must hold all of it.
 pub struct Linked<'a, G: Group> {
@@ -56,8 +57,8 @@ impl<G: Group> Linked<'_, G> {
 
     /// Verifies it.
     pub fn verify(&self, verifier: &mut Verifier<'_, G>) -> Result<(), Rejection> {
-        let ([witness, mask], answer) =
-            (verifier.receive_points("witness")?, Answer::receive(verifier, self.commitments)?);
+        let [witness, mask] = verifier.receive_points("witness")?;
+        let answer = Answer::receive(verifier, self.commitments)?;
         let tie = self.tie(&answer.combination);
         let scalar = System { layout: self.layout, equations: &[self.equations, &tie] }
             .verify_committed(verifier)?;
@@ -134,10 +135,8 @@ impl Claim<'_> {
 
     fn with_linked<T>(&self, work: impl FnOnce(&Linked<'_, Ristretto>, Transcript) -> T) -> T {
         assert_eq!(self.commitments.len(), self.committed.len() * Ristretto::POINT_BYTES);
-        let (layout, mut statement) = (
-            Layout::smallest(self.variables + 1),
-            crate::transcript::<Ristretto>("tacit quadratic 1", self.context),
-        );
+        let layout = Layout::smallest(self.variables + 1);
+        let mut statement = crate::transcript::<Ristretto>("tacit quadratic 1", self.context);
         layout.absorb_into(&mut statement);
         statement.absorb_number("variables", self.variables);
         self.equations.absorb_into(&mut statement);

@@ -7,7 +7,7 @@ use tacit_core::transcript::Transcript;
 use tacit_kernels::ConstantTime;
 
 /// Variables, by number, with their coefficients. Variable 0 is the constant 1.
-pub type Form<F> = Vec<(usize, ConstantTime<F>)>;
+pub type LinearForm<F> = Vec<(usize, ConstantTime<F>)>;
 
 /// Anything that can list its terms.
 pub trait Equations<F: ScalarField> {
@@ -27,7 +27,7 @@ pub struct Product<'a, F: ScalarField> {
     is_transposed: bool,
 }
 
-/// The same, for equations that work out their part themselves.
+/// What [`Product`] works on, for equations that work out their part themselves.
 #[allow(missing_docs, reason = "the product's own")]
 pub struct Operands<'a, F> {
     pub weights: &'a [ConstantTime<F>],
@@ -102,23 +102,24 @@ impl<'a, F: ScalarField> Product<'a, F> {
 
 /// Equations that are written out: for each, its terms.
 #[derive(Clone, Debug, Default)]
-pub struct Quadratic<F>(pub Vec<Vec<[Form<F>; 2]>>);
+pub struct Quadratic<F>(pub Vec<Vec<[LinearForm<F>; 2]>>);
 
 impl<F: ScalarField> Quadratic<F> {
     /// The equations that say that each form is zero.
-    pub fn linear(forms: impl IntoIterator<Item = Form<F>>) -> Self {
+    pub fn linear(forms: impl IntoIterator<Item = LinearForm<F>>) -> Self {
         Self(forms.into_iter().map(|form| vec![[vec![(0, ConstantTime::ONE)], form]]).collect())
     }
 
     /// A form's value.
-    pub fn evaluate(form: &Form<F>, variables: &[ConstantTime<F>]) -> ConstantTime<F> {
+    pub fn evaluate(form: &LinearForm<F>, variables: &[ConstantTime<F>]) -> ConstantTime<F> {
         form.iter().map(|&(variable, coefficient)| variables[variable] * coefficient).sum()
     }
 
     /// The first equation that `variables` do not solve.
     pub fn first_false(&self, variables: &[ConstantTime<F>]) -> Option<usize> {
-        let term =
-            |[u, v]: &[Form<F>; 2]| Self::evaluate(u, variables) * Self::evaluate(v, variables);
+        let term = |[u, v]: &[LinearForm<F>; 2]| {
+            Self::evaluate(u, variables) * Self::evaluate(v, variables)
+        };
         self.0
             .iter()
             .position(|terms| terms.iter().map(term).sum::<ConstantTime<F>>() != ConstantTime::ZERO)

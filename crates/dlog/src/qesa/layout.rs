@@ -52,7 +52,7 @@ impl Layout {
         }
     }
 
-    /// The same, but compact if that fits the same length.
+    /// The shortest layout for so many variables, which is compact if that fits the same length.
     pub fn smallest(variables: usize) -> Self {
         let layout = Self::in_order(variables);
         let compact = Self { mode: Mode::Compact, ..layout };

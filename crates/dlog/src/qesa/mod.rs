@@ -7,14 +7,15 @@
 //! Soundness: O(length + equations) over the group's order. β forces w_0 = 1, s forces C2 to hold Γw,
 //!            and μ keeps C2 from changing w.
 //! Hiding:    statistical. J is antisymmetric on random slots of w, so it hides C2 and changes no value.
+//!
+//! It is the protocol QESA_ZK of Hoffmann, Klooß and Rupp (CCS 2019, ePrint 2019/944).
 
 pub mod committed;
-pub mod copy;
 mod equations;
 mod layout;
 pub mod rows;
 
-pub use equations::{Equations, Form, Operands, Product, Quadratic};
+pub use equations::{Equations, LinearForm, Operands, Product, Quadratic};
 pub use layout::{Layout, Mode};
 use tacit_algebra::argument::{Basis, Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Sum};
@@ -55,7 +56,7 @@ impl<'a, G: Group> System<'a, G> {
         self.verify_without(verifier, |_, _| ConstantTime::ZERO).map(drop)
     }
 
-    /// The same for equations that lack some terms, whose weighted matrix is Γ′. `omitted` gets the
+    /// Verifies equations that lack some terms, whose weighted matrix is Γ′. `omitted` gets the
     /// equations' weights and s, and gives ⟨s, Γ′ᵀs⟩. The caller must add the returned multiple of
     /// ⟨Γ′ᵀs, H⟩ to the check.
     pub fn verify_without(
@@ -115,7 +116,7 @@ impl<'a, G: Group> System<'a, G> {
     }
 
     /// Draws x and β. β is a draw of its own: were it x, a prover could solve for it.
-    pub fn batch(&'a self, coins: &mut impl Coins<G>) -> Batched<'a, G> {
+    pub fn batch(&'a self, coins: &mut impl Coins<G::ScalarField>) -> Batched<'a, G> {
         let weights = coins.draw_powers(
             "equations' weights",
             self.equations.iter().map(|part| part.count()).sum(),
@@ -127,7 +128,8 @@ impl<'a, G: Group> System<'a, G> {
 impl<G: Group> Batched<'_, G> {
     /// Γ, or its transpose, times a vector of slots.
     pub fn times(&self, slots: &[Scalar<G>], is_transposed: bool) -> Secrets<G::ScalarField> {
-        let (_phase, layout) = (info_span!("equations").entered(), &self.system.layout);
+        let _phase = info_span!("equations").entered();
+        let layout = &self.system.layout;
         let variables = layout.gather(slots);
         let mut product = Product::new(&self.weights, &variables, is_transposed);
         self.system.equations.iter().for_each(|part| part.visit(&mut product));
@@ -147,7 +149,8 @@ impl<G: Group> Batched<'_, G> {
         slots: &[Scalar<G>],
         image: &[Scalar<G>],
     ) -> Opening<'g, G> {
-        let ((s, d, mu), length) = (self.draw_test(prover), slots.len());
+        let (s, d, mu) = self.draw_test(prover);
+        let length = slots.len();
         let ones = vec![ConstantTime::ONE; length];
         Opening {
             g: Basis::scaled(prover.generators, Side::G, [&[self.beta], &ones[1..]].concat()),
@@ -160,7 +163,7 @@ impl<G: Group> Batched<'_, G> {
     /// s, Γᵀs and μ. No entry of s is constant: one would let C2 cancel a false value there.
     fn draw_test(
         &self,
-        coins: &mut impl Coins<G>,
+        coins: &mut impl Coins<G::ScalarField>,
     ) -> (Vec<Scalar<G>>, Secrets<G::ScalarField>, Scalar<G>) {
         let s = coins.draw_powers("test vector", self.system.layout.length);
         let d = self.times(&s, true);

@@ -70,8 +70,8 @@ impl Claim<'_> {
     /// The rows are hashed by their coefficients' values, which no way of storing them changes.
     fn start(&self) -> (Layout, Transcript) {
         assert_eq!(self.publics.len(), self.system.publics);
-        let (rows, layout) =
-            (&self.system.rows, layout(self.system.wires - 1 - self.publics.len()));
+        let rows = &self.system.rows;
+        let layout = layout(self.system.wires - 1 - self.publics.len());
         let coefficients = scalars::to_bytes(Scalar::wrap_slice(&rows.coefficients));
         let (mut hasher, mut bytes) = (blake3::Hasher::new(), Vec::new());
         for side in (0..rows.len()).flat_map(|row| rows.row(row)) {
@@ -95,8 +95,8 @@ impl Claim<'_> {
 
     fn form(&self, side: &[Term]) -> impl Iterator<Item = (usize, Scalar)> {
         side.iter().map(|term| {
-            let (wire, coefficient) =
-                (term.wire as usize, ConstantTime(self.system.rows.coefficient(term)));
+            let wire = term.wire as usize;
+            let coefficient = ConstantTime(self.system.rows.coefficient(term));
             match wire.checked_sub(1).and_then(|public| self.publics.get(public)) {
                 Some(&public) => (0, coefficient * public),
                 None => (wire.saturating_sub(self.publics.len()), coefficient),

@@ -1,4 +1,6 @@
 //! The paper's range proof: a QESA equation for each bit, tied to the commitments.
+//!
+//! The paper is Hoffmann, Klooß and Rupp (CCS 2019, ePrint 2019/944).
 
 use ark_curve25519::Fr;
 use tacit_algebra::argument::{Prover, Rejection, Verifier};

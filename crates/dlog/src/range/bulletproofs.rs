@@ -1,4 +1,4 @@
-//! The aggregated range proof of Bulletproofs (Bünz et al., 2018), as the baseline.
+//! The aggregated range proof of Bulletproofs (Bünz et al., 2018, §4.3), as the baseline.
 //!
 //! Messages:  A for the bits a and a − 1, and S for their masks; then y and z. T1 and T2 for
 //!            t(X) = ⟨a − z + s_L·X, yⁱ∘(a − 1 + z + s_R·X) + d⟩; then x. t(x) with two blindings,
@@ -42,8 +42,9 @@ impl<'a> Bulletproofs<'a> {
         }
     }
 
-    fn draw(&self, coins: &mut impl Coins<Ristretto>) -> Challenges {
-        let (y, z) = (coins.draw("y"), coins.draw("z"));
+    fn draw(&self, coins: &mut impl Coins<ark_curve25519::Fr>) -> Challenges {
+        let y = coins.draw("y");
+        let z = coins.draw("z");
         let of_value = scalars::geometric(z * z, z, self.claim.count());
         let mut d = Vec::from_iter(super::coefficients(&self.digits, &of_value));
         d.resize(self.length, Scalar::ZERO);
@@ -71,8 +72,8 @@ impl Protocol for Bulletproofs<'_> {
         let a = scalars::tabulate(length, |place| {
             Scalar::from_u64(bits.get(place).map_or(0, |&bit| bit.into()))
         });
-        let ([s_left, s_right], blindings) =
-            ([(); 2].map(|()| prover.sample_many(length)), prover.sample_many(4));
+        let [s_left, s_right] = [(); 2].map(|()| prover.sample_many(length));
+        let blindings = prover.sample_many(4);
         let [mut on_bits, mut on_masks] = [(&a, 0), (&s_left, 1)].map(|(left, part)| {
             Sum::over(Side::G, left).plus(Single::ValueBlinding, blindings[part])
         });
@@ -85,8 +86,8 @@ impl Protocol for Bulletproofs<'_> {
         let mut right =
             scalars::tabulate(length, |place| (a[place] - Scalar::ONE + z) * y[place] + d[place]);
         let s_right = scalars::tabulate(length, |place| s_right[place] * y[place]);
-        let (linear, quadratic) =
-            (dot(&left, &s_right) + dot(&s_left, &right), dot(&s_left, &s_right));
+        let linear = dot(&left, &s_right) + dot(&s_left, &right);
+        let quadratic = dot(&s_left, &s_right);
         prover.send_points(
             "coefficients",
             &[Sum::commitment(linear, blindings[2]), Sum::commitment(quadratic, blindings[3])],
@@ -108,18 +109,16 @@ impl Protocol for Bulletproofs<'_> {
                 blindings[1] * x + blindings[0],
             ],
         );
-        let (g, h) = (
-            Basis::scaled(prover.generators, Side::G, vec![Scalar::ONE; length]),
-            Basis::scaled(prover.generators, Side::H, y_inverses),
-        );
+        let g = Basis::scaled(prover.generators, Side::G, vec![Scalar::ONE; length]);
+        let h = Basis::scaled(prover.generators, Side::H, y_inverses);
         inner_product::Opening { g, h, a: left, b: right }.prove_plain(prover, Width::Full);
     }
 
     fn verify(&self, verifier: &mut Verifier<'_, Ristretto>) -> Result<(), Rejection> {
-        let ([on_bits, on_masks], Challenges { y, y_inverses, z, of_value, d }) =
-            (verifier.receive_points("bits")?, self.draw(verifier));
-        let ([linear, quadratic], x) =
-            (verifier.receive_points("coefficients")?, verifier.draw("x"));
+        let [on_bits, on_masks] = verifier.receive_points("bits")?;
+        let Challenges { y, y_inverses, z, of_value, d } = self.draw(verifier);
+        let [linear, quadratic] = verifier.receive_points("coefficients")?;
+        let x = verifier.draw("x");
         let evaluation = verifier.receive_scalars("evaluation", 3)?;
         let Remainder { g, h, p } =
             inner_product::verify_plain(verifier, self.length, evaluation[0], Width::Full)?;
@@ -132,9 +131,8 @@ impl Protocol for Bulletproofs<'_> {
         verifier.add(on_bits, -p);
         verifier.add(on_masks, -p * x);
 
-        let (weight, total) = (verifier.draw("evaluation's check"), |vector: &[Scalar]| {
-            vector.iter().copied().sum::<Scalar>()
-        });
+        let weight = verifier.draw("evaluation's check");
+        let total = |vector: &[Scalar]| vector.iter().copied().sum::<Scalar>();
         let known = (z - z * z) * total(&y) - z * total(&d) - self.claim.minimum * total(&of_value);
         verifier.sum().add_sum(&Sum::commitment(evaluation[0] - known, evaluation[1]), weight);
         verifier.add(linear, -weight * x);

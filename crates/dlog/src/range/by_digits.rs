@@ -51,7 +51,8 @@ impl<'a> ByDigits<'a> {
         mut vector: Secrets<Fr>,
         openings: &[Opening],
     ) -> Committed {
-        let (masks, mut blindings) = (prover.sample_many(2), prover.sample_many(3));
+        let masks = prover.sample_many(2);
+        let mut blindings = prover.sample_many(3);
         (vector[self.lookup.slots()], blindings[1]) = (masks[0], Scalar::ZERO);
         prover.send_points(
             "digits",
@@ -87,7 +88,7 @@ impl<'a> ByDigits<'a> {
 
     fn draw_weights(
         &self,
-        coins: &mut impl Coins<Ristretto>,
+        coins: &mut impl Coins<ark_curve25519::Fr>,
         reciprocals: &Reciprocals<Fr>,
         combination: &Combination<Ristretto>,
     ) -> Weights<Ristretto> {
@@ -131,10 +132,8 @@ impl Protocol for ByDigits<'_> {
     }
 
     fn verify(&self, verifier: &mut Verifier<'_, Ristretto>) -> Result<(), Rejection> {
-        let ([digits, mask], answer) = (
-            verifier.receive_points("digits")?,
-            Answer::receive(verifier, self.claim.commitments)?,
-        );
+        let [digits, mask] = verifier.receive_points("digits")?;
+        let answer = Answer::receive(verifier, self.claim.commitments)?;
         let (reciprocals, [b]) =
             (self.lookup.draw_reciprocals(verifier), verifier.receive_points("reciprocals")?);
         let weights = self.draw_weights(verifier, &reciprocals, &answer.combination);

@@ -3,12 +3,12 @@
 pub(crate) mod bits;
 pub(crate) mod bulletproofs;
 pub(crate) mod by_digits;
+mod claim;
 mod commitments;
 
-use ark_curve25519::Fr;
-use ark_ff::{BigInt, BigInteger};
+use ark_ff::BigInteger;
 pub use commitments::commit;
-use tacit_algebra::argument::{Check, Prover, Rejection, Verifier};
+use tacit_algebra::argument::{Check, Prover, Verifier};
 use tacit_algebra::generators::Generators;
 use tacit_algebra::group::{Group, Ristretto};
 use tacit_algebra::scalars;
@@ -20,24 +20,10 @@ use tacit_kernels::Kernels;
 use zeroize::Zeroizing;
 
 use crate::RistrettoScalar as Scalar;
-use crate::digits::Digits;
 use crate::inner_product::Width;
-
-/// A value and its blinding.
-pub type Opening = [Scalar; 2];
-
-/// How the values are split and checked. The numbers are stored, and never reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// Digits of up to eight bits, looked up.
-    Digits = 0,
-    /// Bits, in QESA.
-    Qesa = 1,
-    /// The same, with challenges of 128 bits in its rounds.
-    QesaShort = 2,
-    /// Bits, in Bulletproofs.
-    Bulletproofs = 3,
-}
+pub(crate) use claim::Protocol;
+use claim::coefficients;
+pub use claim::{Claim, Method, Opening};
 
 impl Method {
     /// The bits of security. Each of up to 21 short challenges can be guessed in three ways.
@@ -54,34 +40,6 @@ impl Method {
             .find(|&method| Some(method as u8) == number)
             .ok_or_else(|| Error::rejected("byte 6 names no range proof system"))
     }
-}
-
-/// What a proof is about.
-#[derive(Clone, Copy)]
-pub struct Claim<'a> {
-    /// The method.
-    pub method: Method,
-    /// The least value.
-    pub minimum: Scalar,
-    /// The greatest value less the least. It is below 2^252.
-    pub width: BigInt<4>,
-    /// The commitments, encoded.
-    pub commitments: &'a [u8],
-    /// The caller's context.
-    pub context: &'a [u8],
-}
-
-/// A method, ready for one claim.
-pub(crate) trait Protocol {
-    /// The length of its vectors.
-    fn length(&self) -> usize;
-    /// How it splits a value.
-    fn digits(&self) -> &Digits<Fr>;
-    /// Binds its parameters.
-    fn absorb_into(&self, statement: &mut Transcript);
-    /// The proof, for all values' digits end to end.
-    fn prove(&self, prover: &mut Prover<'_, Ristretto>, digits: &[u8], openings: &[Opening]);
-    fn verify(&self, verifier: &mut Verifier<'_, Ristretto>) -> Result<(), Rejection>;
 }
 
 impl<'a> Claim<'a> {
@@ -146,9 +104,4 @@ impl<'a> Claim<'a> {
         statement.absorb("commitments", self.commitments);
         (protocol, statement)
     }
-}
-
-/// Each digit's coefficient in Σ weight_i·value_i.
-fn coefficients(digits: &Digits<Fr>, weights: &[Scalar]) -> impl Iterator<Item = Scalar> {
-    weights.iter().flat_map(|&weight| digits.places.iter().map(move |place| weight * place.weight))
 }

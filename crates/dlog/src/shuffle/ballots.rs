@@ -13,13 +13,9 @@ use tacit_core::{Error, Result};
 use tacit_kernels::{Kernels, Point, SecretBuffer};
 use zeroize::Zeroizing;
 
+use super::list::{MAX_MESSAGE_BYTES, PIECE_BYTES};
 use super::{List, PublicKey, SecretKey};
 
-/// The longest message.
-pub const MAX_MESSAGE_BYTES: usize = 1 << 16;
-/// The ciphertexts in the row of the longest.
-pub(super) const MAX_WIDTH: usize = MAX_MESSAGE_BYTES.div_ceil(PIECE_BYTES);
-const PIECE_BYTES: usize = 30;
 /// All that some reader splits lines at: a ballot with one could be counted twice.
 const LINE_ENDS: [char; 10] =
     ['\n', '\x0b', '\x0c', '\r', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
@@ -87,7 +83,8 @@ fn embed<'a>(
     count: usize,
     piece: impl Fn(usize) -> &'a [u8],
 ) -> Result<SecretBuffer<Point<Ristretto>>> {
-    let (mut points, mut pending) = (SecretBuffer::zeroed(count), Vec::from_iter(0..count));
+    let mut points = SecretBuffer::zeroed(count);
+    let mut pending = Vec::from_iter(0..count);
     for attempt in 0..TRIES {
         let mut candidates = Zeroizing::new(vec![[0; 32]; pending.len()]);
         for (candidate, piece) in

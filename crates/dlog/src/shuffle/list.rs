@@ -12,8 +12,15 @@ use tacit_core::{Error, Result, memory};
 use tacit_kernels::{FixedBase, Kernels, Point, SecretBuffer, to_affine};
 
 use super::PublicKey;
-use super::ballots::MAX_WIDTH;
 use crate::RistrettoScalar as Scalar;
+
+/// The longest message.
+pub const MAX_MESSAGE_BYTES: usize = 1 << 16;
+
+/// The ciphertexts in the row of the longest.
+pub(super) const MAX_WIDTH: usize = MAX_MESSAGE_BYTES.div_ceil(PIECE_BYTES);
+
+pub(super) const PIECE_BYTES: usize = 30;
 
 /// The most ciphertexts in a list.
 pub const MAX_CIPHERTEXTS: usize = 1 << 22;
@@ -34,7 +41,8 @@ impl List {
     pub fn from_bytes(kernels: Kernels, file: Vec<u8>) -> Result<Self> {
         let mut reader = tacit_core::file::open(&file, Kind::Ciphertexts)?;
         let key = PublicKey::from_encoding(reader.value("the public key")?)?;
-        let (rows, width) = (reader.count("the number of rows")?, reader.count("the width")?);
+        let rows = reader.count("the number of rows")?;
+        let width = reader.count("the width")?;
         Self::check_size(rows, width)?;
         let encodings =
             reader.items::<[u8; 64]>(rows * width, &format!("{rows} rows"))?.as_flattened();

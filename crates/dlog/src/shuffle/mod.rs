@@ -5,7 +5,8 @@ mod keys;
 mod list;
 pub(crate) mod proof;
 
-pub use ballots::{MAX_MESSAGE_BYTES, decrypt, encrypt, width_for};
+pub use ballots::{decrypt, encrypt, width_for};
 pub use keys::{PublicKey, SecretKey};
+pub use list::MAX_MESSAGE_BYTES;
 pub use list::{List, MAX_CIPHERTEXTS};
 pub use proof::{mix, verify};

@@ -8,6 +8,8 @@
 //!            Groth). The committed y and τ take the folded output to Σ e_j·(folded input j).
 //! Soundness: O(rows) over the group's order.
 //! Hiding:    statistical, but for what the ciphertexts themselves show.
+//!
+//! It is the shuffle of Bayer and Groth (2012), §3, on the arguments of Hoffmann, Klooß and Rupp (CCS 2019, ePrint 2019/944).
 
 use ark_curve25519::Fr;
 use tacit_algebra::argument::{Basis, Check, Coins, Prover, Rejection, Verifier};
@@ -161,8 +163,8 @@ impl Shape {
         label: &'static str,
         values: impl Iterator<Item = Scalar>,
     ) -> Secrets<Fr> {
-        let (_phase, mut slots) =
-            (info_span!("commitments").entered(), scalars::zeros(self.layout.length));
+        let _phase = info_span!("commitments").entered();
+        let mut slots = scalars::zeros(self.layout.length);
         slots[1..].iter_mut().zip(values).for_each(|(slot, value)| *slot = value);
         slots[self.layout.length - 1] = prover.sample();
         prover.send_points(label, &[Sum::over(Side::G, &slots)]);
@@ -200,8 +202,9 @@ impl Shape {
         )
     }
 
-    fn draw_factors(&self, coins: &mut impl Coins<Ristretto>, e: &[Scalar]) -> Factors {
-        let (zeta, z) = (coins.draw("order's scale"), coins.draw("factors' shift"));
+    fn draw_factors(&self, coins: &mut impl Coins<ark_curve25519::Fr>, e: &[Scalar]) -> Factors {
+        let zeta = coins.draw("order's scale");
+        let z = coins.draw("factors' shift");
         let (product, _) = e.iter().fold((Scalar::ONE, zeta - z), |(product, offset), &e| {
             (product * (offset + e), offset + zeta)
         });
@@ -233,7 +236,8 @@ impl Shape {
     ) {
         info_span!("commitments")
             .in_scope(|| prover.send_points("products", &[Sum::over(Side::G, &slots)]));
-        let (eta, zeta) = (factors.draw_eta(prover), factors.zeta);
+        let eta = factors.draw_eta(prover);
+        let zeta = factors.zeta;
         scalars::update(&mut slots, |slot, value| value + (order[slot] * zeta + y[slot]) * eta);
         System { layout: self.layout, equations: &[&factors] }.prove_committed(prover, &slots);
         drop(slots);
@@ -288,20 +292,20 @@ impl Shape {
         mut verifier: Verifier<'_, Ristretto>,
         [input, output]: [&List; 2],
     ) -> Result<Check<Ristretto>, Rejection> {
-        let ([order], e) =
-            (verifier.receive_points("order")?, verifier.draw_many("rows' weights", self.rows));
-        let ([y], mut factors) =
-            (verifier.receive_points("permuted weights")?, self.draw_factors(&mut verifier, &e));
-        let ([products], eta) =
-            (verifier.receive_points("products")?, factors.draw_eta(&mut verifier));
+        let [order] = verifier.receive_points("order")?;
+        let e = verifier.draw_many("rows' weights", self.rows);
+        let [y] = verifier.receive_points("permuted weights")?;
+        let mut factors = self.draw_factors(&mut verifier, &e);
+        let [products] = verifier.receive_points("products")?;
+        let eta = factors.draw_eta(&mut verifier);
         let scalar = System { layout: self.layout, equations: &[&factors] }
             .verify_committed(&mut verifier)?;
         verifier.add(products, scalar);
         verifier.add(y, scalar * eta);
         verifier.add(order, scalar * eta * factors.zeta);
 
-        let (kappa, generators) =
-            (verifier.draw_many("columns' weights", 2 * self.width), self.columns());
+        let kappa = verifier.draw_many("columns' weights", 2 * self.width);
+        let generators = self.columns();
         let matrix::Remainder { columns, target, row_weights: [first, second] } =
             matrix::verify(&mut verifier, generators.len())?;
         verifier.add(y, -first * target);
@@ -325,7 +329,7 @@ impl Shape {
 
 impl Factors {
     /// η keeps the third commitment from changing the first two.
-    fn draw_eta(&mut self, coins: &mut impl Coins<Ristretto>) -> Scalar {
+    fn draw_eta(&mut self, coins: &mut impl Coins<ark_curve25519::Fr>) -> Scalar {
         let eta = coins.draw("factors' scale");
         self.eta_inverse = scalars::invert_vartime(eta);
         eta

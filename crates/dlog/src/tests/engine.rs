@@ -9,16 +9,16 @@ use tacit_algebra::group::{Bn254, Grumpkin, ScalarField, Secp256k1};
 use tacit_algebra::scalars::dot;
 use tacit_kernels::{ConstantTime, normalize};
 
+use super::copy::Copies;
 use super::*;
 use crate::inner_product::Width;
-use crate::qesa::copy::Copies;
-use crate::qesa::{Form, Layout, Mode, Quadratic, System};
+use crate::qesa::{Layout, LinearForm, Mode, Quadratic, System};
 
 const MASKED: Layout = Layout { length: 16, mode: Mode::Masked, width: Width::Full };
 const COMPACT: Layout = Layout { mode: Mode::Compact, ..MASKED };
 const BLINDED: Layout = Layout { length: 12, mode: Mode::Blinded, ..MASKED };
 
-fn form(terms: &[(usize, i64)]) -> Form<Fr> {
+fn form(terms: &[(usize, i64)]) -> LinearForm<Fr> {
     terms.iter().map(|&(variable, coefficient)| (variable, number(coefficient))).collect()
 }
 
@@ -42,8 +42,8 @@ fn squares<F: ScalarField>(count: usize) -> (Quadratic<F>, Vec<ConstantTime<F>>)
 }
 
 fn check_squares<G: Group>(kernels: Kernels, layout: Layout, count: usize) {
-    let (generators, (equations, mut variables)) =
-        (Generators::<G>::for_prover(kernels, layout.length), squares(count));
+    let generators = Generators::<G>::for_prover(kernels, layout.length);
+    let (equations, mut variables) = squares(count);
     let (table, system) = (Table::new(&generators), System { layout, equations: &[&equations] });
     let proof = table.prove(&|prover| system.prove(prover, &variables));
     let [points, scalars] = layout.size();
@@ -94,8 +94,8 @@ fn no_equations_and_a_zero_witness_prove() {
     let generators = generators(32);
     for layout in [MASKED, Layout { length: 32, ..COMPACT }, Layout { length: 20, ..BLINDED }] {
         for equations in [&Quadratic::default(), &row] {
-            let (table, system) =
-                (Table::new(&generators), System { layout, equations: &[equations] });
+            let table = Table::new(&generators);
+            let system = System { layout, equations: &[equations] };
             assert_eq!(
                 table.verdict(
                     &table.prove(&|prover| system.prove(prover, &[Scalar::ONE])),
@@ -178,7 +178,7 @@ fn a_first_slot_that_is_not_one() {
     };
     let (generators, beta_is_one) = (generators(16), fixed("first generator's scale"));
     for (rig, second) in
-        [(&beta_is_x as Rig<'_, Ristretto>, Scalar::ONE), (&beta_is_one, Scalar::ZERO)]
+        [(&beta_is_x as Rig<'_, ark_curve25519::Fr>, Scalar::ONE), (&beta_is_one, Scalar::ZERO)]
     {
         let system = System { layout: MASKED, equations: &[&unsolvable] };
         let forge = |prover: &mut Prover<'_, Ristretto>| {
@@ -267,10 +267,10 @@ fn a_false_value_carried_on_the_products_generator() {
 #[test]
 fn copies_must_be_the_committed_values() {
     // Two commitments on key slot 1, copied to variables 2 and 3, whose sum must be 10.
-    let (generators, equations) =
-        (generators(16), Quadratic::linear([form(&[(2, 1), (3, 1), (0, -10)])]));
-    let play = |rig: Option<Rig<'_, Ristretto>>,
-                openings: [Form<Fr>; 2],
+    let generators = generators(16);
+    let equations = Quadratic::linear([form(&[(2, 1), (3, 1), (0, -10)])]);
+    let play = |rig: Option<Rig<'_, ark_curve25519::Fr>>,
+                openings: [LinearForm<Fr>; 2],
                 copies: [i64; 2],
                 equations: &Quadratic<Fr>| {
         let sums = openings.each_ref().map(|opening| {
@@ -280,15 +280,13 @@ fn copies_must_be_the_committed_values() {
         });
         let commitments =
             Ristretto::encode(generators.kernels, &normalize(&generators.evaluate_vartime(&sums)));
-        let (table, claim) = (
-            Table { rig, ..Table::new(&generators) },
-            Copies {
-                layout: MASKED,
-                equations,
-                commitments: &commitments,
-                keys: &[(1, vec![2, 3])],
-            },
-        );
+        let table = Table { rig, ..Table::new(&generators) };
+        let claim = Copies {
+            layout: MASKED,
+            equations,
+            commitments: &commitments,
+            keys: &[(1, vec![2, 3])],
+        };
         let proof = table.prove(&|prover| {
             claim.prove(prover, &[1, 0, copies[0], copies[1]].map(number), &openings)
         });
@@ -304,8 +302,8 @@ fn copies_must_be_the_committed_values() {
             weights[1] = weights[0] * weights[0];
         }
     };
-    let (masking, second_is_six) =
-        (|| [form(&[(1, 4), (2, 1)]), honest(7)], Quadratic::linear([form(&[(3, 1), (0, -6)])]));
+    let masking = || [form(&[(1, 4), (2, 1)]), honest(7)];
+    let second_is_six = Quadratic::linear([form(&[(3, 1), (0, -6)])]);
     assert_eq!(play(None, masking(), [4, 6], &second_is_six), Err(Rejection::Equation));
     assert_eq!(play(Some(&powers), masking(), [4, 6], &second_is_six), Ok(()));
 }
@@ -314,8 +312,8 @@ fn copies_must_be_the_committed_values() {
 fn every_element_counts_and_has_one_encoding() {
     let (generators, (equations, variables)) = (generators(16), squares(4));
     for layout in [MASKED, COMPACT, BLINDED] {
-        let (table, system) =
-            (Table::new(&generators), System { layout, equations: &[&equations] });
+        let table = Table::new(&generators);
+        let system = System { layout, equations: &[&equations] };
         let proof = table.prove(&|prover| system.prove(prover, &variables));
         let verdict = |proof: &[u8]| {
             Table::new(&generators).verdict(proof, &|verifier| system.verify(verifier))
@@ -339,8 +337,8 @@ fn every_element_counts_and_has_one_encoding() {
 #[test]
 fn two_false_proofs_do_not_cancel_in_a_batch() {
     let (generators, (equations, variables)) = (generators(12), squares(4));
-    let (table, system) =
-        (Table::new(&generators), System { layout: BLINDED, equations: &[&equations] });
+    let table = Table::new(&generators);
+    let system = System { layout: BLINDED, equations: &[&equations] };
     let proof = table.prove(&|prover| system.prove(prover, &variables));
     let batch = |shifts: [i8; 2]| {
         let checks = shifts.map(|shift| {

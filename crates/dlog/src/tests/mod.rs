@@ -1,3 +1,4 @@
+mod copy;
 mod engine;
 mod ranges;
 mod shuffles;
@@ -19,7 +20,7 @@ fn number(value: i64) -> Scalar {
 struct Table<'a, G: Group> {
     generators: &'a Generators<G>,
     statement: Transcript,
-    rig: Option<Rig<'a, G>>,
+    rig: Option<Rig<'a, G::ScalarField>>,
 }
 
 impl<'a, G: Group> Table<'a, G> {
@@ -70,7 +71,7 @@ fn fixed(wanted: &'static str) -> impl Fn(&'static str, &mut [Scalar]) + Sync {
 /// The forgery must fail, and pass once `rig` has weakened the verifier.
 #[track_caller]
 fn forges_only_under(
-    rig: Rig<'_, Ristretto>,
+    rig: Rig<'_, ark_curve25519::Fr>,
     mut table: Table<'_, Ristretto>,
     forge: &dyn Fn(&mut Prover<'_, Ristretto>),
     verify: Verify<'_, Ristretto>,

@@ -92,8 +92,8 @@ fn a_proof_is_for_one_claim() {
         })
     };
     let openings = [30, 40, 50].map(|value| opening(value)[0]);
-    let (commitments, reordered) =
-        (range::commit(&openings), range::commit(&[openings[1], openings[0], openings[2]]));
+    let commitments = range::commit(&openings);
+    let reordered = range::commit(&[openings[1], openings[0], openings[2]]);
     for method in METHODS {
         let honest = claim(method, &commitments);
         let [proof, second] =
@@ -119,7 +119,7 @@ fn a_proof_is_for_one_claim() {
 fn with_repair(
     value: i64,
     vector: [i64; 4],
-    rig: Option<Rig<'_, Ristretto>>,
+    rig: Option<Rig<'_, ark_curve25519::Fr>>,
     repair: impl Fn(&mut Committed) -> Scalar,
 ) -> Result<(), Rejection> {
     let commitments = range::commit(&opening(value));
@@ -173,7 +173,7 @@ fn a_digit_outside_its_set() {
     };
     let weakened = fixed("commitments' scale");
     for (rig, verdict) in
-        [(None, Err(Rejection::Equation)), (Some(&weakened as Rig<'_, Ristretto>), Ok(()))]
+        [(None, Err(Rejection::Equation)), (Some(&weakened as Rig<'_, ark_curve25519::Fr>), Ok(()))]
     {
         assert_eq!(
             [with_repair(2, [2, 0, 0, 0], rig, count), with_repair(2, [1, 1, 0, 0], rig, mask)],

@@ -26,7 +26,7 @@ struct Mixer<'a> {
     /// y, from e.
     weights: fn([Scalar; 3]) -> [Scalar; 3],
     repairs_factors: bool,
-    rig: Option<Rig<'a, Ristretto>>,
+    rig: Option<Rig<'a, ark_curve25519::Fr>>,
 }
 
 const HONEST: Mixer<'_> =

@@ -5,9 +5,10 @@ use tacit_algebra::argument::Verifier;
 use tacit_algebra::scalars::invert_vartime;
 
 use super::*;
+use crate::column::CONSTANT_SELECTOR;
 use crate::column::{self, MULTIPLICITY};
 use crate::polynomial::zeros;
-use crate::trace::{CONSTANT_SELECTOR, kind};
+use crate::trace::kind;
 use crate::verifier::{Fixed, evaluate};
 
 impl Game {
@@ -74,10 +75,8 @@ fn a_false_gate_of_each_kind() {
         [kind::ARITHMETIC, kind::CHAINED, kind::LIMBS, kind::FULL_ROUND, kind::PARTIAL_ROUND]
     {
         // The witness stays, so its copies and lookups hold, and one selector of the circuit changes.
-        let (mut file, gate) = (
-            Vec::new(),
-            honest.circuit.trace.gates.iter().rposition(|gate| gate.kind == kind).unwrap(),
-        );
+        let mut file = Vec::new();
+        let gate = honest.circuit.trace.gates.iter().rposition(|gate| gate.kind == kind).unwrap();
         honest.circuit.trace.write(&mut file);
         let mut trace = Trace::read(&mut tacit_core::bytes::Reader::new(&file)).unwrap();
         trace.gates[gate].selectors[if kind > kind::CHAINED { 0 } else { CONSTANT_SELECTOR }] =
@@ -262,24 +261,5 @@ fn a_fold_of_another_polynomial_and_other_false_openings() {
             |label, scalars| scalars[0] += Scalar::from_u64((label == wanted).into()),
         );
         assert_eq!(game.verify(scheme, &game.claim(), &proof), Err(Rejection::Equation));
-    }
-}
-
-#[test]
-fn every_element_matters_and_no_other_length_is_read() {
-    let game = Game::new(&copied);
-    for scheme in SCHEMES {
-        let proof = game.prove(scheme, &game.claim(), None).unwrap();
-        // The first byte is a point's sign, or a scalar's lowest.
-        for place in (0..proof.len()).step_by(32) {
-            let mut changed = proof.clone();
-            changed[place] ^= 0x80;
-            assert!(
-                [&changed, &proof[..place]]
-                    .iter()
-                    .all(|proof| game.verify(scheme, &game.claim(), proof).is_err())
-            );
-        }
-        assert!(game.verify(scheme, &game.claim(), &[&proof[..], &[0]].concat()).is_err());
     }
 }

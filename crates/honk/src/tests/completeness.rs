@@ -3,7 +3,7 @@ use tacit_core::bytes::Reader;
 
 use super::*;
 use crate::column;
-use crate::polynomial::multilinear;
+use tacit_algebra::multilinear;
 
 #[test]
 fn every_gate_proves_on_every_kernel() {
@@ -62,8 +62,8 @@ fn the_verifier_computes_the_columns_that_the_prover_lays_out() {
     let point = [3, 5, 7, 11, 13].map(Scalar::from_u64);
     for rows in 1..=26 {
         let columns = crate::prover::computed_columns(rows, &[]);
-        let expected =
-            [0, 1, 2].map(|column| multilinear(Kernels::fastest(), &columns[column], &point));
+        let expected = [0, 1, 2]
+            .map(|column| multilinear::evaluate(Kernels::fastest(), &columns[column], &point));
         assert_eq!(crate::Shape { rows, publics: 0, fixed: 0 }.computed_at(&point), expected);
     }
 }

@@ -7,8 +7,9 @@ use tacit_algebra::scalars::invert_vartime;
 
 use super::*;
 use crate::mask;
-use crate::polynomial::{multilinear, univariate};
 use crate::shape::RANDOM_ROWS;
+use tacit_algebra::multilinear;
+use tacit_algebra::scalars;
 
 fn rank(mut rows: Vec<Vec<Scalar>>) -> usize {
     (0..rows[0].len()).fold(0, |rank, column| {
@@ -39,9 +40,9 @@ fn the_random_rows_hide_a_commitment_and_both_evaluations() {
         let shown = |row: usize| {
             let column = unit(length, row);
             vec![
-                univariate(&column, tau),
-                multilinear(kernels, &column, &point),
-                multilinear(kernels, &column[1..], &point),
+                scalars::horner(&column, tau),
+                multilinear::evaluate(kernels, &column, &point),
+                multilinear::evaluate(kernels, &column[1..], &point),
             ]
         };
         assert_eq!(rank((length - RANDOM_ROWS..length).map(shown).collect()), 3);
@@ -53,13 +54,11 @@ fn the_mask_hides_the_rounds_whatever_its_own_opening_shows() {
     let ([tau, r], point, test_point) = (any(2), any::<3>(9), any::<3>(20));
     let shown = Vec::from_iter((0..mask::length(3)).map(|place| {
         let own = unit(mask::length(3), place);
-        let (cross, rounds) = (
-            mask::cross_terms(&own, &point),
-            (0..3).flat_map(|round| mask::of_round(&own, round).to_vec()),
-        );
+        let cross = mask::cross_terms(&own, &point);
+        let rounds = (0..3).flat_map(|round| mask::of_round(&own, round).to_vec());
         let opened =
             [(&own[..], tau), (&own, r), (&own, invert_vartime(r)), (&cross, tau), (&cross, r)]
-                .map(|(polynomial, x)| univariate(polynomial, x));
+                .map(|(polynomial, x)| scalars::horner(polynomial, x));
         Vec::from_iter(rounds.chain([mask::weighted_sum(&own, &test_point)]).chain(opened))
     }));
     assert_eq!(rank(shown.clone()), shown[0].len());

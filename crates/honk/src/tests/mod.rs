@@ -10,8 +10,8 @@ use tacit_circuit::r1cs::gates::Table;
 use tacit_circuit::r1cs::{Builder, Keep, Modulus};
 use tacit_kernels::Kernels;
 
+use crate::conduct::{Cheats, Conduct};
 use crate::polynomial::Values;
-use crate::prover::Cheats;
 use crate::{Circuit, Claim, Scalar, Scheme, Trace, ipa, kzg};
 
 const SCHEMES: [Scheme; 2] = [Scheme::Kzg, Scheme::Ipa];
@@ -76,12 +76,20 @@ impl Game {
         cheats: Option<&Cheats<'_>>,
     ) -> tacit_core::Result<Vec<u8>> {
         match scheme {
-            Scheme::Kzg => {
-                self.key.prove_with(self.kernels, &self.circuit, claim, &self.witness, cheats)
-            }
-            Scheme::Ipa => {
-                ipa::prove_with(self.kernels, &self.circuit, claim, &self.witness, cheats)
-            }
+            Scheme::Kzg => self.key.prove_with(
+                self.kernels,
+                &self.circuit,
+                claim,
+                &self.witness,
+                Conduct { cheats, ..Conduct::default() },
+            ),
+            Scheme::Ipa => ipa::prove_with(
+                self.kernels,
+                &self.circuit,
+                claim,
+                &self.witness,
+                Conduct { cheats, ..Conduct::default() },
+            ),
         }
     }
 

@@ -94,8 +94,8 @@ mod vector {
     #[inline(always)]
     fn transpose_words<S: Simd>(s: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
         let ([ab_low, ab_high], [cd_low, cd_high]) = (s.zip_32(a, b), s.zip_32(c, d));
-        let ([first, second], [third, fourth]) =
-            (s.zip_64(ab_low, cd_low), s.zip_64(ab_high, cd_high));
+        let [first, second] = s.zip_64(ab_low, cd_low);
+        let [third, fourth] = s.zip_64(ab_high, cd_high);
         [first, second, third, fourth]
     }
 

@@ -33,8 +33,8 @@ impl<F: KernelField + PrimeField> ConstantTime<F> {
     /// The integer below the modulus.
     #[inline]
     pub fn to_integer(self) -> F::BigInt {
-        let (raw, mut integer) =
-            (Self::from_limbs(self.0.to_raw(), &[1]).0.to_raw(), F::BigInt::default());
+        let raw = Self::from_limbs(self.0.to_raw(), &[1]).0.to_raw();
+        let mut integer = F::BigInt::default();
         bytemuck::cast_slice_mut(integer.as_mut()).copy_from_slice(bytemuck::bytes_of(&raw));
         integer
     }

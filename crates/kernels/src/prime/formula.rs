@@ -113,6 +113,7 @@ impl<F: KernelField + PrimeField> Formula<F> {
     }
 
     /// Its value for each of the first `rows` rows.
+    #[inline(never)]
     pub fn on_rows(
         &self,
         kernels: Kernels,
@@ -134,6 +135,7 @@ impl<F: KernelField + PrimeField> Formula<F> {
     /// For X from 0 to the degree, the sum over i of weight i times the formula on the line that has
     /// row 2i at X = 0 and row 2i + 1 at X = 1. The formula must be zero wherever the public column
     /// `guard` is, since those rows are skipped.
+    #[inline(never)]
     pub fn on_lines(
         &self,
         kernels: Kernels,
@@ -263,6 +265,7 @@ impl<F: KernelField + PrimeField> Formula<F> {
 
 impl Kernels {
     /// The column whose row i is at `point` on the line through rows 2i and 2i + 1.
+    #[inline(never)]
     pub fn fold_pairs<F: KernelField + PrimeField>(
         self,
         column: &[ConstantTime<F>],

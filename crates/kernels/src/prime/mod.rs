@@ -2,6 +2,9 @@
 //!
 //! **Those on curves take variable time**, unless their name says otherwise: their branches and
 //! addresses depend on scalars and points. Transforms, Poseidon2 and [`ConstantTime`] have none that depend on the data.
+//!
+//! The large ones are never inlined. The compiler then makes one copy for each field, in the first crate that
+//! names it, and later crates call that.
 
 /// Evaluates `$work` with `$lanes` bound to the [`field::Lanes`] of `$field` that `$kernels` names.
 macro_rules! with_named_lanes {
@@ -23,7 +26,7 @@ macro_rules! with_named_lanes {
     };
 }
 
-/// The same, for work that any packing can do.
+/// Evaluates `$work` on lanes, where any packing will do.
 #[cfg(not(target_feature = "simd128"))]
 macro_rules! with_lanes {
     ($($arguments:tt)*) => { with_named_lanes!($($arguments)*) };

@@ -41,6 +41,7 @@ struct Twiddles<F: KernelField> {
 
 impl<F: KernelField + PrimeField> Domain<F> {
     /// The domain of `size` points, if the field has a root of twice that order.
+    #[inline(never)]
     pub fn new(kernels: Kernels, size: usize) -> Option<Self> {
         let half_step = F::get_root_of_unity(2 * size as u64).filter(|_| size.is_power_of_two())?;
         let kernels = if size < LEAF { Kernels::PORTABLE } else { kernels };
@@ -70,6 +71,7 @@ impl<F: KernelField + PrimeField> Domain<F> {
     }
 
     /// Replaces a polynomial's coefficients by its values, in bit-reversed order.
+    #[inline(never)]
     pub fn evaluate(&self, values: &mut [F]) {
         assert_eq!(values.len(), self.size);
         with_named_lanes!(self.kernels, F, |lanes| {
@@ -107,6 +109,7 @@ impl<F: KernelField + PrimeField> Domain<F> {
 
     /// Given three polynomials' values on the domain, zero where a slice ends early, the values of
     /// a·b − c halfway between its points, as integers.
+    #[inline(never)]
     pub fn product_difference_on_odd_coset(&self, [a, b, c]: [&[F]; 3]) -> SecretBuffer<F::BigInt> {
         with_named_lanes!(self.kernels, F, |lanes| self.product_difference(&lanes, [a, b, c]))
     }
@@ -142,8 +145,8 @@ impl<F: KernelField + PrimeField> Domain<F> {
         // The bits 1 stand for the inverse of the Montgomery radix.
         let mut bits_one = F::Raw::zeroed();
         bytemuck::bytes_of_mut(&mut bits_one)[0] = 1;
-        let (bits_one, mut integers) =
-            (P::splat(lanes.isa, &bits_one), SecretBuffer::filled(self.size, F::BigInt::default()));
+        let bits_one = P::splat(lanes.isa, &bits_one);
+        let mut integers = SecretBuffer::filled(self.size, F::BigInt::default());
         for_each_vector(
             lanes,
             &result,
@@ -252,8 +255,9 @@ impl<'a, P: Packed> Pass<'a, P> {
 
     #[inline(always)]
     fn radix_4<const IS_DOWN: bool>(&self, [a, b, c, d]: [&mut [P]; 4], block: usize) {
-        let (outer, left, right) =
-            (self.twiddle(block), self.twiddle(2 * block), self.twiddle(2 * block + 1));
+        let outer = self.twiddle(block);
+        let left = self.twiddle(2 * block);
+        let right = self.twiddle(2 * block + 1);
         for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
             for is_outer in [IS_DOWN, !IS_DOWN] {
                 if is_outer {
@@ -374,8 +378,8 @@ impl<'a, P: Packed> Walk<'a, P> {
         }
         let radix = if elements == 2 * LEAF { 2 } else { 4 };
         self.down.split::<true>(data, block, radix);
-        let (size, visit) =
-            (data.len() / radix, |(part, data)| self.visit(data, radix * block + part));
+        let size = data.len() / radix;
+        let visit = |(part, data)| self.visit(data, radix * block + part);
         if elements > TASK {
             tasks::each(data.chunks_mut(size).enumerate(), visit);
         } else {

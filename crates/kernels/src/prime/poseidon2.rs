@@ -25,6 +25,7 @@ impl<F: KernelField, const WIDTH: usize> WidePoseidon2<F, WIDTH> {
     }
 
     /// Permutes each state.
+    #[inline(never)]
     pub fn permute(&self, states: &mut [[F; WIDTH]]) {
         with_lanes!(self.kernels, F, |lanes| self.permute_all(&lanes, states));
     }
@@ -95,8 +96,8 @@ fn mix<P: Packed, const WIDTH: usize>(lanes: &Lanes<P>, state: &mut [P; WIDTH]) 
                 let (ab, cd) = (a.add(b), c.add(d));
                 let (bbcd, abdd) = (b.add(b).add(cd), d.add(d).add(ab));
                 let (twice_ab, twice_cd) = (ab.add(ab), cd.add(cd));
-                let (second, fourth) =
-                    (twice_ab.add(twice_ab).add(bbcd), twice_cd.add(twice_cd).add(abdd));
+                let second = twice_ab.add(twice_ab).add(bbcd);
+                let fourth = twice_cd.add(twice_cd).add(abdd);
                 *group = [second.add(abdd), second, fourth.add(bbcd), fourth];
             }
             for place in 0..if WIDTH > 4 { 4 } else { 0 } {

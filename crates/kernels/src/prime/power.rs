@@ -10,6 +10,7 @@ const ELEMENTS_PER_TASK: usize = 256;
 
 impl Kernels {
     /// Raises each element to `exponent`, whose limbs are public and come lowest first.
+    #[inline(never)]
     pub fn power_each<F: KernelField>(self, elements: &mut [F], exponent: &[u64]) {
         tasks::each(elements.chunks_mut(ELEMENTS_PER_TASK), |elements| {
             with_lanes!(self, F, |lanes| raise(&lanes, elements, exponent));
@@ -26,8 +27,8 @@ fn raise<P: Packed>(lanes: &Lanes<P>, elements: &mut [P::Scalar], exponent: &[u6
         lanes.enter(
             #[inline(always)]
             || {
-                let (mut tables, mut powers) =
-                    ([[lanes.one; 1 << WIDTH]; TOGETHER], [lanes.one; TOGETHER]);
+                let mut tables = [[lanes.one; 1 << WIDTH]; TOGETHER];
+                let mut powers = [lanes.one; TOGETHER];
                 for (table, elements) in tables.iter_mut().zip(elements.chunks(P::LANES)) {
                     let base = lanes.load(elements);
                     for entry in 1..1 << WIDTH {

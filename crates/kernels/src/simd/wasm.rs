@@ -46,8 +46,9 @@ fn invert(state: v128) -> [v128; 2] {
     let [k, i] = nibbles(i8x16_shuffle::<0, 5, 10, 15, 4, 9, 14, 3, 8, 13, 2, 7, 12, 1, 6, 11>(
         state, state,
     ));
-    let (j, shared, inverse) =
-        (v128_xor(i, k), i8x16_swizzle(cast(tower::SCALED_INVERSE), k), cast(tower::INVERSE));
+    let j = v128_xor(i, k);
+    let shared = i8x16_swizzle(cast(tower::SCALED_INVERSE), k);
+    let inverse = cast(tower::INVERSE);
     let half = |own, other| {
         v128_xor(i8x16_swizzle(inverse, v128_xor(i8x16_swizzle(inverse, own), shared)), other)
     };

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use tacit::{Options, Proof, ProvingKey, evm};
+use tacit::{Options, Proof, Prover, ProvingKey, Verifier, evm};
 
 use super::commands::Commands;
-use super::{Case, Figures, Samples, SecretFile, Subject, failed, measured, message, once};
+use super::{Figures, Sampler, Samples, SecretFile, Subject, failed, measured, message, once};
 use crate::timed;
 
 fn figures(mut figures: Figures, load_ms: f64, verify_ms: f64, proof: &Proof) -> Figures {
@@ -17,13 +17,14 @@ fn figures(mut figures: Figures, load_ms: f64, verify_ms: f64, proof: &Proof) ->
     figures
 }
 
-pub fn prove(case: &Case, subject: &Subject, options: &Options) -> tacit::Result<Samples> {
+pub fn prove(case: &Sampler, subject: &Subject, options: &Options) -> tacit::Result<Samples> {
     case.sample(|| {
         let (loaded, load_ms) = timed(|| subject.load());
         let (statement, secret) = loaded?;
         let ((proof, public), proving) =
-            measured("prove_ms", || tacit::prove(&statement, &secret, options))?;
-        let (verdict, verify_ms) = timed(|| tacit::verify(&statement, &public, &proof, options));
+            measured("prove_ms", || Prover::new(&statement, options)?.prove(&secret))?;
+        let (verdict, verify_ms) =
+            timed(|| Verifier::new(&statement, options)?.verify(&public, &proof));
         verdict.map(|()| figures(proving, load_ms, verify_ms, &proof))
     })
 }
@@ -41,20 +42,23 @@ pub fn set_up(subject: &Subject, options: &Options, path: &Path) -> tacit::Resul
     Ok(once(figures))
 }
 
-pub fn prove_with_key(case: &Case, subject: &Subject, path: &Path) -> tacit::Result<Samples> {
+pub fn prove_with_key(case: &Sampler, subject: &Subject, path: &Path) -> tacit::Result<Samples> {
     let kept = std::cell::OnceCell::new();
-    let ((statement, secret), options) = (subject.load()?, Options::new());
+    let (statement, secret) = subject.load()?;
+    let options = Options::new();
     case.sample(|| {
         let (key, load_ms) = timed(|| ProvingKey::map(path, &options));
         let key = key?;
+        let prover = Prover::with_key(&key, &options)?;
         // A stored key does not hold the function of a circuit in Rust.
         let ((proof, public), mut proving) = measured("prove_ms", || match subject {
-            Subject::Squares(_) => key.prove(&statement.witness(&secret)?.0, &options),
-            _ => key.prove(&secret, &options),
+            Subject::Squares(_) => prover.prove(&statement.witness(&secret)?.0),
+            _ => prover.prove(&secret),
         })?;
         // As a server would, and as the peers do, it keeps one verifying key.
         let verifying_key = kept.get_or_init(|| key.verifying_key());
-        let (verdict, verify_ms) = timed(|| verifying_key.verify(&public, &proof, &options));
+        let verifier = Verifier::with_key(verifying_key, &options)?;
+        let (verdict, verify_ms) = timed(|| verifier.verify(&public, &proof));
         // Not every key has a contract.
         proving.extend(
             evm::verify(verifying_key, &[(&public, &proof)], &options)
@@ -64,7 +68,7 @@ pub fn prove_with_key(case: &Case, subject: &Subject, path: &Path) -> tacit::Res
     })
 }
 
-pub fn commands(case: &Case, statement: &Path, secret: &SecretFile) -> tacit::Result<Samples> {
+pub fn commands(case: &Sampler, statement: &Path, secret: &SecretFile) -> tacit::Result<Samples> {
     let commands = Commands::new(case.threads, false)?;
     let whole = |path: &Path| {
         std::path::absolute(path)

@@ -38,9 +38,10 @@ impl Commands {
         Ok(self.run(line, &[])?.1)
     }
 
-    /// The same with `paths` after the words, and with what it printed.
+    /// Runs `line` with `paths` after its words, and gives what it printed and its time.
     pub fn run(&self, line: &str, paths: &[&Path]) -> tacit::Result<(Vec<u8>, f64)> {
-        let (mut command, fresh) = (Command::new(&self.program), temporary()?);
+        let mut command = Command::new(&self.program);
+        let fresh = temporary()?;
         command.current_dir(&self.folder).args(line.split(' ')).args(paths);
         command.env("TACIT_CACHE", if self.is_cold { fresh.path() } else { self.folder.path() });
         command.env("RAYON_NUM_THREADS", self.threads.to_string());

@@ -4,7 +4,7 @@ use tacit::range::{self, Interval, Opening, Options};
 use tacit::shuffle::{self, Ciphertexts, SecretKey};
 
 use super::commands::Commands;
-use crate::cases::{Case, Samples};
+use crate::cases::{Sampler, Samples};
 use crate::timed;
 
 /// Values whose digits vary, since a prover's time depends on that.
@@ -19,8 +19,14 @@ fn values(bits: u32, count: usize) -> Vec<String> {
 }
 
 /// Proving includes the commitments, and verifying includes decoding them.
-pub(crate) fn range(case: &Case, system: &str, bits: u32, count: usize) -> tacit::Result<Samples> {
-    let (interval, options) = (Interval::bits(bits)?, Options::new().system(system.parse()?));
+pub(crate) fn range(
+    case: &Sampler,
+    system: &str,
+    bits: u32,
+    count: usize,
+) -> tacit::Result<Samples> {
+    let interval = Interval::bits(bits)?;
+    let options = Options::new().system(system.parse()?);
     let openings = values(bits, count)
         .iter()
         .map(|value| Opening::new(value.parse::<range::Integer>()?))
@@ -41,9 +47,13 @@ pub(crate) fn range(case: &Case, system: &str, bits: u32, count: usize) -> tacit
 }
 
 /// The whole commands for 64-bit values. Each gets a cache of its own if it is to be cold.
-pub(crate) fn range_commands(case: &Case, count: usize, is_cold: bool) -> tacit::Result<Samples> {
-    let (commands, shared) =
-        (Commands::new(case.threads, is_cold)?, "--bits 64 --proof proof --public public");
+pub(crate) fn range_commands(
+    case: &Sampler,
+    count: usize,
+    is_cold: bool,
+) -> tacit::Result<Samples> {
+    let commands = Commands::new(case.threads, is_cold)?;
+    let shared = "--bits 64 --proof proof --public public";
     commands.write("secret", serde_json::json!(values(64, count)).to_string().as_bytes())?;
     case.sample(|| {
         Ok(vec![
@@ -59,7 +69,7 @@ pub(crate) fn range_commands(case: &Case, count: usize, is_cold: bool) -> tacit:
 }
 
 /// Proving includes the mix itself. Loading is decoding both lists.
-pub(crate) fn shuffle(case: &Case, count: usize) -> tacit::Result<Samples> {
+pub(crate) fn shuffle(case: &Sampler, count: usize) -> tacit::Result<Samples> {
     let key = SecretKey::generate()?.public_key();
     let input = key.encrypt(&Vec::from_iter((0..count).map(|index| format!("ballot {index}"))))?;
     case.sample(|| {
@@ -67,7 +77,8 @@ pub(crate) fn shuffle(case: &Case, count: usize) -> tacit::Result<Samples> {
         let (output, proof) = mixed?;
         let ([input, output], load_ms) =
             timed(|| [&input, &output].map(|list| Ciphertexts::from_bytes(list.as_bytes())));
-        let (input, output) = (input?, output?);
+        let input = input?;
+        let output = output?;
         let (verdict, verify_ms) =
             timed(|| key.verify(&input, &output, &proof, &shuffle::Options::new()));
         verdict.map(|()| {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tacit_core::Error;
 use tacit_kernels::{Curve, Domain, FixedBase, Kernels, from_affine};
 
-use crate::cases::{Case, Samples};
+use crate::cases::{Sampler, Samples};
 use crate::timed;
 
 /// A kernel over BN254. Each takes its input as files or arkworks hold it, so its time includes
@@ -22,7 +22,7 @@ pub enum Kernel {
 }
 
 impl Kernel {
-    pub(crate) fn run(self, case: &Case, size: usize) -> tacit::Result<Samples> {
+    pub(super) fn run(self, case: &Sampler, size: usize) -> tacit::Result<Samples> {
         let kernels = Kernels::from_environment().map_err(Error::input)?;
         match self {
             Self::MsmG1 => msm::<g1::Config>(kernels, case, size),
@@ -41,11 +41,12 @@ fn scalars(seed: u64, count: usize) -> Vec<Fr> {
 
 fn msm<C: Curve<ScalarField = Fr>>(
     kernels: Kernels,
-    case: &Case,
+    case: &Sampler,
     size: usize,
 ) -> tacit::Result<Samples> {
-    let (logarithms, scalars, generator) =
-        (scalars(3, size), scalars(5, size), Projective::<C>::generator());
+    let logarithms = scalars(3, size);
+    let scalars = scalars(5, size);
+    let generator = Projective::<C>::generator();
     let mut points = vec![from_affine(&Affine::<C>::identity()); size];
     FixedBase::new(kernels, generator, size).mul_vartime(&mut points, &logarithms);
     let expected = generator * logarithms.iter().zip(&scalars).map(|(a, b)| a * b).sum::<Fr>();
@@ -60,7 +61,7 @@ fn msm<C: Curve<ScalarField = Fr>>(
     })
 }
 
-fn ntt(kernels: Kernels, case: &Case, size: usize) -> tacit::Result<Samples> {
+fn ntt(kernels: Kernels, case: &Sampler, size: usize) -> tacit::Result<Samples> {
     let mut values = scalars(3, size);
     case.sample(|| {
         let (domain, load_ms) = timed(|| Domain::new(kernels, size));

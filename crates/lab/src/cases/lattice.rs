@@ -3,7 +3,7 @@
 use tacit::lattice::{Options, Parameters, SecretKey};
 
 use super::commands::Commands;
-use crate::cases::{Case, Samples, message};
+use crate::cases::{Sampler, Samples, message};
 use crate::phases::Phases;
 use crate::timed;
 
@@ -11,20 +11,20 @@ const MESSAGE_BYTES: usize = 128;
 
 /// Proving includes the encryption.
 pub(crate) fn prove(
-    case: &Case,
+    case: &Sampler,
     curve: &str,
     protocol: &str,
     count: usize,
 ) -> tacit::Result<Samples> {
-    let (key, phases) =
-        (SecretKey::generate(Parameters::insecure(1024, 8191, 4)?)?.public_key(), Phases::follow());
-    let (options, messages) = (
-        Options::new().insecure_parameters().curve(curve.parse()?).protocol(protocol.parse()?),
-        vec![message(MESSAGE_BYTES); count],
-    );
+    let key = SecretKey::generate(Parameters::insecure(1024, 8191, 4)?)?.public_key();
+    let phases = Phases::follow();
+    let options =
+        Options::new().insecure_parameters().curve(curve.parse()?).protocol(protocol.parse()?);
+    let messages = vec![message(MESSAGE_BYTES); count];
     case.sample(|| {
         let (encrypted, prove_ms) = timed(|| key.encrypt(&messages, &options));
-        let ((ciphertexts, proof), proving) = (encrypted?, phases.figures("prove"));
+        let (ciphertexts, proof) = encrypted?;
+        let proving = phases.figures("prove");
         let (verdict, verify_ms) = timed(|| key.verify(&ciphertexts, &proof, &options));
         let sent = proof.len() + count * ciphertexts[0].to_bytes().len();
         let totals = [
@@ -46,7 +46,7 @@ pub(crate) fn prove(
 
 /// The whole commands.
 pub(crate) fn commands(
-    case: &Case,
+    case: &Sampler,
     curve: &str,
     protocol: &str,
     is_cold: bool,

@@ -7,31 +7,23 @@ mod kernels;
 mod lattice;
 mod native;
 mod ring;
+mod sampling;
 mod subject;
 mod wrap;
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
 pub use kernels::Kernel;
 pub use ring::Step as RingStep;
 use serde::{Deserialize, Serialize};
 pub use subject::Subject;
 use tacit::Options;
-use tacit_core::Error;
 pub use wrap::Party;
 
-use crate::{timed, usage};
-
-/// Processors take this long to reach their speed, and allocators to settle.
-const WARM_UP: Duration = Duration::from_millis(50);
-
-/// Each figure's value in each run.
-pub type Samples = BTreeMap<String, Vec<f64>>;
-
-/// Those of one run.
-type Figures = Vec<(&'static str, f64)>;
+use crate::usage;
+pub(crate) use sampling::message;
+use sampling::{Figures, Sampler, failed, measured, once};
+pub use sampling::{Samples, SecretFile};
 
 /// What to time.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -140,99 +132,44 @@ pub enum Work {
     Kernel(Kernel, usize),
 }
 
-/// Where a whole command finds its secret.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum SecretFile {
-    /// A message of this length, written for the case.
-    Message(usize),
-    /// A file that exists.
-    Given(PathBuf),
-}
-
 impl Case {
     /// Does the work in this process. Every proof timed is verified.
     pub fn run(&self) -> tacit::Result<Samples> {
+        let case = &Sampler { threads: self.threads, runs: self.runs, patience: self.patience };
         let mut samples = tacit::with_threads(self.threads, || match &self.work {
             Work::Prove { subject, system, profile } => {
                 let profile = profile.as_deref().map(str::parse).transpose()?;
                 circuits::prove(
-                    self,
+                    case,
                     subject,
                     &profile
                         .into_iter()
                         .fold(Options::new().system(system.parse()?), Options::profile),
                 )
             }
-            Work::Commands { statement, secret } => circuits::commands(self, statement, secret),
+            Work::Commands { statement, secret } => circuits::commands(case, statement, secret),
             Work::Setup { subject, system, key } => {
                 circuits::set_up(subject, &Options::new().system(system.parse()?), key)
             }
-            Work::ProveWithKey { subject, key } => circuits::prove_with_key(self, subject, key),
-            Work::Native(family, leaves) => native::run(self, family, *leaves),
-            Work::Wrap(party, subject, folder) => party.run(self, subject, folder),
+            Work::ProveWithKey { subject, key } => circuits::prove_with_key(case, subject, key),
+            Work::Native(family, leaves) => native::run(case, family, *leaves),
+            Work::Wrap(party, subject, folder) => party.run(case, subject, folder),
             Work::ForeignContract(folder) => wrap::foreign_contract(folder),
-            Work::Range { system, bits, count } => dlog::range(self, system, *bits, *count),
-            &Work::RangeCommands { count, is_cold } => dlog::range_commands(self, count, is_cold),
-            &Work::Shuffle(count) => dlog::shuffle(self, count),
+            Work::Range { system, bits, count } => dlog::range(case, system, *bits, *count),
+            &Work::RangeCommands { count, is_cold } => dlog::range_commands(case, count, is_cold),
+            &Work::Shuffle(count) => dlog::shuffle(case, count),
             Work::Lattice { curve, protocol, count } => {
-                lattice::prove(self, curve, protocol, *count)
+                lattice::prove(case, curve, protocol, *count)
             }
             Work::LatticeCommands { curve, protocol, is_cold } => {
-                lattice::commands(self, curve, protocol, *is_cold)
+                lattice::commands(case, curve, protocol, *is_cold)
             }
-            Work::Ring { step, system, curve, path } => step.run(self, system, curve, path),
-            &Work::Kernel(kernel, size) => kernel.run(self, size),
+            Work::Ring { step, system, curve, path } => step.run(case, system, curve, path),
+            &Work::Kernel(kernel, size) => kernel.run(case, size),
         })??;
         if let Some(peak) = usage::peak_rss_bytes() {
             samples.entry("peak_rss_bytes".to_owned()).or_insert(vec![peak as f64]);
         }
         Ok(samples)
     }
-
-    pub(crate) fn sample<Name: Into<String>>(
-        &self,
-        mut once: impl FnMut() -> tacit::Result<Vec<(Name, f64)>>,
-    ) -> tacit::Result<Samples> {
-        let (start, patience) = (Instant::now(), Duration::from_secs_f64(self.patience));
-        let mut runs = vec![once()?];
-        if start.elapsed() < patience {
-            while start.elapsed() < WARM_UP {
-                once()?;
-            }
-            runs.clear();
-        }
-        let timing = if runs.is_empty() { Instant::now() } else { start };
-        while runs.is_empty() || runs.len() < self.runs && timing.elapsed() < patience {
-            runs.push(once()?);
-        }
-        let mut samples = Samples::new();
-        runs.into_iter()
-            .flatten()
-            .for_each(|(name, value)| samples.entry(name.into()).or_default().push(value));
-        Ok(samples)
-    }
-}
-
-/// The result of `work`, with its time as the figure called `name`, and its time on all cores.
-fn measured<T>(
-    name: &'static str,
-    work: impl FnOnce() -> tacit::Result<T>,
-) -> tacit::Result<(T, Figures)> {
-    let before = usage::cpu_ms();
-    let (result, milliseconds) = timed(work);
-    let cpu = usage::cpu_ms().zip(before).map(|(after, before)| ("cpu_ms", after - before));
-    Ok((result?, [(name, milliseconds)].into_iter().chain(cpu).collect()))
-}
-
-fn once(figures: Figures) -> Samples {
-    figures.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect()
-}
-
-/// Bytes with about as many ones as zeros, which is all that a prover's time depends on.
-pub(crate) fn message(length: usize) -> Vec<u8> {
-    (0..length).map(|index| (index * 101 + 7) as u8).collect()
-}
-
-pub(crate) fn failed(path: &Path, cause: &std::io::Error) -> Error {
-    Error::input(cause).in_file(path.display())
 }

@@ -7,12 +7,12 @@ use sha2::Digest;
 use tacit::r1cs::{Element, ElementHash};
 use tacit_core::Error;
 
-use super::{Case, Samples};
+use super::{Sampler, Samples};
 use crate::timed;
 
 const HASHES_PER_RUN: usize = 1000;
 
-pub fn run(case: &Case, family: &str, leaves: usize) -> tacit::Result<Samples> {
+pub fn run(case: &Sampler, family: &str, leaves: usize) -> tacit::Result<Samples> {
     let of_elements = |hash: ElementHash| {
         measure(case, leaves, Element::from, |pair| hash.digest(pair).unwrap_or_default())
     };
@@ -26,7 +26,7 @@ pub fn run(case: &Case, family: &str, leaves: usize) -> tacit::Result<Samples> {
     }
 }
 
-fn of_bytes<D: Digest>(case: &Case, leaves: usize) -> tacit::Result<Samples> {
+fn of_bytes<D: Digest>(case: &Sampler, leaves: usize) -> tacit::Result<Samples> {
     measure(
         case,
         leaves,
@@ -36,7 +36,7 @@ fn of_bytes<D: Digest>(case: &Case, leaves: usize) -> tacit::Result<Samples> {
 }
 
 fn measure<T: Copy + Send + Sync>(
-    case: &Case,
+    case: &Sampler,
     leaves: usize,
     leaf: impl Fn(u64) -> T,
     hash: impl Fn(&[T]) -> T + Sync,

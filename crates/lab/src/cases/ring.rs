@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tacit::ring::{Curve, Options, Ring, SecretKey, Slot, Validators};
 
-use crate::cases::{Case, Samples, failed, message};
+use crate::cases::{Sampler, Samples, failed, message};
 use crate::phases::Phases;
 use crate::timed;
 
@@ -43,15 +43,16 @@ fn key_list(curve: Curve, count: usize) -> tacit::Result<String> {
 }
 
 impl Step {
-    pub(crate) fn run(
+    pub(super) fn run(
         self,
-        case: &Case,
+        case: &Sampler,
         system: &str,
         curve: &str,
         path: &Path,
     ) -> tacit::Result<Samples> {
-        let (options, curve, phases) =
-            (Options::new().system(system.parse()?), curve.parse()?, Phases::follow());
+        let options = Options::new().system(system.parse()?);
+        let curve = curve.parse()?;
+        let phases = Phases::follow();
         let load = || Ring::open(path).inspect(Ring::prepare);
         match self {
             Self::Build(count) => {
@@ -84,7 +85,9 @@ impl Step {
                 ring.map(|_| [("load_ms".to_owned(), vec![load_ms])].into())
             }
             Self::Sign | Self::Batch => {
-                let (ring, key, list) = (load()?, signer()?, message(LIST_BYTES));
+                let ring = load()?;
+                let key = signer()?;
+                let list = message(LIST_BYTES);
                 let slot = won_slot(&ring, path)?;
                 let sign = || ring.member(&key)?.ticket(&slot)?.sign(&list);
                 let count = if matches!(self, Self::Batch) { COMMITTEE } else { 0 };
@@ -120,9 +123,9 @@ impl Step {
 
 /// Finding one takes seconds in a large ring, so it is kept beside the ring for the next cases.
 fn won_slot(ring: &Ring, path: &Path) -> tacit::Result<Slot> {
-    let (member, path, slot) = (ring.member(&signer()?)?, path.with_extension("slot"), |number| {
-        Slot::new(number, [0; 32])
-    });
+    let member = ring.member(&signer()?)?;
+    let path = path.with_extension("slot");
+    let slot = |number| Slot::new(number, [0; 32]);
     let first = std::fs::read_to_string(&path).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
     let number = (first..).find(|&number| member.wins(&slot(number))).expect("the slots never end");
     std::fs::write(&path, number.to_string()).map_err(|cause| failed(&path, &cause))?;

@@ -1,11 +1,11 @@
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
-use tacit::{Secret, Statement};
+use tacit::{Options, Secret, Statement};
 
-use super::{failed, message};
+use super::message;
 
 /// A statement with a secret for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,17 +43,14 @@ impl Subject {
                 });
                 (statement?, Secret::elements(&[3.into()]))
             }
-            Self::Bristol(path, inputs) => {
-                (from_file(path, &[])?, Secret::inputs(vec![[1]; *inputs]))
-            }
+            Self::Bristol(path, inputs) => (open(path, &[])?, Secret::inputs(vec![[1]; *inputs])),
             Self::Given(name, public_inputs) => {
                 static SECRET: OnceLock<Vec<u8>> = OnceLock::new();
                 let secret = SECRET.get_or_init(|| {
                     let mut bytes = Vec::new();
                     std::io::stdin().read_to_end(&mut bytes).map(|_| bytes).unwrap_or_default()
                 });
-                let statement = Statement::built_in(&name.to_string_lossy())
-                    .or_else(|_| from_file(name, public_inputs))?;
+                let statement = open(name, public_inputs)?;
                 let secret = Secret::read(&statement, secret)?;
                 (statement, secret)
             }
@@ -61,12 +58,6 @@ impl Subject {
     }
 }
 
-fn from_file(path: &PathBuf, public_inputs: &[usize]) -> tacit::Result<Statement> {
-    let bytes = std::fs::read(path).map_err(|cause| failed(path, &cause))?;
-    let statement = if bytes.starts_with(b"r1cs") {
-        Statement::from_r1cs(&bytes)
-    } else {
-        Statement::from_bristol(&bytes, public_inputs)
-    };
-    statement.map_err(|error| error.in_file(path.display()))
+fn open(name: &Path, public_inputs: &[usize]) -> tacit::Result<Statement> {
+    Ok(tacit::Subject::open(name, public_inputs, &Options::new())?.statement().clone())
 }

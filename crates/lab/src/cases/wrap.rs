@@ -3,12 +3,14 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use tacit::{Options, Proof, ProvingKey, Public, System, VerifyingKey, evm};
+use tacit::{
+    Claim, Options, Proof, Prover, ProvingKey, Public, System, Verifier, VerifyingKey, evm,
+};
 use tacit_core::{Error, hex};
 use tacit_evm::abi::Entry;
 use tacit_evm::machine;
 
-use super::{Case, Figures, Samples, Subject, circuits, failed, measured, once};
+use super::{Figures, Sampler, Samples, Subject, circuits, failed, measured, once};
 use crate::timed;
 
 /// Who does the work.
@@ -25,9 +27,9 @@ pub enum Party {
 }
 
 impl Party {
-    pub(crate) fn run(
+    pub(super) fn run(
         self,
-        case: &Case,
+        case: &Sampler,
         subject: &Subject,
         folder: &Path,
     ) -> tacit::Result<Samples> {
@@ -43,9 +45,9 @@ impl Party {
             Self::Setup => circuits::set_up(subject, &options, &key_file),
             Self::Client => case.sample(|| {
                 let ((proof, public), mut figures) =
-                    measured("prove_ms", || tacit::prove(&statement, &secret, &options))?;
+                    measured("prove_ms", || Prover::new(&statement, &options)?.prove(&secret))?;
                 let (verdict, verify_ms) =
-                    timed(|| tacit::verify(&statement, &public, &proof, &options));
+                    timed(|| Verifier::new(&statement, &options)?.verify(&public, &proof));
                 let (proof, public) = verdict.map(|()| (proof.as_bytes(), public.to_json()))?;
                 write(&proof_file, proof).and(write(&public_file, public.as_bytes()))?;
                 figures.extend([
@@ -57,18 +59,18 @@ impl Party {
             }),
             Self::Relayer => {
                 case.sample(|| {
-                    let (proof, public) = (
-                        Proof::from_bytes(read(&proof_file)?)?,
-                        Public::read(&statement, &read(&public_file)?)?,
-                    );
+                    let proof = Proof::from_bytes(read(&proof_file)?)?;
+                    let public = Public::read(&statement, &read(&public_file)?)?;
                     let (key, load_ms) = timed(|| ProvingKey::map(&key_file, &options));
                     let key = key?;
-                    let (wrapped, mut figures) =
-                        measured("prove_ms", || key.wrap(&public, &proof, &options))?;
-                    let (verifying_key, proof_bytes) =
-                        (key.verifying_key(), wrapped.as_bytes().len() as f64);
-                    let (verdict, verify_ms) =
-                        timed(|| verifying_key.verify(&public, &wrapped, &options));
+                    let (wrapped, mut figures) = measured("prove_ms", || {
+                        Prover::relayer(&key, &options)?.wrap(Claim::new(&public, &proof))
+                    })?;
+                    let verifying_key = key.verifying_key();
+                    let proof_bytes = wrapped.as_bytes().len() as f64;
+                    let (verdict, verify_ms) = timed(|| {
+                        Verifier::with_key(&verifying_key, &options)?.verify(&public, &wrapped)
+                    });
                     figures.extend(verdict.and_then(|()| {
                         on_chain(&verifying_key, &[(&public, &wrapped)], &options)
                     })?);
@@ -114,8 +116,8 @@ fn on_chain(
     claims: &[(&Public, &Proof)],
     options: &Options,
 ) -> tacit::Result<Figures> {
-    let (gas, calldata) =
-        (evm::verify(key, claims, options)?, evm::calldata(key, claims, options)?);
+    let gas = evm::verify(key, claims, options)?;
+    let calldata = evm::calldata(key, claims, options)?;
     Ok(vec![
         ("gas", gas.transaction as f64),
         ("execution_gas", gas.execution as f64),

@@ -1,14 +1,15 @@
 //! What a system would take, from its constraints and from how fast this machine adds points.
 
-use tacit::{Cost, Options, Statement, System};
+use tacit::{Cost, Rates, Statement};
 
+use super::method::Method;
 use crate::cases::{Case, Kernel, Work};
 use crate::report::{Row, Source, Summary};
 
 /// Pricing a longer hash would itself take seconds, so its cost is scaled from this length.
 const SAMPLE_BYTES: usize = 2048;
 const PROBE_POINTS: usize = 1 << 13;
-/// What the probe takes on the machine that the rates below were measured on.
+/// What the probe takes on the machine that the systems' rates were measured on.
 const PROBE_MS: f64 = 6.0;
 
 pub struct Estimate {
@@ -54,18 +55,9 @@ impl Estimator {
     }
 
     /// Fails if the system cannot prove the statement.
-    pub fn price(&self, options: &Options, is_relayer: bool) -> tacit::Result<(Cost, Estimate)> {
-        let cost = self.sample.cost(options)?;
-        // Microseconds of setup and of proving, and bytes, for each constraint.
-        let [setup, prove, bytes] = match cost.system {
-            System::Vole => [0.0, 0.015, 22.0],
-            System::Groth16 => [3.0, 2.0, 950.0],
-            System::Wrap if is_relayer => [6.0, 2.8, 1200.0],
-            System::Wrap => [0.0, 0.035, 20.0],
-            System::Qesa => [0.0, 18.0, 1700.0],
-            System::HonkKzg => [3.5, 7.0, 1800.0],
-            _ => [0.0, 15.0, 2500.0],
-        };
+    pub fn price(&self, method: &Method) -> tacit::Result<(Cost, Estimate)> {
+        let cost = self.sample.cost(&method.options())?;
+        let Rates { setup, prove, bytes, .. } = method.rates;
         let constraints = cost.constraints as f64 * self.scale;
         let [setup_ms, prove_ms] =
             [setup, prove].map(|rate| rate * constraints * self.slowness / 1e3);

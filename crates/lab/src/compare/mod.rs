@@ -1,28 +1,19 @@
 //! One statement under every system that fits it.
 
 mod estimate;
+mod method;
 mod page;
 
 use estimate::{Estimate, Estimator};
-use tacit::{Cost, Options, Profile, Statement, System};
+use method::{Method, Role};
+pub use page::Comparison;
+use page::Line;
+use tacit::Statement;
 
 use crate::cases::{Party, Subject, Work};
 use crate::report::{Row, Source};
-use crate::runner::{Observer, Runner, Settings, setup_of};
-
-/// Every way to prove. Wrapping has two parties, and a line for each.
-const METHODS: [(&str, System, Option<Profile>); 8] = [
-    ("vole fast", System::Vole, Some(Profile::Fast)),
-    ("vole small", System::Vole, Some(Profile::Small)),
-    ("groth16", System::Groth16, None),
-    (CLIENT, System::Wrap, None),
-    (RELAYER, System::Wrap, None),
-    ("qesa", System::Qesa, None),
-    ("honk-kzg", System::HonkKzg, None),
-    ("honk-ipa", System::HonkIpa, None),
-];
-const CLIENT: &str = "wrap client";
-const RELAYER: &str = "wrap relayer";
+use crate::runner::{Observer, Runner, setup_of};
+use crate::settings::Settings;
 
 /// What one system may take for its setup and a proof.
 #[derive(Clone, Copy)]
@@ -39,29 +30,12 @@ pub struct Question<'a> {
     pub name: &'a str,
     /// The statement, with its length.
     pub statement: &'a Statement,
-    /// The same for the cases.
+    /// The statement, as the cases load it.
     pub subject: Subject,
     /// The secret's file, if the subject takes one.
     pub secret: &'a [u8],
     /// The limits.
     pub budget: Budget,
-}
-
-/// The answer.
-pub struct Comparison {
-    name: String,
-    lines: Vec<Line>,
-}
-
-struct Line {
-    name: &'static str,
-    system: System,
-    /// Of the statement, or of a shorter one if it is long.
-    cost: Option<Cost>,
-    /// The figures of the setup and of the proof together.
-    row: Row,
-    /// Why it was not measured.
-    skipped: Option<String>,
 }
 
 impl Question<'_> {
@@ -75,22 +49,22 @@ impl Question<'_> {
     }
 
     pub(crate) fn run(&self, runner: &mut Runner<'_>) -> Comparison {
-        let (estimator, mut lines) =
-            (Estimator::new(self.statement, runner.settings.threads), Vec::<Line>::new());
+        let estimator = Estimator::new(self.statement, runner.settings.threads);
+        let mut lines = Vec::<Line>::new();
         runner.in_folder("wrap", |runner, folder| {
-            for (name, system, profile) in METHODS {
-                let options =
-                    profile.into_iter().fold(Options::new().system(system), Options::profile);
-                let priced = estimator.price(&options, name == RELAYER);
+            for method in Method::all() {
+                let name = &*method.name;
+                let priced = estimator.price(&method);
                 let skipped = match &priced {
                     Err(error) => Some(error.to_string()),
                     Ok((_, estimate)) => self.excess(estimate),
                 };
-                let lacks_client = name == RELAYER && runner.median(CLIENT, "prove_ms").is_none();
+                let lacks_client = method.role == Role::Relayer
+                    && lines.last().is_none_or(|client| client.measured("prove_ms").is_none());
                 let skipped = skipped
                     .or(lacks_client.then(|| "there is no client's proof to wrap".to_owned()));
                 if skipped.is_none() {
-                    self.measure(runner, name, system, profile, folder);
+                    self.measure(runner, &method, folder);
                 }
                 let mut row = Row {
                     name: name.to_owned(),
@@ -110,8 +84,9 @@ impl Question<'_> {
                     estimate.fill(&mut row);
                 }
                 lines.push(Line {
-                    name,
-                    system,
+                    name: method.name,
+                    system: method.system,
+                    role: method.role,
                     cost: priced.ok().map(|(cost, _)| cost),
                     row,
                     skipped,
@@ -123,8 +98,8 @@ impl Question<'_> {
 
     fn excess(&self, estimate: &Estimate) -> Option<String> {
         let (Budget { seconds, megabytes }, figure) = (self.budget, crate::format::figure);
-        let (time, memory) =
-            ((estimate.setup_ms + estimate.prove_ms) / 1e3, estimate.peak_bytes / 1e6);
+        let time = (estimate.setup_ms + estimate.prove_ms) / 1e3;
+        let memory = estimate.peak_bytes / 1e6;
         match (time > seconds, memory > megabytes) {
             (true, _) => Some(format!(
                 "it would take an estimated {} s, and the limit is {seconds}",
@@ -138,28 +113,20 @@ impl Question<'_> {
         }
     }
 
-    fn measure(
-        &self,
-        runner: &mut Runner<'_>,
-        name: &str,
-        system: System,
-        profile: Option<Profile>,
-        folder: &std::path::Path,
-    ) {
+    fn measure(&self, runner: &mut Runner<'_>, method: &Method, folder: &std::path::Path) {
+        let Method { name, system, profile, role, .. } = method;
         let (threads, subject) = (runner.settings.threads, self.subject.clone());
         let party = |party| Work::Wrap(party, self.subject.clone(), folder.to_owned());
-        match system {
-            System::Groth16 | System::HonkKzg => {
-                runner.with_key(name, &system.to_string(), subject)
-            }
-            System::Wrap if name == CLIENT => runner.ours(name, threads, party(Party::Client)),
-            System::Wrap => {
+        match role {
+            Role::WithKey => runner.with_key(name, &system.to_string(), subject),
+            Role::Client => runner.ours(name, threads, party(Party::Client)),
+            Role::Relayer => {
                 runner.ours(&setup_of(name), threads, party(Party::Setup));
                 if runner.median(&setup_of(name), "setup_ms").is_some() {
                     runner.ours(name, threads, party(Party::Relayer));
                 }
             }
-            _ => runner.ours(
+            Role::WithoutKey => runner.ours(
                 name,
                 threads,
                 Work::Prove {

@@ -1,12 +1,12 @@
 //! A comparison as a page, and as JSON.
 
 use serde_json::{Map, Value, json};
-use tacit::System;
+use tacit::{Cost, System};
 
-use super::{CLIENT, Comparison, Line, RELAYER};
+use super::method::Role;
 use crate::format::{bytes, count, rounded, time};
 use crate::page::{Block, Flame, Page, Plot};
-use crate::report::Source;
+use crate::report::{Row, Source};
 
 /// A need's key and words, with the best line for it and the reason.
 type Advice<'a> = (&'static str, &'static str, Option<(&'a Line, String)>);
@@ -26,20 +26,33 @@ const FIGURES: [(&str, &str, Format); 11] = [
     ("gas", "gas", |value| count(value as usize)),
 ];
 
+/// The answer.
+pub struct Comparison {
+    pub(super) name: String,
+    pub(super) lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub name: String,
+    pub system: System,
+    pub role: Role,
+    /// Of the statement, or of a shorter one if it is long.
+    pub cost: Option<Cost>,
+    /// The figures of the setup and of the proof together.
+    pub row: Row,
+    /// Why it was not measured.
+    pub skipped: Option<String>,
+}
+
 impl Line {
     /// A figure that was measured.
-    fn measured(&self, figure: &str) -> Option<f64> {
+    pub fn measured(&self, figure: &str) -> Option<f64> {
         self.row.median(figure).filter(|_| self.skipped.is_none() && self.row.error.is_none())
     }
 
     /// A client's proof is checked with no key.
     fn has_trusted_setup(&self) -> bool {
-        self.name != CLIENT && self.cost.as_ref().is_some_and(|cost| cost.trusted_setup)
-    }
-
-    /// Only `vole` has no group at all.
-    fn resists_quantum(&self) -> bool {
-        self.system == System::Vole
+        self.role != Role::Client && self.cost.as_ref().is_some_and(|cost| cost.trusted_setup)
     }
 
     fn fields(&self) -> Map<String, Value> {
@@ -67,7 +80,7 @@ impl Line {
             ("zero_knowledge", json!(cost.map(|cost| cost.zero_knowledge))),
             ("security_bits", json!(cost.map(|cost| cost.security_bits))),
             ("trusted_setup", json!(cost.map(|_| self.has_trusted_setup()))),
-            ("post_quantum", json!(self.resists_quantum())),
+            ("post_quantum", json!(self.system.is_post_quantum())),
             ("accepted", json!(self.measured("verify_ms").map(|_| true))),
             ("skipped", json!(self.skipped)),
             ("error", json!(self.row.error)),
@@ -110,7 +123,7 @@ impl Comparison {
         let with =
             |line: &Line, name, format: Format| line.measured(name).map_or(String::new(), format);
         let phone = self.least(
-            |line| line.name != RELAYER,
+            |line| line.role != Role::Relayer,
             |line| Some(line.measured("load_ms").unwrap_or(0.0) + line.measured("prove_ms")?),
         );
         let phone = phone.map(|(line, least)| {
@@ -175,7 +188,7 @@ impl Comparison {
             row("zero knowledge", &|line| yes_or_no(line.cost.as_ref()?.zero_knowledge)),
             row("security", &|line| Some(format!("{} bits", line.cost.as_ref()?.security_bits))),
             row("trusted setup", &|line| yes_or_no(line.has_trusted_setup())),
-            row("resists quantum", &|line| yes_or_no(line.resists_quantum())),
+            row("resists quantum", &|line| yes_or_no(line.system.is_post_quantum())),
         ];
         [row("", &|line| Some(line.name.to_owned()))]
             .into_iter()
@@ -243,8 +256,10 @@ impl Comparison {
     }
 
     pub(crate) fn flames(&self) -> impl Iterator<Item = Flame> {
-        let priced =
-            self.lines.iter().filter(|line| ["groth16", RELAYER, "honk-ipa"].contains(&line.name));
+        let priced = self
+            .lines
+            .iter()
+            .filter(|line| ["groth16", "wrap relayer", "honk-ipa"].contains(&&*line.name));
         // A long hash was priced by a shorter one.
         let exact = priced.filter_map(|line| {
             Some((
@@ -278,7 +293,7 @@ impl Comparison {
         let lines = self.lines.iter().flat_map(|line| {
             let source = if line.skipped.is_some() { "estimate" } else { "measured" };
             line.row.figures.iter().map(move |(name, summary)| {
-                [&self.name, line.name, source, name, &summary.median.to_string()]
+                [&self.name, &line.name, source, name, &summary.median.to_string()]
                     .map(String::from)
                     .to_vec()
             })
@@ -296,7 +311,7 @@ impl Comparison {
             let mut fields = lines[0].fields();
             fields.extend(lines.get(1).map(|second| {
                 (
-                    if second.name == RELAYER { "relayer" } else { "small" }.to_owned(),
+                    if second.role == Role::Relayer { "relayer" } else { "small" }.to_owned(),
                     second.fields().into(),
                 )
             }));

@@ -39,8 +39,8 @@ impl Flame {
 /// The scopes, in order, that share their first `depth` names.
 fn frame(name: &str, scopes: &[(Vec<&str>, usize)], depth: usize, outer: usize) -> Markup {
     let size: usize = scopes.iter().map(|(_, size)| size).sum();
-    let (label, hue) =
-        (format!("{name}: {}", count(size)), name.bytes().map(usize::from).sum::<usize>() % 50);
+    let label = format!("{name}: {}", count(size));
+    let hue = name.bytes().map(usize::from).sum::<usize>() % 50;
     let inner = scopes
         .chunk_by(|a, b| a.0.get(depth) == b.0.get(depth))
         .filter_map(|alike| Some((*alike[0].0.get(depth)?, alike)));

@@ -50,8 +50,8 @@ impl Page {
 
     /// For the manual: the blocks as Markdown, and the plots that it links to, by their names in `folder`.
     pub fn markdown(&self, folder: &str) -> (String, Vec<(String, String)>) {
-        let (mut plots, escaped) =
-            (Vec::new(), |text: &str| text.replace('|', "\\|").replace('<', "&lt;"));
+        let mut plots = Vec::new();
+        let escaped = |text: &str| text.replace('|', "\\|").replace('<', "&lt;");
         let line = |cells: &[String]| {
             format!("| {} |\n", Vec::from_iter(cells.iter().map(|cell| escaped(cell))).join(" | "))
         };

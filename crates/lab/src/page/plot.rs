@@ -65,14 +65,10 @@ impl Plot {
 
     /// The picture, unless there are no points.
     pub fn svg(&self) -> Option<String> {
-        let (mut svg, height) = (
-            String::new(),
-            CHART_HEIGHT + LEGEND_LINE as u32 * self.series.len().div_ceil(2) as u32 + 8,
-        );
-        let (root, text) = (
-            SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area(),
-            FONT.into_font().color(&INK),
-        );
+        let mut svg = String::new();
+        let height = CHART_HEIGHT + LEGEND_LINE as u32 * self.series.len().div_ceil(2) as u32 + 8;
+        let root = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+        let text = FONT.into_font().color(&INK);
         let (top, legend) = root.split_vertically(CHART_HEIGHT);
         let mut builder = ChartBuilder::on(&top);
         builder

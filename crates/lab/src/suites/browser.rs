@@ -20,7 +20,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
             ("sha256:55, vole small", Source::Tacit, 1, "vole-small"),
             ("sha256:55, wrap client", Source::Tacit, 1, "wrap"),
             (GROTH16, Source::Tacit, 1, "groth16"),
-            (SNARKJS[0], Source::Peer, crate::usage::default_threads(), "snarkjs"),
+            (SNARKJS[0], Source::Peer, tacit_core::threads::count(), "snarkjs"),
             (SNARKJS[1], Source::Peer, 1, "snarkjs-single"),
         ] {
             runner.outside(name, source, threads, &[&"browser", &case, prefix]);

@@ -23,8 +23,8 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     }
 
     let [small, _, large] = SIZES;
-    let (unit, median) =
-        (runner.median(UNIT, "run_ms"), |count, figure| runner.median(&row(count), figure));
+    let unit = runner.median(UNIT, "run_ms");
+    let median = |count, figure| runner.median(&row(count), figure);
     let growth = |figure| {
         ratio(
             median(large, figure),

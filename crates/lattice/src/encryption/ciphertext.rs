@@ -33,8 +33,8 @@ impl Ciphertext {
     /// Reads a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = file::open(bytes, Kind::LatticeCiphertext)?;
-        let (parameters, fingerprint) =
-            (Parameters::read(&mut reader)?, reader.value("the key's fingerprint")?);
+        let parameters = Parameters::read(&mut reader)?;
+        let fingerprint = reader.value("the key's fingerprint")?;
         let error = reader.error("the padding flag is neither 0 nor 1");
         let is_full = *[false, true]
             .get(usize::from(reader.value::<u8>("the padding flag")?))
@@ -91,7 +91,8 @@ impl PublicKey {
         kernels: Kernels,
         messages: &[&[u8]],
     ) -> Result<(Vec<Ciphertext>, Zeroizing<Vec<i64>>)> {
-        let (_phase, parameters) = (info_span!("encryption").entered(), self.parameters);
+        let _phase = info_span!("encryption").entered();
+        let parameters = self.parameters;
         self.check_count(messages.len())?;
         let mut padded = Zeroizing::new(vec![0; messages.len() * parameters.capacity()]);
         for (padded, message) in padded.chunks_mut(parameters.capacity()).zip(messages) {
@@ -111,8 +112,8 @@ impl PublicKey {
                 _ => parameters.fill_noise(&mut random, entry),
             },
         );
-        let (t, fingerprint) =
-            (self.matrix().times(kernels, &s, parameters.bound.into()), self.fingerprint());
+        let t = self.matrix().times(kernels, &s, parameters.bound.into());
+        let fingerprint = self.fingerprint();
         let ciphertexts = messages.iter().enumerate().map(|(column, message)| Ciphertext {
             parameters,
             fingerprint,

@@ -72,8 +72,8 @@ impl PublicKey {
 impl SecretKey {
     /// A new key.
     pub fn generate(kernels: Kernels, parameters: Parameters) -> Result<Self> {
-        let (ring, mut random) =
-            (parameters.ring, Hedged::new(&Transcript::new("tacit lattice key 1"), &[])?);
+        let ring = parameters.ring;
+        let mut random = Hedged::new(&Transcript::new("tacit lattice key 1"), &[])?;
         let a_and_one = Matrix::build(ring, [1, 2], |_, column, entry| match column {
             0 => fill_uniform(
                 entry,

@@ -132,7 +132,8 @@ impl Parameters {
     }
 
     pub(super) fn read(reader: &mut Reader<'_>) -> Result<Self> {
-        let (degree, bound) = (reader.count("the degree")?, reader.value("the bound")?);
+        let degree = reader.count("the degree")?;
+        let bound = reader.value("the bound")?;
         Self::new(degree, reader.value("the modulus")?, bound)
     }
 
@@ -149,7 +150,9 @@ impl Parameters {
 
     /// A column of two polynomials with these names.
     pub(super) fn read_pair(&self, reader: &mut Reader<'_>, names: [&str; 2]) -> Result<Matrix> {
-        let (size, degree, start) = (self.coefficient_bytes(), self.ring.degree, reader.offset());
+        let size = self.coefficient_bytes();
+        let degree = self.ring.degree;
+        let start = reader.offset();
         let bytes = reader.items::<u8>(2 * degree * size, "the coefficients")?;
         let centre = |(place, bytes): (usize, &[u8])| {
             let residue = bytes.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte));

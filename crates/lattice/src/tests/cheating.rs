@@ -9,10 +9,10 @@ use tacit_core::transcript::Transcript;
 use tacit_dlog::inner_product::Width;
 
 use super::*;
+use crate::argument::Argument;
+use crate::decomposition::scalar;
 use crate::fast::{Fast, Projections};
 use crate::paper::Paper;
-use crate::proof::Argument;
-use crate::spelling::scalar;
 
 const DEGREE: usize = 8;
 /// The first has one digit below 8, and the second one below 2.
@@ -55,7 +55,7 @@ impl Rules {
         if self.has_identity_padding {
             generators = generators.with_identity_at(argument.length() - 1).into();
         }
-        let rig: Rig<'_, G> = &|label, challenges| {
+        let rig: Rig<'_, G::ScalarField> = &|label, challenges| {
             if label == self.fixed {
                 challenges.fill(Scalar::<G>::ONE);
             }
@@ -157,8 +157,8 @@ impl<'a, 'b, G: Group> Forger<'a, 'b, G> {
         self.send("quotients", &[]);
         let (lookup, last) = (&self.fast.lookup, self.a.len() - 1);
         let reciprocals = lookup.draw_reciprocals(self.prover);
-        let (shift, mut b) =
-            (invert_vartime(reciprocals.of(&[0])[0]), scalars::zeros(self.a.len()));
+        let shift = invert_vartime(reciprocals.of(&[0])[0]);
+        let mut b = scalars::zeros(self.a.len());
         (0..self.fast.secret.length() + self.fast.quotients.length())
             .for_each(|place| b[place] = invert_vartime(shift + self.a[place]));
         cheat(&mut self.a, &mut b, shift);
@@ -187,7 +187,7 @@ fn fast_accepts<G: Group>(rules: Rules, fast: &Fast<'_, G>, s: &Matrix) -> bool 
     })
 }
 
-/// The same for the paper's verifier, once `cheat` has changed s1 and s2.
+/// Whether the paper's verifier accepts, once `cheat` has changed s1 and s2.
 fn paper_accepts<G: Group>(
     rules: Rules,
     statement: &Statement,
@@ -255,8 +255,8 @@ fn values_at_and_past_a_bound<G: Group>() {
 fn a_wrong_coefficient_of_t<G: Group>() {
     let (s, mut statement) = honest(8191);
     statement.t.coefficients[0] += 1;
-    let (fast, modulus_inverse) =
-        (Fast::<G>::new(kernels(), &statement), invert_vartime(scalar::<G::ScalarField>(8191)));
+    let fast = Fast::<G>::new(kernels(), &statement);
+    let modulus_inverse = invert_vartime(scalar::<G::ScalarField>(8191));
     assert!(
         !fast_accepts(Rules::default(), &fast, &s)
             && !paper_accepts::<G>(Rules::default(), &statement, &s, |_, _| ())

@@ -47,7 +47,8 @@ pub fn prepared(curve: KeyCurve) -> Result<&'static Prepared> {
     if let Some(kept) = KEPT[curve as usize].get() {
         return Ok(kept);
     }
-    let (statement, mut builder) = (Statement::new(curve), Builder::new(Keep::Rows));
+    let statement = Statement::new(curve);
+    let mut builder = Builder::new(Keep::Rows);
     info_span!("constraints").in_scope(|| statement.record(&mut builder, &[], &Secret::default()));
     let built = builder.finish()?;
     let circuit = Circuit::new(Trace::new(&built.system, &built.gates)?)?;
@@ -69,7 +70,8 @@ impl Honk {
         tree: Tree,
         key: Option<&mut Reader<'_>>,
     ) -> Result<Self> {
-        let (key, mut key_bytes) = (key.map(kzg::ProvingKey::read).transpose()?, Vec::new());
+        let key = key.map(kzg::ProvingKey::read).transpose()?;
+        let mut key_bytes = Vec::new();
         let shape = match &key {
             Some(key) => {
                 key.verifying.write(&mut key_bytes);
@@ -166,13 +168,13 @@ impl Membership for Honk {
     }
 
     fn prove(&self, witness: &Witness<'_>, slot: &Slot, image: &Image) -> Result<Vec<u8>> {
-        let (Prepared { statement, circuit }, publics) =
-            (prepared(self.curve)?, self.publics(slot, image));
+        let Prepared { statement, circuit } = prepared(self.curve)?;
+        let publics = self.publics(slot, image);
         let mut builder = Builder::new(Keep::Witness(circuit.trace.wires));
         info_span!("witness")
             .in_scope(|| statement.record(&mut builder, &publics, &self.secret(witness)));
-        let (wires, claim) =
-            (builder.finish()?.witness, Claim { publics: &publics, context: &self.digest });
+        let wires = builder.finish()?.witness;
+        let claim = Claim { publics: &publics, context: &self.digest };
         let proof = match &self.key {
             Some(key) => key.prove(self.kernels, circuit, &claim, &wires),
             None => ipa::prove(self.kernels, circuit, &claim, &wires),

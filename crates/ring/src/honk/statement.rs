@@ -80,7 +80,8 @@ impl Statement {
         let mut next = |count: usize| {
             Vec::from_iter((0..count).map(|_| builder.public(publics.next().unwrap_or_default())))
         };
-        let (root, slot) = (next(1).remove(0), next(2));
+        let root = next(1).remove(0);
+        let slot = next(2);
         // The verifier cuts these limbs itself.
         let image =
             [(); 2].map(|()| Emulated::from_checked_limbs(next(bits.div_ceil(LIMB_BITS)), bits));

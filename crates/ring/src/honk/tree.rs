@@ -58,10 +58,8 @@ impl Tree {
     /// Reads the tree of `count` keys.
     pub fn read(count: usize, reader: &mut Reader<'_>) -> Result<Self> {
         let levels = (GROUP_DEPTH..=DEPTH).map(|height| {
-            let (start, nodes) = (
-                reader.clone(),
-                reader.items::<[u8; 32]>(count.div_ceil(1 << height), "the tree")?,
-            );
+            let start = reader.clone();
+            let nodes = reader.items::<[u8; 32]>(count.div_ceil(1 << height), "the tree")?;
             let level = nodes
                 .iter()
                 .map(|node| ark_ff::PrimeField::from_bigint(crate::integer::from_be_bytes(node)));
@@ -85,8 +83,8 @@ impl Tree {
         position: usize,
     ) -> [Fr; DEPTH] {
         let group = leaves.chunks(GROUP * leaf_bytes).nth(position / GROUP).unwrap_or_default();
-        let (permutation, mut nodes) =
-            (poseidon2::NARROW.packed(kernels), lowest_level(group, leaf_bytes).to_vec());
+        let permutation = poseidon2::NARROW.packed(kernels);
+        let mut nodes = lowest_level(group, leaf_bytes).to_vec();
         std::array::from_fn(|height| match height.checked_sub(GROUP_DEPTH) {
             Some(level) => self.0[level].get(position >> height ^ 1).copied().unwrap_or_default(),
             None => {

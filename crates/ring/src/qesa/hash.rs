@@ -6,7 +6,7 @@ use tacit_algebra::group::ScalarField;
 use tacit_algebra::{poseidon2, scalars};
 use tacit_kernels::{ConstantTime, Kernels, WidePoseidon2};
 
-use super::tape::{Form, Recorder};
+use super::program::{Expression, Recorder};
 
 const PARTIAL_ROUNDS: usize = 56;
 
@@ -25,7 +25,9 @@ fn mix<V: Copy + Add<Output = V>>([a, b, c, d]: [V; 4]) -> [V; 4] {
 }
 
 /// Its inverse.
-fn unmix<F: ScalarField>([first, second, third, fourth]: [Form<'_, F>; 4]) -> [Form<'_, F>; 4] {
+fn unmix<F: ScalarField>(
+    [first, second, third, fourth]: [Expression<'_, F>; 4],
+) -> [Expression<'_, F>; 4] {
     let half = scalars::invert_vartime(ConstantTime::<F>::from_u64(2));
     let (abdd, bbcd) = (first - second, third - fourth);
     let (ab, cd) = ((second - bbcd) * (half * half), (fourth - abdd) * (half * half));
@@ -68,8 +70,8 @@ impl<F: ScalarField> Hash<F> {
         &self,
         recorder: &'a Recorder<'a, F>,
         inputs: [ConstantTime<F>; 4],
-    ) -> ([Form<'a, F>; 4], Form<'a, F>) {
-        let power = |a: Form<'a, F>| {
+    ) -> ([Expression<'a, F>; 4], Expression<'a, F>) {
+        let power = |a: Expression<'a, F>| {
             let square = recorder.variable("a2", a.value() * a.value());
             let fourth = recorder.variable("a4", square.value() * square.value());
             recorder.require("a2", a * a - square);

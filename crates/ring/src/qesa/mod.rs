@@ -5,10 +5,11 @@
 
 pub(crate) mod cap;
 mod hash;
+mod host;
 mod multiple;
+pub(crate) mod program;
 mod reduction;
 pub(crate) mod relation;
-pub(crate) mod tape;
 
 use std::sync::{Arc, OnceLock};
 
@@ -19,7 +20,7 @@ use relation::{Gadgets, Instance, Publics, Relation, Secret};
 use sha2::{Digest, Sha256};
 use tacit_algebra::argument::{Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Generators, Side, Sum};
-use tacit_algebra::group::{Bn254, Curve381, Group, Grumpkin, Scalar};
+use tacit_algebra::group::{Group, Scalar};
 use tacit_algebra::{element, scalars};
 use tacit_core::bytes::Reader;
 use tacit_core::random::Hedged;
@@ -27,7 +28,7 @@ use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tacit_dlog::inner_product::Width;
 use tacit_dlog::qesa::{Layout, Mode, System};
-use tacit_kernels::{ConstantTime, Curve, Kernels, tasks};
+use tacit_kernels::{ConstantTime, Kernels, tasks};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
@@ -35,26 +36,10 @@ use crate::groups::{GROUP, Hashed};
 use crate::keys::{Image, Multiplier};
 use crate::membership::{Membership, Part, Slot, Witness, mismatch, unproven};
 use crate::{integer, scan};
+pub use host::Host;
+use program::Purpose;
 
 const LAYOUT: Layout = Layout { length: 2048, mode: Mode::Masked, width: Width::Short };
-
-/// A group for proofs about keys on another curve.
-pub trait Host: Group {
-    type Keys: Curve<BaseField = Self::ScalarField>;
-    /// The smallest diagonal under which the first 16 powers of the hash's internal matrix have
-    /// irreducible characteristic polynomials.
-    const DIAGONAL: [u8; 4];
-}
-
-impl Host for Curve381 {
-    type Keys = ark_bls12_381::g1::Config;
-    const DIAGONAL: [u8; 4] = [1, 2, 3, 5];
-}
-
-impl Host for Grumpkin {
-    type Keys = Bn254;
-    const DIAGONAL: [u8; 4] = [1, 2, 3, 6];
-}
 
 pub struct Qesa<G: Host> {
     kernels: Kernels,
@@ -90,7 +75,12 @@ impl<G: Host> Qesa<G> {
         let (gadgets, (cap, digest)) =
             tasks::join(Gadgets::new::<G>, || (Cap::read(bytes), digest()));
         let cap = cap?;
-        let (relation, _) = gadgets.record(&cap, Publics::default(), &Secret::default(), None);
+        let (relation, _) = gadgets.record(
+            &cap,
+            Publics::default(),
+            &Secret::default(),
+            Purpose::Program(Default::default()),
+        );
         Ok(Self { kernels, gadgets, cap, relation, digest, prepared: OnceLock::new() })
     }
 
@@ -141,8 +131,8 @@ impl<G: Host> Qesa<G> {
         slot: &Slot,
         image: &Image,
     ) -> Result<Vec<u8>> {
-        let (statement, generators) =
-            (self.transcript(slot, image), self.generators().for_secrets());
+        let statement = self.transcript(slot, image);
+        let generators = self.generators().for_secrets();
         let random = Hedged::new(&statement, &scalars::to_bytes(variables))?;
         let mut prover = Prover::new(&generators, statement, &[], random);
         let instance = Instance {
@@ -161,8 +151,9 @@ impl<G: Host> Qesa<G> {
         proof: &[u8],
         weight: u128,
     ) -> Result<Pending<G>, Rejection> {
-        let (mut verifier, mut rows, relation) =
-            (Verifier::new(self.transcript(slot, image), proof), Vec::new(), &self.relation);
+        let mut verifier = Verifier::new(self.transcript(slot, image), proof);
+        let mut rows = Vec::new();
+        let relation = &self.relation;
         let instance = Instance { relation, publics: Self::publics(slot, image), cap: None };
         let scale = System { layout: LAYOUT, equations: &[&instance] }.verify_without(
             &mut verifier,
@@ -224,11 +215,11 @@ impl<G: Host> Membership for Qesa<G> {
     }
 
     fn parts(&self) -> Vec<Part> {
-        let tape = &self.relation.tape;
-        let parts = tape.variables.chunk_by(|a, b| a.0 == b.0).map(|labels| Part {
+        let program = &self.relation.program;
+        let parts = program.variables.chunk_by(|a, b| a.0 == b.0).map(|labels| Part {
             name: labels[0].0.to_owned(),
             variables: labels.len(),
-            equations: tape.equations.iter().filter(|(label, _)| label.0 == labels[0].0).count(),
+            equations: program.equations.iter().filter(|(label, _)| label.0 == labels[0].0).count(),
         });
         parts.collect()
     }
@@ -250,13 +241,10 @@ impl<G: Host> Membership for Qesa<G> {
     }
 
     fn prove(&self, witness: &Witness<'_>, slot: &Slot, image: &Image) -> Result<Vec<u8>> {
-        let (phase, publics) = (info_span!("witness").entered(), Self::publics(slot, image));
-        let (_, variables) = self.gadgets.record(
-            &self.cap,
-            publics,
-            &Self::secret(witness),
-            Some(&|_, value| value),
-        );
+        let phase = info_span!("witness").entered();
+        let publics = Self::publics(slot, image);
+        let (_, variables) =
+            self.gadgets.record(&self.cap, publics, &Self::secret(witness), Purpose::Witness);
         // A proof that failed would tell the verifier in which part of the ring its signer is.
         if !self.relation.failures(&self.cap, publics, &variables).is_empty() {
             return Err(mismatch());

@@ -14,7 +14,7 @@ use tacit_algebra::group::ScalarField;
 use tacit_algebra::scalars;
 use tacit_kernels::{ConstantTime, Curve};
 
-use super::tape::{Form, Recorder, by_powers_of_two, total};
+use super::program::{Expression, Recorder, by_powers_of_two, total};
 use crate::integer;
 
 const LOW_WINDOWS: usize = 84;
@@ -40,9 +40,9 @@ pub struct Windows<F: ScalarField> {
 
 /// n and x are linear, and y is quadratic.
 pub struct Multiple<'a, F: ScalarField> {
-    pub n: Form<'a, F>,
-    pub x: Form<'a, F>,
-    pub y: Form<'a, F>,
+    pub n: Expression<'a, F>,
+    pub x: Expression<'a, F>,
+    pub y: Expression<'a, F>,
 }
 
 impl<F: ScalarField> Window<F> {
@@ -87,7 +87,7 @@ impl<F: ScalarField> Window<F> {
         recorder: &'a Recorder<'a, F>,
         (index, is_negative): (usize, bool),
         is_top: bool,
-    ) -> [Form<'a, F>; 3] {
+    ) -> [Expression<'a, F>; 3] {
         let [x, z, m] = [0, 1, 2].map(|part| {
             (0..4).fold(ConstantTime::ZERO, |found, j| {
                 found.replaced_if(j == index, self.points[j][part])
@@ -172,7 +172,7 @@ impl<F: ScalarField> Windows<F> {
         for (place, (window, digit)) in self.windows.iter().zip(chosen).enumerate() {
             let [x, y, d] = window.look_up(recorder, digit, place == LOW_WINDOWS);
             digits.push(d);
-            sum = Some(sum.map_or([x, y], |[sum_x, sum_y]: [Form<'a, F>; 2]| {
+            sum = Some(sum.map_or([x, y], |[sum_x, sum_y]: [Expression<'a, F>; 2]| {
                 let slope = recorder.variable(
                     "slope",
                     (y.value() - sum_y.value()) * recorder.inverse(x.value() - sum_x.value()),

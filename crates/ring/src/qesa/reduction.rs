@@ -8,7 +8,7 @@ use ark_ff::BigInteger;
 use tacit_algebra::group::ScalarField;
 use tacit_kernels::ConstantTime;
 
-use super::tape::{Form, Recorder, by_powers_of_two};
+use super::program::{Expression, Recorder, by_powers_of_two};
 use crate::integer;
 
 pub struct Reduction<F: ScalarField> {
@@ -57,8 +57,8 @@ impl<F: ScalarField> Reduction<F> {
     pub fn record<'a>(
         &self,
         recorder: &'a Recorder<'a, F>,
-        h: Form<'a, F>,
-    ) -> (Form<'a, F>, ConstantTime<F>) {
+        h: Expression<'a, F>,
+    ) -> (Expression<'a, F>, ConstantTime<F>) {
         let mut bits = Vec::new();
         let k = self.apply(recorder.hint("h", h.value()), |is_set| {
             bits.push(recorder.bit("quotient", is_set))

@@ -12,8 +12,8 @@ use super::Host;
 use super::cap::{Cap, SIDE};
 use super::hash::Hash;
 use super::multiple::Windows;
+use super::program::{Expression, Label, Program, Purpose, Recorder, by_powers_of_two, total};
 use super::reduction::Reduction;
-use super::tape::{Form, Label, Lies, Recorder, Tape, by_powers_of_two, total};
 use crate::groups::GROUP;
 
 /// τ, and the key image's x and y.
@@ -41,7 +41,7 @@ impl<F: Copy + Default> zeroize::DefaultIsZeroes for Secret<F> {}
 
 /// The equations. Each of the last C also has the term Σ T\[c\]\[i\]\[j\]·row_i·column_j.
 pub struct Relation<F> {
-    pub tape: Tape<F>,
+    pub program: Program<F>,
     /// The variable of the first row's selector. The columns' follow the rows'.
     pub first_row: usize,
     planes: usize,
@@ -76,15 +76,15 @@ impl<F: ScalarField> Gadgets<F> {
         self.reduction.apply(self.hash.of([v, slot, self.domain, ConstantTime::ZERO]), |_| ())
     }
 
-    /// The relation, and its variables if there are `lies`, which an honest prover leaves empty.
+    /// The relation, and its variables if they are the `purpose`.
     pub fn record(
         &self,
         cap: &Cap<F>,
         publics: Publics<F>,
         secret: &Secret<F>,
-        lies: Option<Lies<'_, F>>,
+        purpose: Purpose<'_, F>,
     ) -> (Relation<F>, Secrets<F>) {
-        let recorder = &Recorder::new(lies);
+        let recorder = &Recorder::new(purpose);
         let [slot, image_x, image_y] =
             [0, 1, 2].map(|index| recorder.public(index, publics[index]));
         recorder.enter("public key");
@@ -122,20 +122,20 @@ impl<F: ScalarField> Gadgets<F> {
 
         recorder.enter("cap");
         let first_row = recorder.variables();
-        open(recorder, cap, entry, secret.position / GROUP, lies.is_some());
-        let (tape, variables) = recorder.finish();
-        (Relation { tape, first_row, planes: cap.planes() }, variables)
+        open(recorder, cap, entry, secret.position / GROUP, recorder.wants_values());
+        let (program, variables) = recorder.finish();
+        (Relation { program, first_row, planes: cap.planes() }, variables)
     }
 
     /// The hash of four inputs, one of which is `child`.
     fn level<'a>(
         &self,
         recorder: &'a Recorder<'a, F>,
-        child: Form<'a, F>,
+        child: Expression<'a, F>,
         inputs: [ConstantTime<F>; 4],
-    ) -> Form<'a, F> {
+    ) -> Expression<'a, F> {
         let (inputs, output) = self.hash.record(recorder, inputs);
-        let name = |name, form: Form<'a, F>| {
+        let name = |name, form: Expression<'a, F>| {
             let variable = recorder.variable(name, form.value());
             recorder.require(name, form - variable);
             variable
@@ -152,7 +152,7 @@ impl<F: ScalarField> Gadgets<F> {
 fn open<'a, F: ScalarField>(
     recorder: &'a Recorder<'a, F>,
     cap: &Cap<F>,
-    entry: Form<'a, F>,
+    entry: Expression<'a, F>,
     place: usize,
     has_values: bool,
 ) {
@@ -224,13 +224,13 @@ impl<F: ScalarField> Relation<F> {
         publics: Publics<F>,
         variables: &[ConstantTime<F>],
     ) -> Vec<Label> {
-        let (mut residues, rows) =
-            (self.tape.residues(&publics, variables), &variables[self.first_row..]);
-        let planes = residues.iter_mut().skip(self.tape.equations.len() - self.planes);
+        let mut residues = self.program.residues(&publics, variables);
+        let rows = &variables[self.first_row..];
+        let planes = residues.iter_mut().skip(self.program.equations.len() - self.planes);
         planes
             .zip(cap.times_columns(&rows[SIDE..]).chunks(SIDE))
             .for_each(|(residue, selected)| *residue += dot(selected, rows));
-        self.tape
+        self.program
             .equations
             .iter()
             .zip(residues.iter())
@@ -244,12 +244,12 @@ impl<F: ScalarField> Relation<F> {
 
 impl<F: ScalarField> Equations<F> for Instance<'_, F> {
     fn count(&self) -> usize {
-        self.relation.tape.equations.len()
+        self.relation.program.equations.len()
     }
 
     fn visit(&self, product: &mut Product<'_, F>) {
         let (mut operands, relation) = (product.equations(self.count()), self.relation);
-        relation.tape.multiply(&self.publics, &mut operands);
+        relation.program.multiply(&self.publics, &mut operands);
         let Some(cap) = self.cap else { return };
         let (rows, columns) = operands.result[relation.first_row..].split_at_mut(SIDE);
         if operands.is_transposed {

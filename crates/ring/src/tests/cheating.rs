@@ -12,8 +12,8 @@ use zeroize::Zeroizing;
 use super::*;
 use crate::integer;
 use crate::membership::{Membership, Witness};
+use crate::qesa::program::{Label, Lies, Purpose};
 use crate::qesa::relation::{Publics, Secret};
-use crate::qesa::tape::{Label, Lies};
 use crate::qesa::{Host, Qesa, hash_leaves};
 
 const MEMBER: u64 = 21;
@@ -80,7 +80,10 @@ impl<G: Host> Game<G> {
         hand: &Hand<G>,
         lies: Lies<'_, G::ScalarField>,
     ) -> scalars::Secrets<G::ScalarField> {
-        self.qesa.gadgets.record(&self.qesa.cap, hand.publics, &hand.secret, Some(lies)).1
+        self.qesa
+            .gadgets
+            .record(&self.qesa.cap, hand.publics, &hand.secret, Purpose::FalseWitness(lies))
+            .1
     }
 
     fn value(&self, hand: &Hand<G>, wanted: Label, lies: Lies<'_, G::ScalarField>) -> Scalar<G> {
@@ -119,7 +122,7 @@ impl<G: Host> Game<G> {
         );
     }
 
-    /// The same for the member, with the key image that follows.
+    /// What the member's lies break, with the key image that follows.
     #[track_caller]
     fn expect_following(&self, lies: Lies<'_, G::ScalarField>, expected: &[&str]) {
         self.expect(&self.following(self.hand(MEMBER), lies), lies, expected);
@@ -250,10 +253,9 @@ fn false_hashes<G: Host>(game: &Game<G>) {
 
 fn other_reductions<G: Host>(game: &Game<G>) {
     let (hand, at) = (game.hand(MEMBER), Label("key image", "n", 0));
-    let (k, divisor) = (
-        game.value(&hand, at, &|_, value| value),
-        integer::resize::<<G::ScalarField as PrimeField>::BigInt>(&game.curve.order().0) >> 1,
-    );
+    let k = game.value(&hand, at, &|_, value| value);
+    let divisor =
+        integer::resize::<<G::ScalarField as PrimeField>::BigInt>(&game.curve.order().0) >> 1;
     let below = |mut value| {
         let shifts = (0..=G::ScalarField::MODULUS_BIT_SIZE - divisor.num_bits()).rev();
         shifts.for_each(|shift| {
@@ -267,7 +269,7 @@ fn other_reductions<G: Host>(game: &Game<G>) {
     };
     let wrapped = below(integer::sum(k.to_integer() >> 1, &below(G::ScalarField::MODULUS))) << 1;
     let bits =
-        game.qesa.relation.tape.variables.iter().filter(|label| label.1 == "quotient").count();
+        game.qesa.relation.program.variables.iter().filter(|label| label.1 == "quotient").count();
     for other in [Scalar::<G>::from_integer(&wrapped) + number::<G>(1), k + number::<G>(2)] {
         let claim = changing::<G>(at, |_| other);
         game.expect_following(&claim, &["key image: k"]);
@@ -315,10 +317,8 @@ fn outsiders<G: Host>(game: &Game<G>) {
         [&hand, &member].map(|hand| game.value(hand, Label("second level", "parent", 0), &honest));
     let share = node * invert_vartime(entry);
     for (name, full, empty) in [("row", 0, 9), ("column", 1, 9)] {
-        let (first, second) = (
-            changing::<G>(Label("cap", name, full), |_| share),
-            changing::<G>(Label("cap", name, empty), |_| number::<G>(1) - share),
-        );
+        let first = changing::<G>(Label("cap", name, full), |_| share);
+        let second = changing::<G>(Label("cap", name, empty), |_| number::<G>(1) - share);
         game.expect(
             &hand,
             &|label, value| first(label, second(label, value)),
@@ -368,7 +368,7 @@ fn no_variable_can_change_alone<G: Host>(game: &Game<G>) {
             assert!(
                 !relation.failures(&game.qesa.cap, hand.publics, &variables).is_empty(),
                 "{:?}",
-                relation.tape.variables[place]
+                relation.program.variables[place]
             );
         }
         variables[place] = value;

@@ -46,8 +46,8 @@ fn keys_at_the_edges_sign_and_a_key_has_one_image() {
         let signatures = Vec::from_iter(keys.iter().map(|key| sign(&ring, key, b"list")));
         assert_eq!(causes(&ring, &signatures).concat(), "");
 
-        let (size, image) =
-            (curve.point_bytes(), |index: usize| &signatures[index][..curve.point_bytes()]);
+        let size = curve.point_bytes();
+        let image = |index: usize| &signatures[index][..curve.point_bytes()];
         assert!(
             image(0) == image(1)
                 && image(0) == image(4)
@@ -99,8 +99,8 @@ fn lists_are_signed_as_ethereum_signs() {
     for vector in file["vectors"].as_array().unwrap() {
         let [secret, public, message, signature] = ["secret", "pubkey", "message", "signature"]
             .map(|name| hex::decode(vector[name].as_str().unwrap()).unwrap());
-        let (curve, multiplier) =
-            (KeyCurve::Bls12_381, zeroize::Zeroizing::new(crate::integer::from_be_bytes(&secret)));
+        let curve = KeyCurve::Bls12_381;
+        let multiplier = zeroize::Zeroizing::new(crate::integer::from_be_bytes(&secret));
         assert_eq!(
             (
                 curve.multiply(kernels(), &multiplier),

@@ -65,8 +65,8 @@ impl Game {
 
     /// The scopes with a false row or gate.
     fn failures(&self, hand: &(Vec<Fr>, Secret), lies: &[(usize, Fr)]) -> Vec<String> {
-        let (Built { system, gates, .. }, witness) =
-            (self.run(Keep::Rows, hand, &[]), self.run(Keep::Witness(0), hand, lies).witness);
+        let Built { system, gates, .. } = self.run(Keep::Rows, hand, &[]);
+        let witness = self.run(Keep::Witness(0), hand, lies).witness;
         let scopes = gates
             .false_rows(&system, &witness)
             .into_iter()
@@ -126,8 +126,8 @@ fn other_spellings_of_the_key_and_other_images_are_stopped() {
         assert_eq!(wrapped, ["inputs/below the order", "inputs/odd"]);
         assert!(game.failures(&game.hand(sum(sum(v, &order), &order)), &[]).contains(&wrapped[0]));
 
-        let (mut hand, k) =
-            (game.hand(v), *image_multiplier(&v.into(), &game.honk.slot_value(&SLOT)));
+        let mut hand = game.hand(v);
+        let k = *image_multiplier(&v.into(), &game.honk.slot_value(&SLOT));
         hand.0 = game.publics(difference(order, &k));
         assert!(
             game.failures(&hand, &[]).iter().all(|scope| scope.starts_with("key image/equal y"))
@@ -143,8 +143,8 @@ fn other_spellings_of_the_key_and_other_images_are_stopped() {
 fn a_lie_in_any_scope_is_stopped() {
     let game = Game::new(KeyCurve::Bn254);
     let hand = game.hand(21u8.into());
-    let (built, honest) =
-        (game.run(Keep::Rows, &hand, &[]), game.run(Keep::Witness(0), &hand, &[]).witness);
+    let built = game.run(Keep::Rows, &hand, &[]);
+    let honest = game.run(Keep::Witness(0), &hand, &[]).witness;
     let (first, mut seen) = (1 + built.system.publics, BTreeSet::new());
     for wire in (0..honest.len() - first)
         .filter(|&wire| seen.insert(built.system.scopes.of_private_wire(wire)))

@@ -164,11 +164,9 @@ impl Opening {
                 continue;
             }
             let object = entry.object(&name)?;
-            let (value, field, name) = (
-                read_integer(object.required("value")?, &name)?,
-                object.required("blinding")?,
-                format!("blinding {index}"),
-            );
+            let value = read_integer(object.required("value")?, &name)?;
+            let field = object.required("blinding")?;
+            let name = format!("blinding {index}");
             let blinding = read_integer(field, &name)?
                 .natural()
                 .filter(|blinding| *blinding < ark_curve25519::Fr::MODULUS);
@@ -184,10 +182,8 @@ impl Opening {
     pub fn all_to_json(openings: &[Self]) -> String {
         let mut text = String::with_capacity(200 * openings.len() + 8);
         for opening in openings {
-            let (before, blinding) = (
-                if text.is_empty() { '[' } else { ',' },
-                Integer::from_magnitude(opening.scalars[1].to_integer()),
-            );
+            let before = if text.is_empty() { '[' } else { ',' };
+            let blinding = Integer::from_magnitude(opening.scalars[1].to_integer());
             text += &Zeroizing::new(format!(
                 "{before}\n  {{\"value\": \"{}\", \"blinding\": \"{blinding}\"}}",
                 opening.value

@@ -17,12 +17,13 @@ pub use commitment::{Commitment, Opening};
 pub use integer::{Integer, Interval};
 use tacit_algebra::argument::{Batch, Rejection};
 use tacit_algebra::group::{Group, Ristretto};
-use tacit_core::Error;
-use tacit_dlog::range::{Claim, Method};
+use tacit_core::{Error, batch};
+use tacit_dlog::range::{self, Method};
 
 use crate::Result;
+use crate::context::Context;
 use crate::machine::chosen_kernels;
-use crate::options::{Context, named};
+use crate::named::named;
 
 /// A way to prove a range. All take the same commitments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,7 +34,7 @@ pub enum System {
     Digits,
     /// The QESA paper's proof on bits.
     Qesa,
-    /// The same with challenges of 128 bits, which costs a few bits of security.
+    /// QESA on bits with challenges of 128 bits, which costs a few bits of security.
     QesaShort,
     /// Bulletproofs, as a baseline. The `bulletproofs` crate does not read its proofs.
     Bulletproofs,
@@ -95,21 +96,36 @@ impl Options {
     pub fn context(self, context: &[u8]) -> Self {
         Self { context: Context::new(context), ..self }
     }
+}
 
-    fn claim<'a>(
-        &'a self,
-        system: System,
-        interval: &Interval,
-        commitments: &'a [u8],
-    ) -> Result<Claim<'a>> {
-        Ok(Claim {
-            method: system.method(),
-            minimum: interval.minimum.to_scalar(),
-            width: interval.width,
-            commitments,
-            context: self.context.bytes()?,
-        })
+/// A proof with its commitments, as one of a batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim<'a> {
+    commitments: &'a [Commitment],
+    proof: &'a [u8],
+    context: Option<&'a [u8]>,
+}
+
+impl<'a> Claim<'a> {
+    /// A claim under the context of the verifier's options.
+    pub fn new(commitments: &'a [Commitment], proof: &'a [u8]) -> Self {
+        Self { commitments, proof, context: None }
     }
+
+    /// Checks it under `context` instead.
+    pub fn context(self, context: &'a [u8]) -> Self {
+        Self { context: Some(context), ..self }
+    }
+}
+
+fn statement<'a>(
+    system: System,
+    interval: &Interval,
+    commitments: &'a [u8],
+    context: &'a [u8],
+) -> range::Claim<'a> {
+    let minimum = interval.minimum.to_scalar();
+    range::Claim { method: system.method(), minimum, width: interval.width, commitments, context }
 }
 
 /// One proof that every value lies in `interval`, and the commitments that it is about.
@@ -129,7 +145,12 @@ pub fn prove(
     }
     let commitments = Commitment::to_all(openings);
     let encodings = Commitment::concat(&commitments);
-    let claim = options.claim(options.system.unwrap_or_default(), interval, &encodings)?;
+    let claim = statement(
+        options.system.unwrap_or_default(),
+        interval,
+        &encodings,
+        options.context.bytes()?,
+    );
     Ok((claim.prove(chosen_kernels()?, &Opening::scalars(openings))?, commitments))
 }
 
@@ -144,7 +165,7 @@ pub fn verify(
 }
 
 /// Checks many proofs as one sum, in which they share the generators' part. A rejection does not
-/// say which proof is false; [`verify`] can.
+/// say which proof is false; [`verify_each`] can.
 ///
 /// ```
 /// use tacit::range::{self, Interval, Opening, Options};
@@ -160,12 +181,24 @@ pub fn verify_batch(
     batch: &[(&[Commitment], &[u8])],
     options: &Options,
 ) -> Result<()> {
+    batch::check_not_empty(batch)?;
+    let claims = batch.iter().map(|&(commitments, proof)| Claim::new(commitments, proof));
+    verify_as_one(interval, &Vec::from_iter(claims), options)
+}
+
+/// The verdict on each claim. They are checked as one sum, and the false ones found by halving.
+pub fn verify_each(
+    interval: &Interval,
+    claims: &[Claim<'_>],
+    options: &Options,
+) -> Vec<Result<()>> {
+    batch::halve(claims, &|part| verify_as_one(interval, part, options))
+}
+
+fn verify_as_one(interval: &Interval, claims: &[Claim<'_>], options: &Options) -> Result<()> {
     let kernels = chosen_kernels()?;
-    if batch.is_empty() {
-        return Err(Error::input("the batch has no proofs").into());
-    }
     let explain = |rejection: Rejection| {
-        let invalid = batch.iter().find_map(|(commitments, _)| {
+        let invalid = claims.iter().find_map(|Claim { commitments, .. }| {
             Ristretto::decode(kernels, &Commitment::concat(commitments)).err()
         });
         invalid.map_or(rejection.into(), |index| {
@@ -173,7 +206,7 @@ pub fn verify_batch(
         })
     };
     let mut checks = Batch::new(kernels);
-    for &(commitments, proof) in batch {
+    for &Claim { commitments, proof, context } in claims {
         let system = System::of(proof)?;
         if let Some(wanted) = options.system.filter(|&wanted| wanted != system) {
             return Err(Error::rejected(format!(
@@ -182,9 +215,9 @@ pub fn verify_batch(
             .into());
         }
         check_count(commitments.len(), interval).map_err(Error::into_rejection)?;
-        checks
-            .push(options.claim(system, interval, &Commitment::concat(commitments))?.check(proof)?)
-            .map_err(explain)?;
+        let encodings = Commitment::concat(commitments);
+        let claim = statement(system, interval, &encodings, options.context.unless(context)?);
+        checks.push(claim.check(proof)?).map_err(explain)?;
     }
     Ok(checks.finish().map_err(explain)?)
 }

@@ -5,7 +5,7 @@ use tacit_ring::KeyCurve;
 
 use crate::Result;
 use crate::machine::chosen_kernels;
-use crate::options::named;
+use crate::named::named;
 
 /// The curve of a ring's keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -35,7 +35,7 @@ use tacit_core::Error;
 use tacit_core::file::Bytes;
 
 use crate::machine::chosen_kernels;
-use crate::options::named;
+use crate::named::named;
 use crate::{Ceremony, Result, Scope};
 
 /// A way to prove that a key image is a member's.
@@ -48,7 +48,7 @@ pub enum System {
     /// The study's statement on Honk, with no setup. Signing takes variable time, so this is for
     /// comparison and refuses a key from a keystore.
     HonkIpa,
-    /// The same under a KZG key, which the ring's file holds.
+    /// The study's circuit in Honk under a KZG key, which the ring's file holds.
     HonkKzg,
 }
 named!(System, "ring system", Qesa = "qesa", HonkIpa = "honk-ipa", HonkKzg = "honk-kzg");

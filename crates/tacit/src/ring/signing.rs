@@ -27,7 +27,7 @@ impl Slot {
         })
     }
 
-    /// The same slot of the chain with this genesis validators root.
+    /// This slot, on the chain with this genesis validators root.
     pub fn genesis(self, genesis: [u8; 32]) -> Self {
         Self(tacit_ring::Slot { genesis, ..self.0 })
     }

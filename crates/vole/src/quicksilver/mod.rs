@@ -4,9 +4,12 @@
 //! its value at Y = 1/Δ, which is e_x + q_x/Δ. Both evaluate the constraints, and add them with
 //! random weights. If they hold, the sum has no constant term, so Δ^d times it has degree below d
 //! in Δ. The prover sends those d coefficients, masked, before Δ is drawn.
+//!
+//! It is the check for polynomials of Yang, Sarkar, Weng and Wang (CCS 2021), §5.
 
 mod gates;
 mod schedule;
+mod view;
 mod weights;
 mod words;
 
@@ -16,54 +19,9 @@ use tacit_kernels::{Block, SecretBuffer};
 pub use weights::Weights;
 
 use crate::consistency::power;
-use crate::matrix::{Matrix, Rows};
+use crate::matrix::Matrix;
 use crate::{Claim, Relation};
-
-/// Who evaluates the constraints.
-#[derive(Clone, Copy)]
-enum Side {
-    /// Holds each wire as a polynomial in Y.
-    Prover,
-    /// Holds each wire as one field element.
-    Verifier { inverse_delta: Block },
-}
-
-/// One side's view of the committed bits.
-#[derive(Clone, Copy)]
-struct View<'a> {
-    side: Side,
-    matrix: &'a Matrix<'a>,
-    /// The prover's w, or the verifier's e.
-    bits: &'a Bits,
-    public: &'a Bits,
-    weights: &'a Weights,
-}
-
-impl<'a> View<'a> {
-    /// The rows v_x, or q_x/Δ.
-    fn rows(&self) -> Rows<'a> {
-        self.matrix.rows(match self.side {
-            Side::Prover => None,
-            Side::Verifier { inverse_delta } => Some(inverse_delta),
-        })
-    }
-
-    /// The planes that a word of this degree takes.
-    fn planes(&self, degree: usize) -> usize {
-        match self.side {
-            Side::Prover => degree,
-            Side::Verifier { .. } => 1,
-        }
-    }
-
-    /// The weighted sum of the constraints: its coefficients of Y^1 to Y^d, or its value.
-    fn weighted_sum(self, relation: Relation<'_>) -> SecretBuffer<Block> {
-        match relation {
-            Relation::Gates(gates) => gates.weighted_sum(self),
-            Relation::Hash(hash) => words::weighted_sum(hash, self),
-        }
-    }
-}
+use view::{Side, View};
 
 /// The prover's a_0 to a_(d−1).
 pub fn coefficients(
@@ -114,4 +72,14 @@ fn masks(matrix: &Matrix<'_>) -> SecretBuffer<Block> {
         *mask = matrix.kernels().dot(rows.get(128 * block, 128), &powers_of_theta);
     }
     masks
+}
+
+impl View<'_> {
+    /// The weighted sum of the constraints: its coefficients of Y^1 to Y^d, or its value.
+    fn weighted_sum(self, relation: Relation<'_>) -> SecretBuffer<Block> {
+        match relation {
+            Relation::Gates(gates) => gates.weighted_sum(self),
+            Relation::Hash(hash) => words::weighted_sum(hash, self),
+        }
+    }
 }

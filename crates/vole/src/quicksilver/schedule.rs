@@ -42,8 +42,8 @@ impl Schedule {
         let ands: Vec<u32> =
             (0..).zip(gates).filter(|(_, gate)| gate.is_and()).map(|(index, _)| index).collect();
         let mut xors = Vec::with_capacity(gates.len() - ands.len());
-        let (mut and_operands, mut and_outputs) =
-            (vec![[Bit::ZERO; 2]; ands.len()], vec![DISCARD; ands.len()]);
+        let mut and_operands = vec![[Bit::ZERO; 2]; ands.len()];
+        let mut and_outputs = vec![DISCARD; ands.len()];
         let (mut batch_xors, mut end) = (vec![0; ands.len() / BATCH + 1], gates.len());
         for (batch, xor_count) in batch_xors.iter_mut().enumerate().rev() {
             let members = batch * BATCH..ands.len().min((batch + 1) * BATCH);

@@ -87,8 +87,7 @@ fn a_hash_with_another_iv_or_padding() {
         HashFunction::Keccak256,
         HashFunction::Blake2s,
     ] {
-        for (profile, form) in
-            [(Profile::Fast, Form::Quadratic), (Profile::Small, Form::HighDegree)]
+        for (profile, form) in [(Profile::Fast, Degree::Quadratic), (Profile::Small, Degree::High)]
         {
             for deviate in deviations {
                 let mut framing = Framing::new(function, 59);
@@ -141,12 +140,12 @@ fn a_proof_replayed_under_another_claim() {
 
     let in_form = |form| Case::framed(Framing::new(HashFunction::Sha256, 3), form, Profile::Fast);
     assert!(matches!(
-        in_form(Form::HighDegree).verify(&in_form(Form::Quadratic).prove()),
+        in_form(Degree::High).verify(&in_form(Degree::Quadratic).prove()),
         Err(Rejection::Length { .. })
     ));
     // The empty message commits nothing in either form, so these proofs have one length.
     let empty = |form| Case::framed(Framing::new(HashFunction::Sha256, 0), form, Profile::Fast);
-    assert_eq!(empty(Form::HighDegree).verify(&empty(Form::Quadratic).prove()), FALSE);
+    assert_eq!(empty(Degree::High).verify(&empty(Degree::Quadratic).prove()), FALSE);
 }
 
 #[test]

@@ -7,7 +7,7 @@ mod hiding;
 use tacit_circuit::Bits;
 use tacit_circuit::boolean::{Circuit, GateKind, chain};
 use tacit_circuit::hashes::{Framing, HashFunction};
-use tacit_circuit::relation::{Form, HashRelation};
+use tacit_circuit::relation::{Degree, HashRelation};
 use tacit_kernels::Kernels;
 
 use crate::matrix::STORED_BYTES;
@@ -47,11 +47,11 @@ impl Case {
     }
 
     fn hash(function: HashFunction, length: usize, profile: Profile) -> Self {
-        let form = if profile == Profile::Fast { Form::Quadratic } else { Form::HighDegree };
+        let form = if profile == Profile::Fast { Degree::Quadratic } else { Degree::High };
         Self::framed(Framing::new(function, length), form, profile)
     }
 
-    fn framed(framing: Framing, form: Form, profile: Profile) -> Self {
+    fn framed(framing: Framing, form: Degree, profile: Profile) -> Self {
         let message: Vec<_> = (0..framing.length).map(|index| (index * 101 + 7) as u8).collect();
         let relation = HashRelation::new(framing, form);
         let (witness, digest) = relation.witness(&message);

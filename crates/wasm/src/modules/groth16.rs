@@ -1,8 +1,7 @@
 //! Proofs under a key.
 
-use tacit::{Proof, ProvingKey, VerifyingKey};
-use tacit_core::format::Format;
-use tacit_wasm::{Answer, answer, claim, named, options};
+use tacit::{Proof, Prover, ProvingKey, Verifier, VerifyingKey};
+use tacit_wasm::{Answer, answer, named, options};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// The proof, the public file and, for Groth16, snarkjs's `proof.json`.
@@ -11,11 +10,7 @@ pub fn prove(key: Vec<u8>, context: Option<Vec<u8>>, secret: Vec<u8>) -> Answer 
     answer(|| {
         let options = options(None, context)?;
         let key = named("key", ProvingKey::from_bytes(key, &options))?;
-        let (proof, public) = key.prove(&tacit_wasm::secret(key.statement(), secret)?, &options)?;
-        Ok([proof.as_bytes().to_vec(), public.to_json().into()]
-            .into_iter()
-            .chain(proof.to_json().map(String::into_bytes))
-            .collect())
+        tacit_wasm::prove(Prover::with_key(&key, &options)?, secret, Proof::to_json)
     })
 }
 
@@ -24,12 +19,7 @@ pub fn prove(key: Vec<u8>, context: Option<Vec<u8>>, secret: Vec<u8>) -> Answer 
 pub fn verify(key: Vec<u8>, context: Option<Vec<u8>>, values: &[u8], proof: Vec<u8>) -> Answer {
     answer(|| {
         let options = options(None, context)?;
-        let key = match Format::of(&key).is_some_and(Format::is_proving_key) {
-            true => ProvingKey::from_bytes(key, &options).map(|key| key.verifying_key()),
-            false => VerifyingKey::from_bytes(&key, &options),
-        };
-        let key = named("key", key)?;
-        let (public, proof) = claim(key.statement(), values, Proof::from_bytes(proof))?;
-        key.verify(&public, &proof, &options).map(|()| Vec::new())
+        let key = named("key", VerifyingKey::from_either_key(key, &options))?;
+        tacit_wasm::verify(Verifier::with_key(&key, &options)?, values, proof)
     })
 }

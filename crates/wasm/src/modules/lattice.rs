@@ -36,8 +36,8 @@ pub fn encrypt(
     message: Vec<u8>,
 ) -> Answer {
     answer(|| {
-        let (message, key) =
-            (Zeroizing::new(message), named("publicKey", PublicKey::from_bytes(key))?);
+        let message = Zeroizing::new(message);
+        let key = named("publicKey", PublicKey::from_bytes(key))?;
         let (ciphertexts, proof) = key.encrypt(&[message], &options(curve, protocol, context)?)?;
         Ok(vec![ciphertexts[0].to_bytes(), proof])
     })

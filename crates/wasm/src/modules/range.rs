@@ -28,10 +28,8 @@ pub fn prove(
     secret: Vec<u8>,
 ) -> Answer {
     answer(|| {
-        let (openings, (interval, options)) = (
-            named("secret", Opening::read_all(&Zeroizing::new(secret)))?,
-            read(min, max, system, context)?,
-        );
+        let openings = named("secret", Opening::read_all(&Zeroizing::new(secret)))?;
+        let (interval, options) = read(min, max, system, context)?;
         let (proof, commitments) = range::prove(&interval, &openings, &options)?;
         Ok(vec![
             proof,

@@ -3,7 +3,7 @@
 
 use super::recorder::Recorder;
 use super::{Hint, Node, ONE, ZERO};
-use crate::claim::PublicShape;
+use crate::publics::PublicShape;
 
 /// A node that the constraints hold to 0 or 1, or its inverse.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,8 +129,8 @@ impl BitRecorder {
             _ => {
                 let [condition, if_set] = self.fit(condition, if_set);
                 let [condition, if_clear] = self.fit(condition, if_clear);
-                let (condition, difference) =
-                    (self.sum([(1, condition)]), self.sum([(1, if_set), (-1, if_clear)]));
+                let condition = self.sum([(1, condition)]);
+                let difference = self.sum([(1, if_set), (-1, if_clear)]);
                 let if_clear =
                     if if_clear == Bit::constant(false) { ZERO } else { self.sum([(1, if_clear)]) };
                 Bit::of(self.recorder.mul_add(condition, difference, if_clear))
@@ -145,7 +145,7 @@ impl BitRecorder {
         }
     }
 
-    /// The same bits, with degrees that add up to at most the limit.
+    /// `a` and `b`, with degrees that add up to at most the limit.
     fn fit(&mut self, a: Bit, b: Bit) -> [Bit; 2] {
         loop {
             let [a, b] = [a, b].map(|bit| self.current(bit));

@@ -31,7 +31,8 @@ impl Relation {
 
 fn lift(circuit: &Circuit, degree: u8, parts: usize) -> Result<Recorder, Layout> {
     let public_bits = circuit.interface().public_bits();
-    let (mut bits, mut wires) = (BitRecorder::new(public_bits, degree), vec![Bit::constant(false)]);
+    let mut bits = BitRecorder::new(public_bits, degree);
+    let mut wires = vec![Bit::constant(false)];
     if public_bits > MAX_ROWS {
         return Err(bits.recorder.layout());
     }

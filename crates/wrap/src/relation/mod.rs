@@ -14,9 +14,9 @@ use tacit_core::{Result, memory};
 use tacit_kernels::KernelField;
 use zeroize::Zeroizing;
 
-use crate::claim::PublicShape;
 use crate::machine::Machine;
-use crate::native::Plain;
+use crate::plain::Plain;
+use crate::publics::PublicShape;
 use crate::{Layout, Scalar};
 
 /// A value of the program: the constants 0 and 1, then the result of each step.
@@ -135,7 +135,7 @@ impl Relation {
         Zeroizing::new(self.program.constraints.iter().map(|&node| nodes[node as usize]).collect())
     }
 
-    /// The same relation under a weak code.
+    /// This relation under a weak code.
     #[cfg(test)]
     pub(crate) fn with_layout(self, rows: usize, parity_columns: usize) -> Self {
         Self::new(self.program, Layout::with(self.layout.size, rows, parity_columns))
@@ -223,4 +223,13 @@ impl Program {
         }
         Fr::from_le_bytes_mod_order(&hasher.finalize().as_bytes()[..31])
     }
+}
+
+/// A relation with its public values.
+#[derive(Clone, Copy)]
+pub struct Claim<'a> {
+    /// The relation.
+    pub relation: &'a Relation,
+    /// What [`public_elements`](crate::public_elements) gives.
+    pub publics: &'a [Fr],
 }

@@ -8,8 +8,8 @@ use tacit_core::Result;
 
 use super::{Hint, Node, Program, Relation, Step};
 use crate::Layout;
-use crate::claim::PublicShape;
 use crate::layout::Size;
+use crate::publics::PublicShape;
 
 /// A committed value costs at least this many rows: its share of a stream and of two hashes.
 const LEAST_ROWS_PER_VALUE: usize = 148;

@@ -8,8 +8,8 @@ use tacit_core::{Result, memory};
 use super::recorder::Recorder;
 use super::{Node, ONE, Relation};
 use crate::Layout;
-use crate::claim::PublicShape;
 use crate::layout::Size;
+use crate::publics::PublicShape;
 
 impl Relation {
     /// Refuses a constraint system with these counts if it is too large to wrap.

@@ -14,8 +14,8 @@ use tacit_kernels::Kernels;
 use crate::client::Client;
 use crate::machine::Machine;
 use crate::message::Message;
-use crate::native::Plain;
 use crate::oracle::Round;
+use crate::plain::Plain;
 use crate::{Claim, Rejection, Relation, Scalar, circuit, public_elements, verifier};
 
 /// A relation, with a witness and public values that need not satisfy it.
@@ -145,8 +145,8 @@ impl Case {
         system: &ConstraintSystem<'_, Fr>,
         message: &Message<Scalar>,
     ) -> Result<(), Rejection> {
-        let (native, in_circuit) =
-            (self.native(message), system.check(&self.wires(message)).map(drop));
+        let native = self.native(message);
+        let in_circuit = system.check(&self.wires(message)).map(drop);
         match (native, in_circuit) {
             (Ok(()), Ok(())) => {}
             (Err(rejection), Err(error)) => {

@@ -85,7 +85,8 @@ impl Wires {
             (b"XOR\0", &[2, 1, a, b, out]) => self.gate(GateKind::Xor, a, b, out),
             (b"AND\0", &[2, 1, a, b, out]) => self.gate(GateKind::And, a, b, out),
             (b"OR\0\0" | b"NOR\0" | b"NAND" | b"XNOR", &[2, 1, a, b, out]) => {
-                let (a, b) = (self.read(a)?, self.read(b)?);
+                let a = self.read(a)?;
+                let b = self.read(b)?;
                 let result = match &line.name_in_capitals() {
                     b"OR\0\0" => !self.list.push(GateKind::And, !a, !b),
                     b"NOR\0" => self.list.push(GateKind::And, !a, !b),
@@ -117,7 +118,8 @@ impl Wires {
 
     #[inline]
     fn gate(&mut self, kind: GateKind, a: usize, b: usize, out: usize) -> Result<()> {
-        let (a, b) = (self.read(a)?, self.read(b)?);
+        let a = self.read(a)?;
+        let b = self.read(b)?;
         let result = self.list.push(kind, a, b);
         self.write(out, result)
     }

@@ -25,8 +25,8 @@ impl<'a> Container<'a> {
         }
         let mut sections = Vec::new();
         for _ in 0..count {
-            let (id, length) =
-                (reader.value("a section's header")?, reader.value::<u64>("a section's header")?);
+            let id = reader.value("a section's header")?;
+            let length = reader.value::<u64>("a section's header")?;
             sections.push((
                 id,
                 reader.part(

@@ -29,7 +29,8 @@ pub fn read_r1cs(file: &[u8]) -> Result<ConstraintSystem<'static, Fr>> {
     expect_modulus::<Fr>(&mut header, "circuit")?;
     let [wires, outputs, inputs, _private_inputs] =
         header.value::<[u32; 4]>("the header")?.map(|count| count as usize);
-    let (_labels, rows) = (header.value::<u64>("the header")?, header.count("the header")?);
+    let _labels = header.value::<u64>("the header")?;
+    let rows = header.count("the header")?;
     check_limits(rows, wires)?;
     let publics = outputs.saturating_add(inputs);
     if publics >= wires {
@@ -53,7 +54,8 @@ pub fn read_r1cs(file: &[u8]) -> Result<ConstraintSystem<'static, Fr>> {
             let fault = |body: &Reader<'_>, cause: String| {
                 body.error(format!("constraint {}: {cause}", side / 3))
             };
-            let (wire, bytes) = (body.value::<u32>("a constraint")?, body.value("a constraint")?);
+            let wire = body.value::<u32>("a constraint")?;
+            let bytes = body.value("a constraint")?;
             if wire as usize >= wires {
                 return Err(fault(
                     &body,
@@ -136,7 +138,8 @@ pub fn read_wtns(file: &[u8]) -> Result<Witness<Fr>> {
     header.finish("the header")?;
 
     let mut body = container.section(2, "the values")?;
-    let (start, values) = (body.offset(), body.items::<Scalar>(count, "the values")?);
+    let start = body.offset();
+    let values = body.items::<Scalar>(count, "the values")?;
     body.finish("the last value")?;
     memory::require(32 * count as u64, "this witness")?;
     tacit_core::threads::start()?;

@@ -7,10 +7,8 @@ impl<F: PrimeField> Builder<F> {
     /// Whether `value` is zero: three rows. The last only pins the hint, so that the witness is
     /// the only one.
     pub fn is_zero(&mut self, value: &Linear<F>) -> Bit {
-        let (is_zero, inverse) = (
-            self.unchecked_bit(value.value.is_zero()),
-            self.private(value.value.inverse().unwrap_or_default()),
-        );
+        let is_zero = self.unchecked_bit(value.value.is_zero());
+        let inverse = self.private(value.value.inverse().unwrap_or_default());
         let (flag, zero) = (self.pack(&[is_zero]), F::ZERO.into());
         self.enforce(value, &inverse, &self.pack(&[!is_zero]));
         self.enforce(value, &flag, &zero);

@@ -167,7 +167,7 @@ impl<F: PrimeField> Builder<F> {
         sum
     }
 
-    /// The same residue, with limbs that are small enough to be multiplied.
+    /// The residue of `value`, with limbs that are small enough to be multiplied.
     pub fn tightened(&mut self, modulus: &Modulus, value: Emulated<F>) -> Emulated<F> {
         if value.bounds.iter().all(|bound| bound.bits() < MOST_LOOSE_BITS) {
             return value;
@@ -235,8 +235,8 @@ impl<F: PrimeField> Builder<F> {
             .fold(zeros.plus(rest), |sum, [a, b]| sum.plus(&self.low_product(a, b, columns)));
         let (mut carry, mut carry_bound) = (Linear::from(F::ZERO), BigUint::ZERO);
         for (column, bound) in sum.limbs.into_iter().zip(sum.bounds).take(columns) {
-            let (column, bits) =
-                (column + &carry, ((bound + carry_bound) >> LIMB_BITS).bits() as usize);
+            let column = column + &carry;
+            let bits = ((bound + carry_bound) >> LIMB_BITS).bits() as usize;
             assert!(
                 bits + LIMB_BITS + 2 < F::MODULUS_BIT_SIZE as usize - 1,
                 "no column wraps around"

@@ -176,9 +176,8 @@ impl<F: PrimeField> Lookups<'_, F> {
             }
             let alike = words.iter().filter(|other| Rc::ptr_eq(&other.source, &word.source));
             self.cut(word, &Vec::from_iter(alike.map(|other| other.distance)));
-            let (high, weight) = (Self::at(word, word.distance, form), |bits: usize| {
-                power_of_two::<F>(bits << form)
-            });
+            let high = Self::at(word, word.distance, form);
+            let weight = |bits: usize| power_of_two::<F>(bits << form);
             if !word.is_rotation || word.distance == 0 {
                 return high;
             }
@@ -229,7 +228,8 @@ impl<F: PrimeField> Lookups<'_, F> {
 
     /// The word's bytes, lowest first.
     fn bytes(&mut self, word: &Word<F>) -> Vec<Linear<F>> {
-        let (word, places) = (self.moved(word, 0, true), Vec::from_iter((0..word.bits).step_by(8)));
+        let word = self.moved(word, 0, true);
+        let places = Vec::from_iter((0..word.bits).step_by(8));
         self.cut(&word, &places);
         let from =
             |place| if place < word.bits { Self::at(&word, place, DENSE) } else { F::ZERO.into() };
@@ -307,8 +307,9 @@ impl<F: PrimeField> Builder<F> {
         function: HashFunction,
         message: &[Linear<F>],
     ) -> Vec<Linear<F>> {
-        let (framing, bits, ops) =
-            (Framing::new(function, message.len()), function.word_bits(), &mut Lookups(self));
+        let framing = Framing::new(function, message.len());
+        let bits = function.word_bits();
+        let ops = &mut Lookups(self);
         let mut state = constants(ops, &framing.initial_state, bits);
         for block in (0..framing.block_count()).map(|index| framing.block(index)) {
             let mut sums =
@@ -318,10 +319,8 @@ impl<F: PrimeField> Builder<F> {
                 sums[word] = (byte.clone() * power_of_two(shift) + &sums[word].0, sums[word].1 + 1);
             }
             let word = |(sum, terms)| Word::new(Source::Sum(sum, mask(bits).into(), terms), bits);
-            let (words, parameters) = (
-                Vec::from_iter(sums.into_iter().map(word)),
-                constants(ops, &block.parameters, bits),
-            );
+            let words = Vec::from_iter(sums.into_iter().map(word));
+            let parameters = constants(ops, &block.parameters, bits);
             state = function.compress(ops, &state, &words, &parameters, block.is_last);
         }
         let bytes = Vec::from_iter(state.iter().map(|word| ops.bytes(word)));

@@ -3,8 +3,8 @@ use std::sync::{Arc, OnceLock};
 use ark_ff::PrimeField;
 use foldhash::{HashMap, HashSet};
 
-use super::CELLS;
-
+/// The cells of a gate, and the most columns of a table.
+pub const CELLS: usize = 4;
 /// The widest built-in table. All widths together have 4,094 rows, about as many as one block of SHA-256.
 pub const CHUNK_BITS: usize = 11;
 
@@ -21,7 +21,7 @@ pub struct Table<F> {
 pub enum TableName<F> {
     /// The integers of so many bits.
     Range(usize),
-    /// The same, each beside its [`spread`].
+    /// The integers of so many bits, each beside its [`spread`].
     Spread(usize),
     /// Any other.
     Given(Arc<Table<F>>),

@@ -5,7 +5,8 @@ use ark_ec::short_weierstrass::Projective;
 use ark_ff::{AdditiveGroup, PrimeField, Zero};
 
 use super::digits::{self, MAX_WIDTH};
-use super::runs::{Runs, Term};
+use super::term::Term;
+use super::term_lists::TermLists;
 use super::{Curve, Direction, Point, convert, from_affine};
 use crate::prime::field::{Lanes, Packed};
 use crate::{Kernels, SecretBuffer, tasks};
@@ -25,6 +26,7 @@ pub struct FixedBase<C: Curve> {
 
 impl<C: Curve> FixedBase<C> {
     /// The table that is cheapest for about `uses` multiples of `base`, which is not infinity.
+    #[inline(never)]
     pub fn new(kernels: Kernels, base: Projective<C>, uses: usize) -> Self {
         assert!(!base.is_zero());
         let cost = |&width: &usize| Self::windows(width) * (uses + (1 << width));
@@ -42,29 +44,30 @@ impl<C: Curve> FixedBase<C> {
     }
 
     /// Sets `out[i]` to `scalars[i]` times the point.
+    #[inline(never)]
     pub fn mul_vartime(&self, out: &mut [Point<C>], scalars: &[C::ScalarField]) {
         assert_eq!(out.len(), scalars.len());
         let windows = Self::windows(self.width);
         let parts = out.chunks_mut(SCALARS_PER_TASK).zip(scalars.chunks(SCALARS_PER_TASK));
         tasks::each(parts, |(out, scalars)| {
-            let mut runs = Runs::default();
-            runs.terms.reserve(windows * scalars.len());
+            let mut lists = TermLists::default();
+            lists.terms.reserve(windows * scalars.len());
             for scalar in scalars {
                 let (magnitude, is_negative) =
                     digits::magnitude::<C::ScalarField>(&scalar.into_bigint());
                 let digits = (0..windows)
                     .zip(digits::digits(magnitude.as_ref(), self.width))
                     .filter(|&(_, digit)| digit != 0);
-                runs.terms.extend(digits.map(|(window, digit)| {
+                lists.terms.extend(digits.map(|(window, digit)| {
                     Term::new(
                         (window << (self.width - 1)) + usize::from(digit.unsigned_abs()) - 1,
                         is_negative != (digit < 0),
                     )
                 }));
-                runs.end_run();
+                lists.end_list();
             }
             with_lanes!(self.kernels, C::BaseField, |lanes| {
-                let sums = runs.sum(&lanes, C::COEFF_A, &self.table);
+                let sums = lists.sum(&lanes, C::COEFF_A, &self.table);
                 convert(&lanes, Direction::Export, out, |index| &sums[index]);
             });
         });
@@ -90,8 +93,9 @@ fn fill_row<C: Curve, P: Packed<Scalar = C::BaseField>>(
     let mut table = parts.clone();
     convert(lanes, Direction::Import, &mut table, |index| &parts[index]);
 
-    let mut runs = Runs::default();
-    (0..row.len())
-        .for_each(|index| runs.push(&table, [index % stride, stride + index / stride].into_iter()));
-    row.copy_from_slice(&runs.sum(lanes, C::COEFF_A, &table));
+    let mut lists = TermLists::default();
+    (0..row.len()).for_each(|index| {
+        lists.push(&table, [index % stride, stride + index / stride].into_iter())
+    });
+    row.copy_from_slice(&lists.sum(lanes, C::COEFF_A, &table));
 }

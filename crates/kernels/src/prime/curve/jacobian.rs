@@ -37,7 +37,8 @@ impl<P: Packed> Jacobian<P> {
         let (z_squared, y_z) = (self.z.square(), y.mul(self.z));
         let (run, rise) = (x.mul(z_squared).sub_lazy(self.x), y_z.mul(z_squared).sub_lazy(self.y));
         let (run_squared, rise_squared, z) = (run.square(), rise.square(), self.z.mul(run));
-        let (run_cubed, scaled_x) = (run.mul(run_squared), self.x.mul(run_squared));
+        let run_cubed = run.mul(run_squared);
+        let scaled_x = self.x.mul(run_squared);
         let x = rise_squared.sub(run_cubed).sub(scaled_x.add(scaled_x));
         Self { x, y: rise.mul(scaled_x.sub_lazy(x)).sub(self.y.mul(run_cubed)), z }
     }
@@ -67,8 +68,8 @@ impl<'a, P: Packed> Formulas<'a, P> {
                         None => x_squared.add(x_squared).add_lazy(x_squared),
                     };
                     let four_y_squared = twice_y_squared.add_lazy(twice_y_squared);
-                    let (scaled_x, eight_y4) =
-                        (x.mul(four_y_squared), twice_y_squared.mul(four_y_squared));
+                    let scaled_x = x.mul(four_y_squared);
+                    let eight_y4 = twice_y_squared.mul(four_y_squared);
                     x = slope.square().sub(scaled_x.add(scaled_x));
                     y = slope.mul(scaled_x.sub_lazy(x)).sub(eight_y4);
                     if self.curve_a.is_some() && remaining > 0 {
@@ -80,7 +81,7 @@ impl<'a, P: Packed> Formulas<'a, P> {
         );
     }
 
-    /// The same points in affine form, unless some Z is zero.
+    /// The points in affine form, unless some Z is zero.
     pub fn normalize(&self, points: &[Jacobian<P>]) -> Option<Vec<[P; 2]>> {
         let mut inverses = Vec::from_iter(points.iter().map(|point| point.z));
         self.lanes.invert_each(&mut inverses)?;

@@ -1,14 +1,15 @@
 //! Sums and multiples of points on short Weierstrass curves.
 
-mod adder;
+mod batch_affine;
 mod digits;
 mod fixed_base;
 mod jacobian;
 mod msm;
-mod runs;
 mod secret;
 mod straus;
 mod table;
+mod term;
+mod term_lists;
 
 use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
@@ -39,14 +40,15 @@ pub fn from_affine<C: Curve>(point: &Affine<C>) -> Point<C> {
 }
 
 /// The points as files hold them, by one inversion.
+#[inline(never)]
 pub fn normalize<C: Curve>(points: &[Projective<C>]) -> Vec<Point<C>> {
     let (mut prefixes, mut product) = (Vec::with_capacity(points.len()), C::BaseField::ONE);
     for point in points {
         prefixes.push(product);
         product *= if point.is_zero() { C::BaseField::ONE } else { point.z };
     }
-    let (mut inverse, mut affine) =
-        (product.invert_vartime(), vec![Point::<C>::zeroed(); points.len()]);
+    let mut inverse = product.invert_vartime();
+    let mut affine = vec![Point::<C>::zeroed(); points.len()];
     for ((affine, point), prefix) in
         affine.iter_mut().zip(points).zip(prefixes).rev().filter(|((_, point), _)| !point.is_zero())
     {

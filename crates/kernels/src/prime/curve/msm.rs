@@ -11,7 +11,8 @@ use ark_ff::{BigInteger, Zero};
 use zeroize::Zeroizing;
 
 use super::digits::{self, MAX_WIDTH};
-use super::runs::{Runs, Term};
+use super::term::Term;
+use super::term_lists::TermLists;
 use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity, to_affine};
 use crate::prime::field::{Lanes, Packed};
 use crate::{Kernels, SecretBuffer, tasks};
@@ -27,6 +28,7 @@ const SMALL_BITS: u32 = 64;
 impl Kernels {
     /// The sum of `scalars[i]` times `points[i]`, for scalars below the group's order. Points off
     /// the curve give a meaningless sum, and no panic.
+    #[inline(never)]
     pub fn msm_vartime<C: Curve>(
         self,
         points: &[Point<C>],
@@ -101,10 +103,11 @@ impl<'a, P: Packed> Buckets<'a, P> {
         // A bucket costs about two additions and their bookkeeping, less the first term, which is free.
         let cost = |&width: &usize| digits::windows(class.bits, width) * (count + (1 << width));
         let width = (2..=MAX_WIDTH).min_by_key(cost).expect("the range is not empty");
-        let (windows, block) = (digits::windows(class.bits, width), BLOCK.min(count));
+        let windows = digits::windows(class.bits, width);
+        let block = BLOCK.min(count);
 
-        let (mut table, mut is_negated) =
-            (SecretBuffer::zeroed(count), SecretBuffer::filled(count, false));
+        let mut table = SecretBuffer::zeroed(count);
+        let mut is_negated = SecretBuffer::filled(count, false);
         let mut rows = SecretBuffer::zeroed(count.next_multiple_of(block) * windows);
         let outputs = table.chunks_mut(block).zip(is_negated.chunks_mut(block));
         let parts = outputs.zip(rows.chunks_mut(block * windows)).zip(class.indices.chunks(block));
@@ -157,7 +160,7 @@ impl<'a, P: Packed> Buckets<'a, P> {
     }
 
     /// A counting sort of the terms by window and bucket.
-    fn sort(&self, windows: Range<usize>, blocks: Range<usize>) -> Runs {
+    fn sort(&self, windows: Range<usize>, blocks: Range<usize>) -> TermLists {
         let size = buckets_per_window(self.width);
         let rows = |window: usize| {
             blocks.clone().map(move |block| {
@@ -191,7 +194,7 @@ impl<'a, P: Packed> Buckets<'a, P> {
                 }
             }
         }
-        Runs { terms, ends }
+        TermLists { terms, ends }
     }
 }
 
@@ -209,30 +212,31 @@ pub fn sums_by_bit<C: Curve, P: Packed<Scalar = C::BaseField>>(
     // Bucket m counts m times. As a grid, its row and column each stand for half of m's bits.
     let (size, low_bits) = (buckets_per_window(width), width / 2);
     let (columns, rows) = (1 << low_bits, size.div_ceil(1 << low_bits));
-    let mut runs = Runs::default();
+    let mut lists = TermLists::default();
     for first in (0..buckets.len()).step_by(size) {
-        (0..columns)
-            .for_each(|column| runs.push(buckets, (first + column..first + size).step_by(columns)));
+        (0..columns).for_each(|column| {
+            lists.push(buckets, (first + column..first + size).step_by(columns))
+        });
         (0..rows).for_each(|row| {
-            runs.push(buckets, first + row * columns..first + size.min((row + 1) * columns))
+            lists.push(buckets, first + row * columns..first + size.min((row + 1) * columns))
         });
     }
-    let lines = runs.sum(lanes, C::COEFF_A, buckets);
+    let lines = lists.sum(lanes, C::COEFF_A, buckets);
 
-    let mut runs = Runs::default();
+    let mut lists = TermLists::default();
     for first in (0..lines.len()).step_by(columns + rows) {
         for (first, count, bits) in
             [(first, columns, low_bits), (first + columns, rows, width - low_bits)]
         {
             (0..bits).for_each(|bit| {
-                runs.push(
+                lists.push(
                     &lines,
                     (0..count).filter(|line| line >> bit & 1 == 1).map(|line| first + line),
                 )
             });
         }
     }
-    let by_bit = runs.sum(lanes, C::COEFF_A, &lines);
+    let by_bit = lists.sum(lanes, C::COEFF_A, &lines);
 
     let mut exported = SecretBuffer::zeroed(by_bit.len());
     convert(lanes, Direction::Export, &mut exported, |bit| &by_bit[bit]);

@@ -15,6 +15,7 @@ type Homogeneous<C> = [ConstantTime<<C as ark_ec::CurveConfig>::BaseField>; 3];
 impl Kernels {
     /// The sum of `scalars[i]` times `points[i]`, with no branch or address that depends on a scalar.
     /// The curve has prime order, and the points are public, with no known relation among them.
+    #[inline(never)]
     pub fn sum_in_constant_time<C: Curve<BaseField: PrimeField>>(
         self,
         points: &[Point<C>],
@@ -49,12 +50,13 @@ fn part<C: Curve<BaseField: PrimeField>, P: Packed<Scalar = C::BaseField>>(
         &term,
         Scalars::Secret,
     );
-    let ((sums, empty), mut coordinates) =
-        (sums.expect("no point has a small order")[0], [[C::BaseField::ZERO; MAX_LANES]; 3]);
+    let (sums, empty) = sums.expect("no point has a small order")[0];
+    let mut coordinates = [[C::BaseField::ZERO; MAX_LANES]; 3];
     lanes.enter(
         #[inline(always)]
         || {
-            let (x, z) = (sums.x.mul(sums.z), sums.z.square().mul(sums.z));
+            let x = sums.x.mul(sums.z);
+            let z = sums.z.square().mul(sums.z);
             for (value, scalars) in [
                 x.blend(empty, lanes.zero),
                 sums.y.blend(empty, lanes.one),
@@ -81,7 +83,8 @@ fn add<C: Curve<BaseField: PrimeField>>(
     [x1, y1, z1]: Homogeneous<C>,
     [x2, y2, z2]: Homogeneous<C>,
 ) -> Homogeneous<C> {
-    let (a, b) = (ConstantTime(<C as SWCurveConfig>::COEFF_A), ConstantTime(C::COEFF_B));
+    let a = ConstantTime(<C as SWCurveConfig>::COEFF_A);
+    let b = ConstantTime(C::COEFF_B);
     let ([xx, yy, zz], three_b) = ([x1 * x2, y1 * y2, z1 * z2], b + b + b);
     let [xy, xz, yz] = [x1 * y2 + x2 * y1, x1 * z2 + x2 * z1, y1 * z2 + y2 * z1];
     let (shift, a_zz) = (a * xz + three_b * zz, a * zz);

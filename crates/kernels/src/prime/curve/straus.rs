@@ -57,7 +57,8 @@ impl Kernels {
         results
     }
 
-    /// The same as [`Self::msm_vartime`], and faster for up to a hundred terms or so.
+    /// The sum of [`Self::msm_vartime`], made faster for up to a hundred terms or so.
+    #[inline(never)]
     pub fn sum_vartime<C: Curve>(
         self,
         points: &[Point<C>],

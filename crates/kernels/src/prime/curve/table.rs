@@ -9,7 +9,8 @@ use zeroize::Zeroizing;
 use super::digits::{self, MAX_WIDTH};
 use super::jacobian::{Formulas, Jacobian};
 use super::msm::{buckets_per_window, join_bits, sums_by_bit};
-use super::runs::{Runs, Term};
+use super::term::Term;
+use super::term_lists::TermLists;
 use super::{Curve, Direction, Integer, Point, convert};
 use crate::prime::field::{Lanes, MAX_LANES, Packed};
 use crate::{Kernels, SecretBuffer, tasks};
@@ -42,6 +43,7 @@ impl<C: Curve> MsmTable<C> {
     }
 
     /// The table whose windows have `width` bits.
+    #[inline(never)]
     pub fn with_width(kernels: Kernels, points: &[Point<C>], width: usize) -> Self {
         let windows = Self::windows(width);
         let mut entries = SecretBuffer::zeroed(points.len() * windows);
@@ -68,6 +70,7 @@ impl<C: Curve> MsmTable<C> {
         table
     }
 
+    #[inline(never)]
     fn convert(&mut self, direction: Direction) {
         with_lanes!(self.kernels, C::BaseField, |lanes| {
             for entries in self.entries.chunks_mut(POINTS_PER_TASK * self.windows) {
@@ -123,7 +126,7 @@ impl<C: Curve> MsmTable<C> {
         let by_bit = with_lanes!(self.kernels, C::BaseField, |lanes| {
             sums_by_bit::<C, _>(
                 &lanes,
-                &Runs { terms, ends }.sum(&lanes, C::COEFF_A, &self.entries),
+                &TermLists { terms, ends }.sum(&lanes, C::COEFF_A, &self.entries),
                 self.width,
             )
         });

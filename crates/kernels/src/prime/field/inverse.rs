@@ -15,7 +15,10 @@ pub fn modular<const N: usize>(
     negated_inverse: u64,
 ) -> [u64; N] {
     let p = widen(modulus);
-    let (mut f, mut g, mut d, mut e) = (p, widen(value), [0; 7], widen([1]));
+    let mut f = p;
+    let mut g = widen(value);
+    let mut d = [0; 7];
+    let mut e = widen([1]);
     let mut eta = -1;
     while g != [0; 7] {
         let [top, bottom] = divide_steps(&mut eta, f[0], g[0]);

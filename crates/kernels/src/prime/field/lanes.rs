@@ -56,7 +56,7 @@ impl<P: Packed> Lanes<P> {
         if P::LANES == 1 { bits } else { self.import(bits) }
     }
 
-    /// The same over a constant factor, which [`Self::store_bits`] undoes after linear work.
+    /// Loads `scalars` over a constant factor, which [`Self::store_bits`] undoes after linear work.
     #[inline(always)]
     pub fn load_bits(&self, scalars: &[P::Scalar]) -> P {
         let mut raw = [[Raw::<P>::zeroed()]; MAX_LANES];

@@ -85,7 +85,9 @@ impl<C: Fp2Config<Fp: KernelField>, P: Packed<Scalar = C::Fp>> Packed for Quadra
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
         let ([a, b], [c, d]) = (self.0, other.0);
-        let (real, imaginary, crossed) = (a.mul(c), b.mul(d), a.add_lazy(b).mul(c.add_lazy(d)));
+        let real = a.mul(c);
+        let imaginary = b.mul(d);
+        let crossed = a.add_lazy(b).mul(c.add_lazy(d));
         Self::new(real.sub(imaginary), crossed.sub(real.add(imaginary)))
     }
 

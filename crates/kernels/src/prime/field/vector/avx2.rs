@@ -1,15 +1,15 @@
 //! 29-bit limbs in 32-bit lanes, by AVX2.
 //!
-//! A product needs 64-bit lanes. It takes the even lanes and then the odd ones, or all eight at once
-//! where there is AVX-512. It is too long to inline, so choosing between the two costs nothing.
+//! A product needs 64-bit lanes, so it takes the even lanes and then the odd ones.
 
 use std::arch::x86_64::*;
 
-use super::short_limbs::{Accumulator, BITS, MASK, for_each_limb, montgomery};
+use super::short_limbs::BITS;
 use super::{Mask, Modulus, Vector, by_halves, first_lanes};
 
 #[derive(Clone, Copy)]
-pub struct Avx2(pub(super) __m256i);
+#[repr(transparent)]
+pub struct Avx2(__m256i);
 
 impl Avx2 {
     with_instructions! {
@@ -96,89 +96,10 @@ impl Vector for Avx2 {
         a: &[Self; L],
         b: &[Self; L],
     ) -> [Self; L] {
-        // SAFETY: a value proves AVX2, and AVX-512 is detected here.
+        // SAFETY: a value proves AVX2, and is laid out as its register.
         unsafe {
-            if is_x86_feature_detected!("avx512f") {
-                all_at_once::<M, L, IS_SQUARE>(a, b)
-            } else {
-                by_halves::product::<M, L, IS_SQUARE>(a, b)
-            }
-        }
-    }
-}
-
-#[target_feature(enable = "avx512f")]
-#[inline(never)]
-fn all_at_once<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-    a: &[Avx2; L],
-    b: &[Avx2; L],
-) -> [Avx2; L] {
-    let (mut x, mut y) = ([Zmm(_mm512_setzero_si512()); L], [Zmm(_mm512_setzero_si512()); L]);
-    for_each_limb!(i in L {
-        (x[i].0, y[i].0) = (_mm512_cvtepu32_epi64(a[i].0), _mm512_cvtepu32_epi64(b[i].0));
-    });
-    let (product, mut result) =
-        (montgomery::<_, M, L, IS_SQUARE>(x, y), [Avx2(_mm256_setzero_si256()); L]);
-    for_each_limb!(i in L {
-        result[i].0 = _mm512_cvtepi64_epi32(product[i].0);
-    });
-    result
-}
-
-#[derive(Clone, Copy)]
-struct Zmm(__m512i);
-
-impl Accumulator for Zmm {
-    with_instructions! {
-        fn constant(self, value: i64) -> Self { Self(_mm512_set1_epi64(value)) }
-        fn plus(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
-        fn times(self, other: Self) -> Self { Self(_mm512_mul_epi32(self.0, other.0)) }
-        fn limb(self) -> Self { Self(_mm512_and_si512(self.0, self.constant(MASK).0)) }
-        fn carry(self) -> Self { Self(_mm512_srai_epi64::<{ BITS as u32 }>(self.0)) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use ark_std::rand::Rng;
-
-    use super::super::super::wide::Wide;
-    use super::*;
-
-    /// The suites of every field run only the product that this processor picks.
-    #[test]
-    fn both_products_agree() {
-        fn check<M: Modulus<L>, const L: usize>() {
-            let mut rng = ark_std::test_rng();
-            for _ in 0..1000 {
-                let mut limb =
-                    |top: bool| {
-                        let largest = if top { 4 * M::LIMBS[L - 1] as u32 } else { MASK as u32 };
-                        Avx2(bytemuck::cast([(); 8].map(|()| {
-                            [0, largest, rng.gen_range(0..=largest)][rng.gen_range(0..3)]
-                        })))
-                    };
-                let [a, b] = [(); 2].map(|()| std::array::from_fn::<_, L, _>(|i| limb(i + 1 == L)));
-                // SAFETY: the caller has detected AVX-512, which includes AVX2.
-                let [first, second] = unsafe {
-                    [
-                        [all_at_once::<M, L, false>(&a, &b), all_at_once::<M, L, true>(&a, &a)],
-                        [
-                            by_halves::product::<M, L, false>(&a, &b),
-                            by_halves::product::<M, L, true>(&a, &a),
-                        ],
-                    ]
-                };
-                let bits = |products: [[Avx2; L]; 2]| {
-                    products.map(|limbs| limbs.map(|limb| bytemuck::cast::<_, [u32; 8]>(limb.0)))
-                };
-                assert_eq!(bits(first), bits(second));
-            }
-        }
-        if is_x86_feature_detected!("avx512f") {
-            check::<Wide<ark_bn254::FqConfig, Avx2, 4, 9>, 9>();
-            check::<Wide<ark_secp256k1::FqConfig, Avx2, 4, 9>, 9>();
-            check::<Wide<ark_bls12_381::FqConfig, Avx2, 6, 14>, 14>();
+            let [a, b] = [a, b].map(|limbs| &*std::ptr::from_ref(limbs).cast::<[__m256i; L]>());
+            std::mem::transmute_copy(&by_halves::product::<M, L, IS_SQUARE>(a, b))
         }
     }
 }

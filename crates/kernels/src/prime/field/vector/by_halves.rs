@@ -10,7 +10,6 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 
 use super::Modulus;
-use super::avx2::Avx2;
 use super::short_limbs::{BITS, MASK, for_each_limb};
 
 /// The modulus in the digits that take the fewest instructions.
@@ -39,14 +38,15 @@ impl<M: Modulus<L>, const L: usize> Digits<M, L> {
 #[target_feature(enable = "avx2")]
 #[inline(never)]
 pub fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-    a: &[Avx2; L],
-    b: &[Avx2; L],
-) -> [Avx2; L] {
+    a: &[__m256i; L],
+    b: &[__m256i; L],
+) -> [__m256i; L] {
     let (mut odd_a, mut odd_b) = (*a, *b);
     for_each_limb!(i in L {
-        (odd_a[i].0, odd_b[i].0) = (_mm256_shuffle_epi32::<0xf5>(a[i].0), _mm256_shuffle_epi32::<0xf5>(b[i].0));
+        (odd_a[i], odd_b[i]) = (_mm256_shuffle_epi32::<0xf5>(a[i]), _mm256_shuffle_epi32::<0xf5>(b[i]));
     });
-    let (odd_a, digits) = (black_box(&odd_a), black_box(&Digits::<M, L>::MAGNITUDES));
+    let odd_a = black_box(&odd_a);
+    let digits = black_box(&Digits::<M, L>::MAGNITUDES);
     // SAFETY: this function has AVX2.
     let (even, odd) = unsafe {
         (
@@ -54,10 +54,10 @@ pub fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
             half::<M, L, IS_SQUARE>(odd_a, if IS_SQUARE { odd_a } else { &odd_b }, digits),
         )
     };
-    let mut limbs = [Avx2(_mm256_setzero_si256()); L];
+    let mut limbs = [_mm256_setzero_si256(); L];
     for_each_limb!(i in L {
         let both = _mm256_blend_epi32::<0xaa>(even[i], _mm256_slli_epi64::<32>(odd[i]));
-        limbs[i].0 = _mm256_and_si256(both, _mm256_set1_epi32(MASK as i32));
+        limbs[i] = _mm256_and_si256(both, _mm256_set1_epi32(MASK as i32));
     });
     limbs
 }
@@ -68,8 +68,8 @@ pub fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
 /// The processor must have AVX2.
 #[inline(always)]
 unsafe fn half<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-    a: &[Avx2; L],
-    b: &[Avx2; L],
+    a: &[__m256i; L],
+    b: &[__m256i; L],
     digits: &[[u64; 4]; L],
 ) -> [__m256i; L] {
     // SAFETY: the caller has AVX2.
@@ -80,11 +80,11 @@ unsafe fn half<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
         let mut sums = [fresh; L];
         sums[0] = _mm256_set1_epi64x(bias);
         for_each_limb!(i in L {
-            let limb = pinned(b[i].0);
+            let limb = pinned(b[i]);
             let doubled = _mm256_add_epi64(limb, limb);
             for_each_limb!(j in L {
                 if !IS_SQUARE || j >= i {
-                    let product = _mm256_mul_epu32(a[j].0, if IS_SQUARE && j > i { doubled } else { limb });
+                    let product = _mm256_mul_epu32(a[j], if IS_SQUARE && j > i { doubled } else { limb });
                     sums[j] = pinned(_mm256_add_epi64(sums[j], product));
                 }
             });

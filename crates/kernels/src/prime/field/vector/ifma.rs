@@ -80,7 +80,8 @@ impl Vector for Ifma {
         a[0].enter(
             #[inline(always)]
             || {
-                let (zero, mask) = (a[0].splat(0), a[0].splat((1 << Self::BITS) - 1));
+                let zero = a[0].splat(0);
+                let mask = a[0].splat((1 << Self::BITS) - 1);
                 let mut t = [zero; L];
                 for i in 0..L {
                     // High halves gather apart from low ones, which halves each chain of latencies.

@@ -38,7 +38,7 @@ use super::Mask;
 pub trait Modulus<const L: usize> {
     /// Limbs from 0 to the radix.
     const LIMBS: [u64; L];
-    /// The same around zero. A prime near a power of two has mostly zeros here.
+    /// Limbs around zero. A prime near a power of two has mostly zeros here.
     const BALANCED: [i64; L];
     /// Minus its inverse, modulo the radix.
     const INVERSE: u64;
@@ -55,7 +55,7 @@ pub trait Vector: Copy + Send + Sync + 'static {
     fn detect() -> Option<Self>;
     /// Runs `work`, compiled for the instructions if it is marked `#[inline(always)]`.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
-    /// The same for one operation on elements, as a call if that is too long to repeat. Operands
+    /// Runs one operation on elements, as a call if that is too long to repeat. Operands
     /// that a closure captured would be copied first, so they are passed beside it.
     #[inline(always)]
     fn operation<A, B, R>(self, a: &A, b: &B, work: impl FnOnce(&A, &B) -> R) -> R {

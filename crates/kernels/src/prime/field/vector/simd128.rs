@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::short_limbs::{Accumulator, BITS, MASK, for_each_limb, montgomery};
+use super::short_limbs::{BITS, MASK, for_each_limb};
 use super::{Mask, Modulus, Vector};
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,8 @@ impl Vector for Simd128 {
         fn detect() -> Option<Self> { Some(Self([u32x4_splat(0); 2])) }
         fn splat(self, limb: u64) -> Self { Self([u32x4_splat(limb as u32); 2]) }
         fn load(self, words: &[[u8; 8]]) -> Self {
-            let (mut vectors, count) = (self.splat(0).0, words.len().min(4));
+            let mut vectors = self.splat(0).0;
+            let count = words.len().min(4);
             cast_slice_mut(&mut vectors)[..count].copy_from_slice(&words[..count]);
             Self(vectors)
         }
@@ -102,7 +103,7 @@ impl Vector for Simd128 {
             for_each_limb!(i in L {
                 (x[i].0, y[i].0) = (u64x2_splat(cast_slice(&a[i].0)[pair]), u64x2_splat(cast_slice(&b[i].0)[pair]));
             });
-            let product = montgomery::<_, M, L, IS_SQUARE>(x, y);
+            let product = montgomery::<M, L, IS_SQUARE>(x, y);
             for_each_limb!(i in L {
                 cast_slice_mut(&mut result[i].0)[pair] = u64x2_extract_lane::<0>(product[i].factor().0);
             });
@@ -115,7 +116,7 @@ impl Vector for Simd128 {
 #[derive(Clone, Copy)]
 struct Pair(v128);
 
-impl Accumulator for Pair {
+impl Pair {
     inlined! {
         fn constant(self, value: i64) -> Self { Self(i32x4_splat(value as i32)) }
         fn plus(self, other: Self) -> Self { Self(i64x2_add(self.0, other.0)) }
@@ -124,4 +125,46 @@ impl Accumulator for Pair {
         fn carry(self) -> Self { Self(i64x2_shr(self.0, BITS as u32)) }
         fn factor(self) -> Self { Self(u32x4_shuffle::<0, 2, 0, 2>(self.0, self.0)) }
     }
+}
+
+/// Works out a column at a time, so that one sum is live. It has at most 28 products below 2^58.
+#[inline(always)]
+#[allow(unused_assignments, reason = "the last column has no carry")]
+fn montgomery<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    a: [Pair; L],
+    b: [Pair; L],
+) -> [Pair; L] {
+    let zero = a[0].constant(0);
+    let (mut multiples, mut result, mut carry) = ([zero; L], [zero; L], zero);
+    for_each_limb!(i in L {
+        let sum = column::<M, L, IS_SQUARE>(&a, &b, &multiples, i).plus(carry);
+        multiples[i] = sum.factor().times(zero.constant(M::INVERSE as i64)).limb().factor();
+        carry = sum.plus(multiples[i].times(zero.constant(M::BALANCED[0]))).carry();
+    });
+    for_each_limb!(i in L {
+        let sum = column::<M, L, IS_SQUARE>(&a, &b, &multiples, L + i).plus(carry);
+        (result[i], carry) = (sum.limb(), sum.carry());
+    });
+    result
+}
+
+/// A column of a·b plus the earlier multiples of the modulus.
+#[inline(always)]
+fn column<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    a: &[Pair; L],
+    b: &[Pair; L],
+    multiples: &[Pair; L],
+    index: usize,
+) -> Pair {
+    let mut sum = a[0].constant(0);
+    for_each_limb!(i in L {
+        let j = index.wrapping_sub(i);
+        if j < L && !(IS_SQUARE && i > j) {
+            sum = sum.plus(a[i].times(if !IS_SQUARE { b[j] } else if i == j { a[j] } else { a[j].plus(a[j]) }));
+        }
+        if (1..L).contains(&j) && M::BALANCED[j] != 0 {
+            sum = sum.plus(multiples[i].times(sum.constant(M::BALANCED[j])));
+        }
+    });
+    sum
 }

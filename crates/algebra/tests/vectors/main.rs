@@ -1,0 +1,4 @@
+//! Groups and hashes, against other implementations.
+
+mod groups;
+mod hashes;

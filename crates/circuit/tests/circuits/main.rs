@@ -1,0 +1,6 @@
+//! Circuits, their gadgets and their files.
+
+mod boolean;
+mod gates;
+mod hashes;
+mod r1cs;

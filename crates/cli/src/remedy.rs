@@ -1,0 +1,42 @@
+//! Errors as the command reports them, with remedies in its own terms.
+
+use std::io::Write;
+
+use tacit::{Cause, Error, ErrorKind};
+
+/// Writes `error` to standard error. There is nowhere left to report a failure to report.
+pub fn complain(error: &Error) {
+    let label = if error.kind() == ErrorKind::Rejected { "rejected" } else { "error" };
+    let help = help(error).map_or(String::new(), |help| format!("help: {help}\n"));
+    write!(std::io::stderr(), "{label}: {error}\n{help}").ok();
+}
+
+fn help(error: &Error) -> Option<String> {
+    let help = match error.cause() {
+        Some(Cause::NeedsProvingKey(system)) => &format!(
+            "make a key with `tacit setup STATEMENT --system {system} --out DIR`, and pass DIR/proving.key"
+        ),
+        Some(Cause::NeedsVerifyingKey) => "pass the verifying key in the statement's place",
+        Some(Cause::NeedsClientProof) => {
+            "the client makes one with `tacit prove STATEMENT --system wrap`"
+        }
+        Some(Cause::NeedsWrapping) => "run `tacit wrap` on it, or verify it against the statement",
+        Some(Cause::NeedsWitness) => "pass a .wtns file",
+        Some(Cause::UncontributedKey) => {
+            "run `snarkjs zkey contribute`; for tests only, pass --insecure-allow-uncontributed"
+        }
+        Some(Cause::ForeignCeremony) => {
+            "run the ceremony on the file that `tacit export --r1cs` writes"
+        }
+        Some(Cause::UnlocatedFailure) => {
+            "a .zkey cannot say which row fails; `tacit setup CIRCUIT.r1cs --system groth16 --zkey` makes a key that can"
+        }
+        Some(Cause::MisplacedPowers) => "`tacit setup` and `tacit ring build` take it as --ptau",
+        Some(Cause::NotInRing) => {
+            "`tacit ring key` prints the public key to look for among the validators"
+        }
+        Some(Cause::SlotNotWon) => "`tacit ring elect` lists the slots that it wins",
+        _ => error.help()?,
+    };
+    Some(help.to_owned())
+}

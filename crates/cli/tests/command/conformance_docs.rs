@@ -1,0 +1,52 @@
+//! The manual's commands, run as they are printed, a page to a folder.
+
+use std::path::Path;
+
+use crate::common::{Folder, data};
+
+/// A block with one of these is run by another test, or by a step of CI.
+const RUN_ELSEWHERE: [&str; 4] =
+    ["tacit bench", "crates/wasm/build", "forge create", "snarkjs groth16 setup"];
+
+fn script(page: &str) -> String {
+    let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
+    let lines = blocks
+        .filter(|block| !RUN_ELSEWHERE.iter().any(|command| block.contains(command)))
+        .flat_map(str::lines);
+    lines.filter(|line| !line.starts_with("cargo ")).map(|line| format!("{line}\n")).collect()
+}
+
+/// With the files that the pages take their reader to have.
+fn readers_folder() -> Folder {
+    let folder = Folder::new();
+    for (source, name) in [
+        ("circom/preimage/circuit.zkey", "circuit.zkey"),
+        ("circom/preimage/witness.wtns", "witness.wtns"),
+        ("ethereum/eip2335-pbkdf2.json", "keystore.json"),
+        ("ethereum/eip2335-expected.json", "list"),
+    ] {
+        folder.copy_in(&data(source), name);
+    }
+    let validator = folder.json("list");
+    folder.write("password.txt", validator["password"].as_str().unwrap());
+    folder.write("validators.json", format!("[{}]", validator["pubkey"]));
+    folder
+}
+
+#[test]
+#[ignore = "conformance: needs TACIT_DATA and jq"]
+fn every_page_works_as_printed() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let mut commands = 0;
+    for page in pages.chain([root.join("README.md")]) {
+        let script = script(&std::fs::read_to_string(&page).unwrap());
+        let setting =
+            format!("set -euo pipefail; PATH=$(dirname \"$TACIT\"):$PATH; MIX={}", "07".repeat(32));
+        let run = readers_folder().shell(&format!("{setting}\n{script}"));
+        assert_eq!(run.status, 0, "{}: {}", page.display(), run.stderr);
+        commands += script.matches("tacit ").count();
+    }
+    assert!(commands > 40, "only {commands} commands were found");
+}

@@ -1,0 +1,20 @@
+//! The command, as its users run it.
+
+mod as_saved;
+mod batches;
+mod common;
+mod conformance_bristol;
+mod conformance_circom;
+mod conformance_docs;
+mod dlog;
+mod evm;
+mod groth16;
+mod honk;
+mod lab;
+mod lattice;
+mod limits;
+mod mistakes;
+mod ring;
+mod vole;
+mod wrap;
+mod writes;

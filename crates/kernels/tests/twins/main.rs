@@ -1,0 +1,4 @@
+//! Each kernel against its portable twin, and against other implementations.
+
+mod binary;
+mod prime;

@@ -1,0 +1,142 @@
+//! What a key file records about its statement: enough to read its secret and public files.
+
+use tacit_circuit::boolean::{self, Interface};
+use tacit_circuit::r1cs::circom;
+use tacit_core::bytes::{Reader, Writer};
+use tacit_core::{Error, file};
+
+use super::circuit::{Circuit, Statement};
+use super::hash::Function;
+use crate::Result;
+
+/// The numbers are stored, and never reused.
+const HASH: usize = 0;
+const GATES: usize = 1;
+const GATES_INTERFACE: usize = 2;
+const CONSTRAINTS: usize = 3;
+/// The key's rows verify a client's proof of the statement, whose own number follows.
+const WRAPPED: usize = 4;
+const CONSTRAINTS_WITH_ROWS: usize = 5;
+
+/// What a key's reader knows before it reads the description.
+pub struct Key {
+    /// Whether its rows verify a client's proof, and have the context as one more public value.
+    pub wraps: bool,
+    pub publics: usize,
+    /// Zero in a verifying key.
+    pub wires: usize,
+    /// The public values that it must have for a statement.
+    pub publics_for: fn(&Statement) -> usize,
+}
+
+pub fn write(statement: &Statement, wraps: bool) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.put_list(statement.name.as_bytes());
+    if wraps {
+        bytes.put_count(WRAPPED);
+    }
+    match &statement.circuit {
+        Circuit::Hash { function, length } => {
+            bytes.put_count(HASH);
+            bytes.put_list(function.name().as_bytes());
+            bytes.put_count(length.unwrap_or(0));
+        }
+        Circuit::Boolean(gates) => {
+            bytes.put_count(GATES);
+            gates.circuit().interface().write(&mut bytes);
+            gates.circuit().write_gates(&mut bytes);
+        }
+        Circuit::BooleanInKey(interface) => {
+            bytes.put_count(GATES_INTERFACE);
+            interface.write(&mut bytes);
+        }
+        Circuit::Arithmetic(circuit) if wraps => {
+            bytes.put_count(CONSTRAINTS_WITH_ROWS);
+            bytes.extend(circom::write_r1cs(&*circuit.r1cs()?)?);
+        }
+        Circuit::Arithmetic(_) | Circuit::ArithmeticInKey(_) => bytes.put_count(CONSTRAINTS),
+    }
+    Ok(bytes)
+}
+
+/// Whether the key in `file` says that it is for wrapping. It checks nothing.
+pub fn says_wrapped(file: &[u8]) -> bool {
+    let mut reader = Reader::new(file.get(file::SEAL_BYTES..).unwrap_or_default());
+    let kind = reader.count("").and_then(|_| reader.text("")).and_then(|_| reader.count(""));
+    kind.is_ok_and(|kind| kind == WRAPPED)
+}
+
+pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
+    let mut reader = Reader::new(bytes);
+    let name = reader.text("the statement's name")?.replace(char::is_control, " ");
+    let mut kind = reader.count("the statement's kind")?;
+    match (kind == WRAPPED, key.wraps) {
+        (true, true) => kind = reader.count("the statement's kind")?,
+        (false, false) => (),
+        _ => {
+            return Err(
+                Error::input("the key is corrupt: its statement is marked for wrapping").into()
+            );
+        }
+    }
+    let statement = match kind {
+        HASH => {
+            let function = Function::named(&reader.text("the hash's name")?)
+                .ok_or_else(|| reader.error("the key is for an unknown hash"))?;
+            Statement::hash(function, Some(reader.count("the message's length")?))?
+        }
+        GATES => {
+            let interface = Interface::read(&mut reader)?;
+            if interface.inputs.iter().map(|input| input.bits).sum::<usize>() >= key.wires {
+                let cause = "the key's circuit has more inputs than the key has wires";
+                return Err(reader.error(cause).into());
+            }
+            Statement::boolean(name, boolean::Circuit::read_gates(interface, &mut reader)?)?
+        }
+        GATES_INTERFACE => {
+            Statement { name, circuit: Circuit::BooleanInKey(Interface::read(&mut reader)?) }
+        }
+        CONSTRAINTS => Statement { name, ..foreign(key.publics.saturating_sub(key.wraps.into())) },
+        CONSTRAINTS_WITH_ROWS if key.wraps && key.wires > 0 => {
+            let rows =
+                circom::read_r1cs(reader.items(reader.remaining(), "the statement's rows")?)?;
+            Statement::arithmetic(rows, Default::default(), None)
+        }
+        other => {
+            let cause = format!("the key is for an unknown kind of statement, {other}");
+            return Err(reader.error(cause).into());
+        }
+    };
+    reader.finish("the statement")?;
+
+    // With more, a key's maker could have part of the secret treated as public.
+    let implied = (key.publics_for)(&statement);
+    if implied != key.publics {
+        let cause =
+            format!("the key has {} public values, and its statement has {implied}", key.publics);
+        return Err(Error::input(cause).into());
+    }
+    Ok(statement)
+}
+
+impl Key {
+    /// A key whose rows are the statement's own.
+    pub fn direct(publics: usize, wires: usize) -> Self {
+        Self { wraps: false, publics, wires, publics_for: Statement::element_count }
+    }
+}
+
+/// The statement of a key from snarkjs, which records none.
+pub fn foreign(publics: usize) -> Statement {
+    Statement { name: "circom circuit".to_owned(), circuit: Circuit::ArithmeticInKey(publics) }
+}
+
+/// `statement` without what only a prover needs.
+pub fn for_verifier(statement: &Statement) -> Statement {
+    let circuit = match &statement.circuit {
+        Circuit::Boolean(gates) => Circuit::BooleanInKey(gates.circuit().interface()),
+        Circuit::Arithmetic(_) => Circuit::ArithmeticInKey(statement.element_count()),
+        other => other.clone(),
+    };
+    Statement { name: statement.name.clone(), circuit }
+}

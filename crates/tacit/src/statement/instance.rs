@@ -1,0 +1,251 @@
+//! A statement in the form that a system asks for. Each form is the whole statement, or an error.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use ark_bn254::Fr;
+use tacit_algebra::element;
+use tacit_circuit::Bits;
+use tacit_circuit::hashes::Framing;
+use tacit_circuit::r1cs::{
+    Builder, Built, ConstraintSystem, Keep, ScopeCost, check_limits, statements,
+};
+use tacit_circuit::relation::{Degree, HashRelation};
+use tacit_core::{Error, memory, threads};
+use tacit_vole::GateRelation;
+use tracing::info_span;
+
+use super::arithmetic::Plonkish;
+use super::circuit::{Circuit, Statement};
+use super::hash::Function;
+use super::public::Public;
+use super::secret::Secret;
+use crate::Result;
+
+/// The rows of a hash grow in proportion from this many bytes on, near enough for an estimate.
+const SAMPLE_BYTES: usize = 4096;
+
+/// A statement whose size is known: a hash has its length.
+#[derive(Clone)]
+pub struct Instance(Statement);
+
+/// A statement on bits.
+#[derive(Clone)]
+pub enum BitCircuit {
+    Hash(Framing),
+    Gates(Arc<GateRelation>),
+}
+
+/// How a statement is written over the field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arithmetization {
+    R1cs,
+    /// With lookups and Honk's other gates.
+    Plonkish,
+}
+
+/// The size of a statement's rank-1 rows.
+pub struct Counts {
+    pub rows: usize,
+    pub private_wires: usize,
+    pub scopes: Vec<ScopeCost>,
+}
+
+impl Statement {
+    /// This statement, with the length that `public` records if it was made without one.
+    ///
+    /// Fails as a rejection if both have a length and they differ.
+    pub fn completed_by(&self, public: &Public) -> Result<Self> {
+        match (&self.circuit, public.length()) {
+            (&Circuit::Hash { function, length: None }, Some(length)) => {
+                Self::hash(function, Some(length))
+            }
+            (&Circuit::Hash { length: Some(length), .. }, Some(recorded)) if length != recorded => {
+                let cause = format!(
+                    "the public values are for {recorded} bytes, and {self} is about {length}"
+                );
+                Err(Error::rejected(cause).into())
+            }
+            _ => Ok(self.instance()?.0),
+        }
+    }
+
+    /// This statement, with the length of `secret` if it was made without one.
+    pub fn fitted_to(&self, secret: &Secret) -> Result<Self> {
+        match self.circuit {
+            Circuit::Hash { function, length } => {
+                Self::hash(function, Some(secret.as_message(&self.name, length)?.len()))
+            }
+            _ => Ok(self.clone()),
+        }
+    }
+
+    pub(crate) fn instance(&self) -> Result<Instance> {
+        if self.is_open() {
+            return Err(Error::input(format!("the length of the message is missing from {self}"))
+                .with_help(format!("name it in bytes, as in {self}:55"))
+                .into());
+        }
+        Ok(Instance(self.clone()))
+    }
+}
+
+impl Deref for Instance {
+    type Target = Statement;
+
+    fn deref(&self) -> &Statement {
+        &self.0
+    }
+}
+
+impl Instance {
+    /// The statement on bits, if it is one.
+    pub fn bits(&self) -> Option<BitCircuit> {
+        match self.circuit {
+            Circuit::Boolean(ref gates) => Some(BitCircuit::Gates(gates.clone())),
+            Circuit::Hash { function: Function::Bits(function), length } => {
+                Some(BitCircuit::Hash(Framing::new(function, length?)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The statement as rank-1 rows. They are refused if they, and the `further_bytes` that the
+    /// caller needs for so many rows and wires, would not fit in memory.
+    pub fn r1cs(
+        &self,
+        further_bytes: fn(usize, usize) -> u64,
+    ) -> Result<Arc<ConstraintSystem<'static, Fr>>> {
+        threads::start()?;
+        let _phase = info_span!("constraints").entered();
+        let terms_per_row = match &self.circuit {
+            Circuit::Arithmetic(circuit) => return circuit.r1cs(),
+            Circuit::Hash { function: Function::Field(_), .. } => 32,
+            _ => 14,
+        };
+        let Built { rows, system, .. } = self.run_on_zeros(Arithmetization::R1cs, Keep::Counts)?;
+        let bytes = 8 * terms_per_row * rows as u64 + further_bytes(rows, system.wires);
+        memory::require(bytes, &format!("a system of {rows} rows"))?;
+        Ok(self.run_on_zeros(Arithmetization::R1cs, Keep::Rows)?.system.into())
+    }
+
+    /// The statement as rows and gates. The caller sees to memory, by [`Self::least_size`].
+    pub fn plonkish(&self) -> Result<Plonkish> {
+        threads::start()?;
+        if let Circuit::Arithmetic(circuit) = &self.circuit {
+            return Ok(circuit.plonkish.clone());
+        }
+        let _phase = info_span!("constraints").entered();
+        let built = self.run_on_zeros(Arithmetization::Plonkish, Keep::Rows)?;
+        Ok(Plonkish { rows: built.system.into(), gates: built.gates.into() })
+    }
+
+    /// The size of [`Self::r1cs`], for a built-in statement without making its rows.
+    pub fn r1cs_counts(&self) -> Result<Counts> {
+        if let Circuit::Arithmetic(circuit) = &self.circuit {
+            threads::start()?;
+            return Ok(Counts::of(&*circuit.r1cs()?));
+        }
+        let built = self.run_on_zeros(Arithmetization::R1cs, Keep::Counts)?;
+        Ok(Counts::with_rows(&built.system, built.rows))
+    }
+
+    /// The AND gates of a statement on bits.
+    pub fn and_gates(&self) -> Option<usize> {
+        Some(match self.bits()? {
+            BitCircuit::Gates(gates) => gates.circuit().and_gates(),
+            BitCircuit::Hash(framing) => HashRelation::new(framing, Degree::Quadratic).and_gates(),
+        })
+    }
+
+    /// A little under the rows and wires of a long hash, from a sample, and none for anything else.
+    pub fn least_size(&self, arithmetization: Arithmetization) -> Result<(usize, usize)> {
+        let (rows, wires) = self.size_by_sample(arithmetization, SAMPLE_BYTES)?;
+        Ok((rows / 10 * 9, (wires / 10 * 9).max(1)))
+    }
+
+    /// The rows and wires of a hash that is over twice as long as a sample, if it grew like that.
+    pub fn size_by_sample(
+        &self,
+        arithmetization: Arithmetization,
+        bytes: usize,
+    ) -> Result<(usize, usize)> {
+        match self.circuit {
+            Circuit::Hash { function, length: Some(length) } if length > 2 * bytes => {
+                let builder = arithmetization.builder(Keep::Counts);
+                let (sample, _) = run_hash(function, &vec![0; bytes], builder)?;
+                let scaled = |count: usize| count.saturating_mul(length / bytes);
+                Ok((scaled(sample.rows), scaled(sample.system.wires)))
+            }
+            _ => Ok((0, 0)),
+        }
+    }
+
+    /// The rows of a built-in statement do not depend on its secret.
+    pub(super) fn run_on_zeros(
+        &self,
+        arithmetization: Arithmetization,
+        keep: Keep,
+    ) -> Result<Built<Fr>> {
+        let mut builder = arithmetization.builder(keep);
+        match &self.circuit {
+            &Circuit::Hash { function, length: Some(length) } => {
+                check_limits(self.least_size(arithmetization)?.0, 0)?;
+                Ok(run_hash(function, &vec![0; length], builder)?.0)
+            }
+            Circuit::Boolean(gates) => {
+                let circuit = gates.circuit();
+                let (inputs, gates, outputs) =
+                    (circuit.input_bits(), circuit.gates().len(), circuit.outputs().len());
+                check_limits(inputs + gates / 2, outputs)?;
+                memory::require(12 * (inputs + gates + 2 * outputs) as u64, "this circuit")?;
+                statements::circuit(&mut builder, circuit, &Bits::zeros(inputs));
+                Ok(builder.finish()?)
+            }
+            _ => Err(lacks_circuit().into()),
+        }
+    }
+}
+
+impl Arithmetization {
+    pub(super) fn builder(self, keep: Keep) -> Builder<Fr> {
+        let mut builder = Builder::new(keep);
+        builder.prefers_gates = self == Self::Plonkish;
+        builder
+    }
+}
+
+impl Counts {
+    pub fn of(system: &ConstraintSystem<'_, Fr>) -> Self {
+        Self::with_rows(system, system.rows.len())
+    }
+
+    fn with_rows(system: &ConstraintSystem<'_, Fr>, rows: usize) -> Self {
+        let private_wires = system.wires - 1 - system.publics;
+        Self { rows, private_wires, scopes: system.scopes.costs(rows, private_wires) }
+    }
+}
+
+pub(super) fn lacks_circuit() -> Error {
+    Error::input("this statement comes from a key, and does not hold its circuit")
+}
+
+/// What `builder` keeps, and the digest.
+pub(super) fn run_hash(
+    function: Function,
+    message: &[u8],
+    mut builder: Builder<Fr>,
+) -> Result<(Built<Fr>, Vec<u8>)> {
+    match function {
+        Function::Bits(function) => {
+            let digest = statements::hash(&mut builder, function, message);
+            Ok((builder.finish()?, digest))
+        }
+        Function::Field(function) => {
+            statements::field_hash(&mut builder, function, message);
+            let built = builder.finish()?;
+            let digest = element::to_be_bytes(built.witness[1]);
+            Ok((built, digest))
+        }
+    }
+}

@@ -1,0 +1,147 @@
+use std::fmt;
+use std::sync::Arc;
+
+use ark_bn254::Fr;
+use tacit_circuit::Bits;
+use tacit_circuit::boolean::Circuit;
+use tacit_circuit::r1cs::{Witness, circom};
+use tacit_core::{Cause, Error};
+use zeroize::Zeroizing;
+
+use super::element::Element;
+use super::hash::MAX_MESSAGE_BYTES;
+use super::values;
+use crate::Result;
+
+/// What the prover knows. It is wiped when dropped, and never printed.
+#[derive(Clone)]
+pub struct Secret(Held);
+
+#[derive(Clone)]
+enum Held {
+    Message(Zeroizing<Vec<u8>>),
+    Inputs(Vec<Zeroizing<Vec<u8>>>),
+    Elements(Zeroizing<Vec<Fr>>),
+    /// If the circuit has gates, with the way to the further wires of its rank-1 rows.
+    Wires(Witness<Fr>, Option<Arc<dyn Solver>>),
+}
+
+/// A front end's way from a secret to the value of every wire.
+pub trait Solver: Send + Sync {
+    fn solve(&self, secret: &Secret) -> Result<Witness<Fr>>;
+}
+
+impl Secret {
+    /// The secret of a hash statement.
+    pub fn message(bytes: &[u8]) -> Self {
+        Self(Held::Message(Zeroizing::new(bytes.to_vec())))
+    }
+
+    /// The secret of a circuit: a big-endian integer for each input, the public ones included.
+    pub fn inputs(integers: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Self {
+        Self(Held::Inputs(
+            integers.into_iter().map(|integer| Zeroizing::new(integer.as_ref().to_vec())).collect(),
+        ))
+    }
+
+    /// The secret of an [`r1cs::statement`](crate::r1cs::statement): a value for each input in the
+    /// order that the circuit asks for them, the public ones included.
+    pub fn elements(values: &[Element]) -> Self {
+        Self(Held::Elements(Zeroizing::new(values.iter().map(|value| value.0).collect())))
+    }
+
+    /// The `.wtns` file of a secret from [`Statement::witness`](crate::Statement::witness). Wipe it after use.
+    pub fn to_wtns(&self) -> Result<Vec<u8>> {
+        let wires = match (self.lowered(), self.as_wires()) {
+            // A circuit whose gates are too many to lower has no rank-1 rows to fit.
+            (Err(error), Some(own)) if error.kind() == crate::ErrorKind::Input => {
+                own.to_vec().into()
+            }
+            (lowered, _) => lowered?,
+        };
+        Ok(std::mem::take(&mut *circom::write_wtns(&wires)?))
+    }
+
+    pub(super) fn wires(wires: Witness<Fr>, lowering: Option<Arc<dyn Solver>>) -> Self {
+        Self(Held::Wires(wires, lowering))
+    }
+
+    pub(super) fn as_wires(&self) -> Option<&[Fr]> {
+        match &self.0 {
+            Held::Wires(wires, _) => Some(wires),
+            _ => None,
+        }
+    }
+
+    /// The wires of the rank-1 rows, if the secret is a whole witness.
+    pub(super) fn lowered(&self) -> Result<Witness<Fr>> {
+        match &self.0 {
+            Held::Wires(_, Some(lowering)) => lowering.solve(self),
+            Held::Wires(wires, None) => Ok(wires.clone()),
+            _ => Err(needs_witness().into()),
+        }
+    }
+
+    pub(crate) fn as_elements(&self) -> Result<&[Fr]> {
+        match &self.0 {
+            Held::Elements(values) => Ok(values),
+            _ => Err(needs_witness().into()),
+        }
+    }
+
+    /// The message for the hash called `statement`, which may fix its `length`.
+    pub(crate) fn as_message(&self, statement: &str, length: Option<usize>) -> Result<&[u8]> {
+        let Held::Message(message) = &self.0 else {
+            return Err(Error::input(format!("the secret of {statement} must be a message")).into());
+        };
+        check_length(statement, length, message)?;
+        Ok(message)
+    }
+
+    pub(crate) fn as_inputs(&self, circuit: &Circuit) -> Result<Vec<Bits>> {
+        let Held::Inputs(integers) = &self.0 else {
+            return Err(
+                Error::input("the secret of a Boolean circuit must be a list of inputs").into()
+            );
+        };
+        values::check_count(integers.len(), circuit.inputs().len(), "input")?;
+        let inputs = integers.iter().zip(circuit.inputs()).enumerate();
+        inputs
+            .map(|(index, (integer, input))| {
+                Ok(values::fit(integer, input.bits, &format!("input {index}"))?)
+            })
+            .collect()
+    }
+}
+
+pub(super) fn needs_witness() -> Error {
+    Error::input("the secret must be a whole witness").because(Cause::NeedsWitness)
+}
+
+pub(super) fn check_length(statement: &str, expected: Option<usize>, message: &[u8]) -> Result<()> {
+    let found = message.len();
+    let error = match expected {
+        Some(expected) if found != expected => {
+            let error = Error::input(format!(
+                "{statement} expects a secret of {expected} bytes, and this one has {found}"
+            ));
+            match message.get(expected..) {
+                Some(b"\n" | b"\r\n") => {
+                    error.with_help("the file is read as it is, so a final newline counts")
+                }
+                _ => error,
+            }
+        }
+        None if found > MAX_MESSAGE_BYTES => {
+            Error::input(format!("the secret is over the limit of {MAX_MESSAGE_BYTES} bytes"))
+        }
+        _ => return Ok(()),
+    };
+    Err(error.into())
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(…)")
+    }
+}

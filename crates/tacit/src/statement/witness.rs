@@ -1,0 +1,144 @@
+//! The one way from a secret to the wires of a statement's rows.
+
+use std::sync::Arc;
+
+use ark_bn254::Fr;
+use tacit_circuit::Bits;
+use tacit_circuit::r1cs::{Keep, Witness, statements};
+use tacit_core::memory;
+use tracing::info_span;
+
+use super::arithmetic::Plonkish;
+use super::circuit::{Circuit, Statement};
+use super::element::Element;
+use super::instance::{Arithmetization, Instance, lacks_circuit, run_hash};
+use super::public::Public;
+use super::secret::{Secret, Solver, needs_witness};
+use crate::Result;
+
+/// A private wire that no row pins down.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LooseWire {
+    /// Its number, as in [`Statement::to_r1cs`].
+    pub wire: usize,
+    /// The scope that made it, or an empty name.
+    pub scope: String,
+}
+
+impl Statement {
+    /// The value of every wire of [`Self::to_r1cs`], and the public values, for `secret`. A key
+    /// that was read from a file takes this secret in place of a circuit's own inputs.
+    ///
+    /// Fails with the row and scope if a row does not hold.
+    ///
+    /// ```
+    /// use tacit::{Secret, Statement};
+    ///
+    /// let (witness, _) = Statement::built_in("poseidon:3")?.witness(&Secret::message(b"abc"))?;
+    /// assert!(witness.to_wtns()?.starts_with(b"wtns"));
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
+        let instance = self.fitted_to(secret)?.instance()?;
+        if let Circuit::Arithmetic(circuit) = &self.circuit {
+            let (wires, public) = instance.wires(secret, Arithmetization::Plonkish, None)?;
+            circuit.plonkish.gates.check(&circuit.plonkish.rows, &wires)?;
+            let lowering = circuit.has_gates().then(|| circuit.clone() as Arc<dyn Solver>);
+            return Ok((Secret::wires(wires, lowering), public));
+        }
+        let (wires, public) = instance.wires(secret, Arithmetization::R1cs, None)?;
+        Ok((
+            Secret::wires(wires, None),
+            public.with_length(instance.length().filter(|_| self.is_open())),
+        ))
+    }
+
+    /// Each private wire that could take another value while all others keep theirs under
+    /// `secret`. In a circuit of your own, that is usually a missing
+    /// constraint. Changes to several wires at once are not found. See [`crate::r1cs::Builder::hint`].
+    pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<LooseWire>> {
+        let instance = self.fitted_to(secret)?.instance()?;
+        let (rows, loose) = if let Circuit::Arithmetic(circuit) = &self.circuit {
+            let (wires, _) = instance.wires(secret, Arithmetization::Plonkish, None)?;
+            let Plonkish { rows, gates } = &circuit.plonkish;
+            (rows.clone(), gates.loose_wires(rows, &wires)?)
+        } else {
+            let rows = instance.r1cs(|rows, wires| 100 * (rows + wires) as u64)?;
+            let (wires, _) = instance.wires(secret, Arithmetization::R1cs, Some(rows.wires))?;
+            (rows.clone(), rows.loose_wires(&wires)?)
+        };
+        let scope =
+            |wire: usize| rows.scopes.of_private_wire(wire - 1 - rows.publics).unwrap_or_default();
+        Ok(loose
+            .into_iter()
+            .map(|wire| LooseWire { wire, scope: scope(wire).to_owned() })
+            .collect())
+    }
+
+    /// Some secret that satisfies a built-in statement or Boolean circuit, with bits of both values.
+    pub(crate) fn any_secret(&self) -> Option<Secret> {
+        let pattern =
+            |bytes: usize| Vec::from_iter((0..bytes).map(|index| (index * 101 + 7) as u8));
+        let value =
+            |bits: usize| Bits::from_bytes(&pattern(bits.div_ceil(8))).slice(0, bits).to_integer();
+        match &self.circuit {
+            Circuit::Hash { length, .. } => length.map(|length| Secret::message(&pattern(length))),
+            Circuit::Boolean(_) => Some(Secret::inputs(self.input_bits().into_iter().map(value))),
+            _ => None,
+        }
+    }
+}
+
+impl Instance {
+    /// Every wire's value, and the public values. Knowing the `count` of wires saves counting them.
+    pub fn wires(
+        &self,
+        secret: &Secret,
+        arithmetization: Arithmetization,
+        count: Option<usize>,
+    ) -> Result<(Witness<Fr>, Public)> {
+        tacit_core::threads::start()?;
+        let _phase = info_span!("witness").entered();
+        let builder = || -> Result<_> {
+            let counted = || self.run_on_zeros(arithmetization, Keep::Counts);
+            let count = count.map_or_else(|| counted().map(|built| built.system.wires), Ok)?;
+            memory::require(40 * count as u64, "this witness")?;
+            Ok(arithmetization.builder(Keep::Witness(count)))
+        };
+        let wires = match (&self.circuit, arithmetization) {
+            (&Circuit::Hash { function, length }, _) => {
+                let message = secret.as_message(&self.name, length)?;
+                let (built, digest) = run_hash(function, message, builder()?)?;
+                return Ok((built.witness, Public::from_digest(&digest)));
+            }
+            (Circuit::Boolean(gates), _) => {
+                let inputs = secret.as_inputs(gates.circuit())?;
+                let mut builder = builder()?;
+                let outputs = statements::circuit(
+                    &mut builder,
+                    gates.circuit(),
+                    &Bits::concat(inputs.iter()),
+                );
+                return Ok((
+                    builder.finish()?.witness,
+                    Public::circuit(gates.circuit(), &inputs, &outputs),
+                ));
+            }
+            (Circuit::BooleanInKey(_), _) => return Err(lacks_circuit().into()),
+            (Circuit::Arithmetic(circuit), Arithmetization::Plonkish) => circuit.wires(secret)?,
+            (Circuit::Arithmetic(circuit), _)
+                if circuit.has_gates() || circuit.solver.is_some() =>
+            {
+                circuit.solve(secret)?
+            }
+            (_, Arithmetization::R1cs) => secret.lowered()?,
+            (_, Arithmetization::Plonkish) => {
+                secret.as_wires().ok_or_else(needs_witness)?.to_vec().into()
+            }
+        };
+        let public = wires.iter().skip(1).take(self.element_count()).copied().map(Element);
+        let public = Public::from_elements(&Vec::from_iter(public));
+        Ok((wires, public))
+    }
+}

@@ -1,0 +1,306 @@
+//! Every parser, with seeds and with the work that follows a parse. A target may return anything, but
+//! may not panic, hang, take much memory or accept a changed proof. `fuzz/` runs the same ones.
+
+use std::sync::LazyLock;
+
+use tacit::range::{self, Commitment, Interval, Opening};
+use tacit::ring::{self, Ring, Slot, Validators};
+use tacit::{
+    Ceremony, Options, Proof, ProvingKey, Public, Result, Secret, Statement, System, VerifyingKey,
+    lattice, shuffle,
+};
+
+use super::seeds::{self, data, sample, samples};
+
+const CONTEXT: &[u8] = b"\x01";
+/// A statement or key may rightly ask for long work, which is not done beyond this size.
+const SMALL: usize = 1 << 10;
+
+pub struct Target {
+    pub name: &'static str,
+    /// Whether its seeds come from the folder `TACIT_DATA`.
+    pub needs_data: bool,
+    /// Each of these runs without an error.
+    pub seeds: fn() -> Vec<Vec<u8>>,
+    pub run: fn(&[u8]) -> Result<()>,
+}
+
+const fn target(
+    name: &'static str,
+    seeds: fn() -> Vec<Vec<u8>>,
+    run: fn(&[u8]) -> Result<()>,
+) -> Target {
+    Target { name, needs_data: false, seeds, run }
+}
+
+pub const TARGETS: &[Target] = &[
+    target("bristol", seeds::bristol, bristol),
+    target("circom", seeds::circom, circom),
+    target("values", seeds::values, values),
+    target("proving-key", || samples(|name| name.ends_with("-proving.key")), proving_key),
+    target("verifying-key", seeds::verifying_keys, verifying_key),
+    target("proof", seeds::proofs, proof),
+    target("range-and-shuffle", seeds::ranges_and_shuffles, range_or_shuffle),
+    target("lattice", || samples(|name| name.starts_with("lattice")), lattice),
+    target("ring", seeds::rings, ring),
+    target("validators-and-keystore", seeds::validators_and_keystores, validators_or_keystore),
+    Target {
+        needs_data: true,
+        ..target("zkey", || vec![data("circom/ordering/circuit.zkey")], zkey)
+    },
+    Target { needs_data: true, ..target("ptau", seeds::ptau, ptau) },
+];
+
+static ADDER: LazyLock<(Statement, Public)> = LazyLock::new(|| {
+    let statement = Statement::from_bristol(sample("full-adder.txt"), &[1]).unwrap();
+    let public = Public::read(&statement, sample("vole-1-adder.json")).unwrap();
+    (statement, public)
+});
+
+fn options(system: System) -> Options {
+    if system == System::Groth16 { Options::new() } else { Options::new().context(CONTEXT) }
+}
+
+/// With a right length and checksum, so that a change reaches the parser behind them.
+fn resealed(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    if bytes.len() >= 20 && tacit_core::header::is_ours(&bytes) && bytes[6..8] == [0, 0] {
+        tacit_core::file::seal(&mut bytes);
+    }
+    bytes
+}
+
+fn is_sample(bytes: &[u8]) {
+    assert!(samples(|_| true).iter().any(|sample| sample == bytes), "a changed proof was accepted");
+}
+
+fn bristol(bytes: &[u8]) -> Result<()> {
+    let statement = Statement::from_bristol(bytes, &[])?;
+    let widths = statement.input_bits();
+    if widths.iter().chain(&statement.output_bits()).sum::<usize>() < SMALL {
+        let secret = Secret::inputs(widths.iter().map(|_| [1]));
+        let (proof, public) = tacit::prove(&statement, &secret, &Options::new())?;
+        assert!(statement.witness(&secret).unwrap().1 == public);
+        tacit::verify(&statement, &public, &proof, &Options::new()).unwrap();
+    }
+    Ok(())
+}
+
+fn circom(bytes: &[u8]) -> Result<()> {
+    static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::circom);
+    let (rows, witness) =
+        if bytes.starts_with(b"wtns") { (&*FILES[0], bytes) } else { (bytes, &*FILES[1]) };
+    let statement = Statement::from_r1cs(rows)?;
+    let secret = Secret::read(&statement, witness)?;
+    statement.loose_wires(&secret)?;
+    Statement::from_r1cs(&statement.to_r1cs(&Options::new())?).unwrap();
+    let options = Options::new().system(System::Qesa);
+    let (proof, public) = tacit::prove(&statement, &secret, &options)?;
+    tacit::verify(&statement, &public, &proof, &options).unwrap();
+    Ok(())
+}
+
+/// Secret and public files of each shape, names of statements, and numbers.
+fn values(bytes: &[u8]) -> Result<()> {
+    static STATEMENTS: LazyLock<[Statement; 4]> = LazyLock::new(|| {
+        let [sha256, poseidon] =
+            ["sha256", "poseidon:3"].map(|name| Statement::built_in(name).unwrap());
+        [ADDER.0.clone(), sha256, poseidon, Statement::from_r1cs(&seeds::circom()[0]).unwrap()]
+    });
+    let text = String::from_utf8_lossy(bytes);
+    let mut results = vec![
+        Secret::read(&ADDER.0, bytes).map(drop),
+        Commitment::read_all(bytes).map(drop),
+        Opening::read_all(bytes).map(drop),
+        text.parse::<range::Integer>().map(drop),
+        text.parse::<tacit::r1cs::Element>().map(drop),
+    ];
+    let size = text.split_once(':').and_then(|(_, size)| size.trim().parse().ok());
+    // The limit is 2^28, and a chain within it is built.
+    if !size.is_some_and(|size| (SMALL..=1 << 28).contains(&size)) {
+        results.push(Statement::built_in(&text).map(drop));
+    }
+    results.extend(STATEMENTS.iter().map(|statement| {
+        let public = Public::read(statement, bytes)?;
+        assert!(Public::read(statement, public.to_json().as_bytes()).unwrap() == public);
+        Ok(())
+    }));
+    any(results)
+}
+
+fn any(results: impl IntoIterator<Item = Result<()>>) -> Result<()> {
+    results.into_iter().reduce(Result::or).unwrap()
+}
+
+fn use_key(key: &ProvingKey, secret: impl FnOnce(&Statement) -> Result<Secret>) -> Result<()> {
+    key.cost();
+    let (options, checked) = (options(key.system()), key.check());
+    let (proof, public) = key.prove(&secret(key.statement())?, &options)?;
+    key.verifying_key().verify(&public, &proof, &options).and(checked)
+}
+
+fn proving_key(bytes: &[u8]) -> Result<()> {
+    let key = ProvingKey::from_bytes(resealed(bytes), &Options::new())?;
+    use_key(&key, |statement| {
+        Ok(if statement.input_bits().is_empty() {
+            Secret::message(b"abc")
+        } else {
+            Secret::inputs([[2], [1]])
+        })
+    })
+}
+
+fn zkey(bytes: &[u8]) -> Result<()> {
+    static WITNESS: LazyLock<Vec<u8>> = LazyLock::new(|| data("circom/ordering/witness.wtns"));
+    use_key(&ProvingKey::from_bytes(bytes, &Options::new())?, |statement| {
+        Secret::read(statement, &WITNESS)
+    })
+}
+
+fn ptau(bytes: &[u8]) -> Result<()> {
+    let options = Options::new().system(System::HonkKzg).ceremony(&Ceremony::from_bytes(bytes)?);
+    use_key(&tacit::setup(&ADDER.0, &options)?, |_| Ok(Secret::inputs([[2], [1]]))).unwrap();
+    Ok(())
+}
+
+fn verifying_key(bytes: &[u8]) -> Result<()> {
+    let key = VerifyingKey::from_bytes(&resealed(bytes), &Options::new())?;
+    VerifyingKey::from_bytes(&key.to_bytes(), &Options::new()).unwrap();
+    tacit::evm::contract(&key).ok();
+    let proof = match key.system() {
+        System::HonkKzg => "honk-1-kzg.proof",
+        System::Wrap => "wrap-1-wrapped.proof",
+        _ => "groth16-1-adder.proof",
+    };
+    let public = Public::read(key.statement(), sample("vole-1-adder.json")).or_else(|_| {
+        Ok::<_, tacit::Error>(Public::from_elements(&ADDER.1.to_elements(&ADDER.0)?))
+    })?;
+    key.verify(&public, &Proof::from_bytes(sample(proof))?, &options(key.system()))
+}
+
+fn proof(bytes: &[u8]) -> Result<()> {
+    static KEYS: LazyLock<[VerifyingKey; 2]> = LazyLock::new(|| {
+        ["groth16-1-verifying.key", "honk-1-verifying.key"]
+            .map(|name| VerifyingKey::from_bytes(sample(name), &Options::new()).unwrap())
+    });
+    static HASH: LazyLock<(Statement, Public)> = LazyLock::new(|| {
+        let statement = Statement::built_in("poseidon2").unwrap();
+        let (_, public) = statement.witness(&Secret::message(b"abc")).unwrap();
+        (statement, public)
+    });
+    let proof = Proof::from_bytes(bytes)?;
+    let options = options(proof.system());
+    match proof.system() {
+        System::Groth16 => KEYS[0].verify(&ADDER.1, &proof, &options),
+        System::HonkKzg => KEYS[1].verify(&ADDER.1, &proof, &options),
+        System::HonkIpa => tacit::verify(&HASH.0, &HASH.1, &proof, &options),
+        _ => tacit::verify(&ADDER.0, &ADDER.1, &proof, &options),
+    }?;
+    is_sample(proof.as_bytes());
+    Ok(())
+}
+
+fn range_or_shuffle(bytes: &[u8]) -> Result<()> {
+    use shuffle::{Ciphertexts, PublicKey, SecretKey};
+    let commitments = Commitment::read_all(sample("range-1-commitments.json"))?;
+    let interval = Interval::new(-5, 1000)?;
+    let mut equations = tacit::quadratic::Equations::new();
+    let [x, y, product] = [(); 3].map(|()| equations.committed());
+    equations.require_in(&x, &interval);
+    equations.require_products(&[(&x, &y)], &product);
+
+    let secret_key = SecretKey::from_bytes(sample("shuffle-1-secret.key"))?;
+    let [input, output] = ["shuffle-1-input.list", "shuffle-1-output.list"]
+        .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
+    let (key, sealed) = (secret_key.public_key(), resealed(bytes));
+    let options = shuffle::Options::new().context(CONTEXT);
+    any([
+        range::verify(&interval, &commitments, bytes, &range::Options::new().context(CONTEXT))
+            .map(|()| is_sample(bytes)),
+        equations
+            .verify(&commitments, bytes, &tacit::quadratic::Options::new().context(CONTEXT))
+            .map(|()| is_sample(bytes)),
+        key.verify(&input, &output, bytes, &options).map(|()| is_sample(bytes)),
+        SecretKey::from_bytes(&sealed).and_then(|key| key.decrypt(&input)).map(drop),
+        PublicKey::from_bytes(&sealed).and_then(|key| key.encrypt(&["yes"])).map(drop),
+        Ciphertexts::from_bytes(&*sealed).and_then(|list| {
+            secret_key.decrypt(&list)?;
+            key.verify(&input, &list, sample("shuffle-1.proof"), &options)
+                .map(|()| is_sample(&sealed))
+                .ok();
+            Ok(())
+        }),
+    ])
+}
+
+fn lattice(bytes: &[u8]) -> Result<()> {
+    use lattice::{Ciphertext, Curve, Protocol, PublicKey, SecretKey};
+    let secret_key = SecretKey::from_bytes(sample("lattice-1-secret.key"))?;
+    let options = lattice::Options::new().context(CONTEXT).insecure_parameters();
+    let (key, sealed) = (secret_key.public_key(), resealed(bytes));
+    let round_trip = |key: &PublicKey| {
+        let (ciphertexts, proof) = key.encrypt(&[b""], &options)?;
+        key.verify(&ciphertexts, &proof, &options).unwrap();
+        Ok(ciphertexts)
+    };
+    let verify = || {
+        let name = format!("lattice-1-{}-{}.ciphertext", Protocol::of(bytes)?, Curve::of(bytes)?);
+        key.verify(&[Ciphertext::from_bytes(sample(&name), &key)?], bytes, &options)
+            .map(|()| is_sample(bytes))
+    };
+    any([
+        verify(),
+        PublicKey::from_bytes(&sealed).and_then(|key| round_trip(&key)).map(drop),
+        SecretKey::from_bytes(&sealed)
+            .and_then(|key| key.decrypt(&round_trip(&key.public_key())?[0]))
+            .map(drop),
+        Ciphertext::from_bytes(&sealed, &key)
+            .and_then(|ciphertext| secret_key.decrypt_unproven(&ciphertext))
+            .map(drop),
+    ])
+}
+
+fn ring(bytes: &[u8]) -> Result<()> {
+    static RINGS: LazyLock<[(Ring, &[u8]); 3]> = LazyLock::new(|| {
+        ["bls12-381", "bn254", "honk-ipa"].map(|name| {
+            (
+                Ring::from_bytes(sample(&format!("ring-1-{name}.ring"))).unwrap(),
+                sample(&format!("ring-1-{name}.signature")),
+            )
+        })
+    });
+    let slot = Slot::new(7, [0x11; 32]);
+    if !tacit_core::header::is_ours(bytes) {
+        return any(RINGS
+            .iter()
+            .map(|(ring, _)| ring.verify(&slot, b"abc", bytes).map(|_| is_sample(bytes))));
+    }
+    let ring = Ring::from_bytes(resealed(bytes))?;
+    let verified =
+        any(RINGS.iter().map(|(_, signature)| ring.verify(&slot, b"abc", signature).map(drop)));
+    let mut validators = Validators::new(ring.curve());
+    validators.push(&seeds::validator_key().public_key(ring.curve())?)?;
+    if ring.system() == ring::System::Qesa {
+        ring.updated(&validators)?;
+    }
+    ring.member(&seeds::validator_key())?.wins(&slot);
+    verified
+}
+
+fn validators_or_keystore(bytes: &[u8]) -> Result<()> {
+    let lists = [ring::Curve::Bls12_381, ring::Curve::Bn254]
+        .map(|curve| Validators::new(curve).extend_from_reader(bytes));
+    let keystore = serde_json::from_slice::<serde_json::Value>(bytes).unwrap_or_default();
+    let factor = |name: &str| {
+        keystore["crypto"]["kdf"]["params"][name]
+            .to_string()
+            .trim_matches('"')
+            .parse()
+            .unwrap_or(1.0)
+    };
+    let work: f64 = ["n", "r", "p", "c"].map(factor).iter().product();
+    if (SMALL as f64..=f64::from(1 << 27)).contains(&work) {
+        return any(lists);
+    }
+    any(lists).or(ring::SecretKey::from_keystore(bytes, "password").map(drop))
+}

@@ -1,0 +1,244 @@
+//! Files that earlier versions wrote. They are never regenerated: a failure here means that
+//! users' stored files would stop working.
+
+use sha2::Digest;
+use tacit::{Options, Proof, ProvingKey, Public, Secret, Statement, VerifyingKey};
+
+#[test]
+fn vole_proofs_of_format_1() {
+    let adder = Statement::from_bristol(include_bytes!("../samples/full-adder.txt"), &[1]).unwrap();
+    let samples: [(Statement, &[u8], &[u8]); 2] = [
+        (
+            adder,
+            include_bytes!("../samples/vole-1-adder.json"),
+            include_bytes!("../samples/vole-1-adder.proof"),
+        ),
+        (
+            Statement::built_in("sha256").unwrap(),
+            include_bytes!("../samples/vole-1-sha256.json"),
+            include_bytes!("../samples/vole-1-sha256.proof"),
+        ),
+    ];
+    for (statement, public, proof) in samples {
+        let public = Public::read(&statement, public).unwrap();
+        let proof = Proof::from_bytes(proof).unwrap();
+        tacit::verify(&statement, &public, &proof, &Options::new().context(b"\x01")).unwrap();
+    }
+}
+
+#[test]
+fn groth16_keys_and_proofs_of_format_1() {
+    let options = Options::new();
+    let proving_key =
+        ProvingKey::from_bytes(&include_bytes!("../samples/groth16-1-proving.key")[..], &options)
+            .unwrap();
+    let verifying_key =
+        VerifyingKey::from_bytes(include_bytes!("../samples/groth16-1-verifying.key"), &options)
+            .unwrap();
+    let public =
+        Public::read(verifying_key.statement(), include_bytes!("../samples/vole-1-adder.json"))
+            .unwrap();
+    let stored =
+        Proof::from_bytes(&include_bytes!("../samples/groth16-1-adder.proof")[..]).unwrap();
+    let (fresh, _) = proving_key.prove(&Secret::inputs([[2], [1]]), &options).unwrap();
+    verifying_key.verify_batch(&[(&public, &stored), (&public, &fresh)], &options).unwrap();
+}
+
+/// The client's proof also pins the relation's identifier, and so its program.
+#[test]
+fn wrap_proofs_and_keys_of_format_1() {
+    let adder = Statement::from_bristol(include_bytes!("../samples/full-adder.txt"), &[1]).unwrap();
+    let options = Options::new().context(b"\x01");
+    let public = Public::read(&adder, include_bytes!("../samples/vole-1-adder.json")).unwrap();
+    let [client, wrapped] = [
+        &include_bytes!("../samples/wrap-1-adder.proof")[..],
+        include_bytes!("../samples/wrap-1-wrapped.proof"),
+    ]
+    .map(|bytes| Proof::from_bytes(bytes).unwrap());
+    tacit::verify(&adder, &public, &client, &options).unwrap();
+    let key = VerifyingKey::from_bytes(include_bytes!("../samples/wrap-1-verifying.key"), &options)
+        .unwrap();
+    key.verify(&public, &wrapped, &options).unwrap();
+}
+
+/// A key stores its rows, but its witness comes from today's gadgets, which must still match them.
+#[test]
+fn the_rows_of_built_in_statements_never_change() {
+    let mut hasher = sha2::Sha256::new();
+    for name in [
+        "sha256:65",
+        "sha3-256:3",
+        "keccak256:137",
+        "blake2s:65",
+        "poseidon:500",
+        "poseidon2:94",
+        "mimc:32",
+        "keccak-f",
+        "and:9",
+        "xor:9",
+    ] {
+        hasher.update(Statement::built_in(name).unwrap().to_r1cs(&Options::new()).unwrap());
+    }
+    assert_eq!(
+        hex::encode(hasher.finalize()),
+        "2ef81cf4d3084920e14ee8e3b72c2767c0f40d5f72e5eea5b946413e15d181e6"
+    );
+}
+
+fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/samples/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+#[test]
+fn qesa_proofs_of_format_1() {
+    let adder = Statement::from_bristol(&sample("full-adder.txt"), &[1]).unwrap();
+    for (statement, public, proof) in [
+        (adder, "vole-1-adder.json", "qesa-1-adder.proof"),
+        (Statement::built_in("poseidon").unwrap(), "qesa-1-poseidon.json", "qesa-1-poseidon.proof"),
+    ] {
+        let public = Public::read(&statement, &sample(public)).unwrap();
+        let proof = Proof::from_bytes(sample(proof)).unwrap();
+        tacit::verify(&statement, &public, &proof, &Options::new().context(b"\x01")).unwrap();
+    }
+}
+
+#[test]
+fn range_and_quadratic_proofs_of_format_1() {
+    use tacit::range::{self, Commitment, Interval, Opening};
+    let commitments = Commitment::read_all(&sample("range-1-commitments.json")).unwrap();
+    let interval = Interval::new(-5, 1000).unwrap();
+    let openings = Opening::read_all(&sample("range-1-openings.json")).unwrap();
+    assert!(openings.iter().map(Opening::commitment).eq(commitments.iter().copied()));
+    for system in ["digits", "qesa", "qesa-short", "bulletproofs"] {
+        range::verify(
+            &interval,
+            &commitments,
+            &sample(&format!("range-1-{system}.proof")),
+            &range::Options::new().context(b"\x01"),
+        )
+        .unwrap();
+    }
+
+    let mut equations = tacit::quadratic::Equations::new();
+    let [x, y, product] = [(); 3].map(|()| equations.committed());
+    equations.require_in(&x, &interval);
+    equations.require_products(&[(&x, &y)], &product);
+    equations
+        .verify(
+            &commitments,
+            &sample("quadratic-1.proof"),
+            &tacit::quadratic::Options::new().context(b"\x01"),
+        )
+        .unwrap();
+}
+
+#[test]
+fn shuffle_keys_lists_and_proofs_of_format_1() {
+    use tacit::shuffle::{Ciphertexts, PublicKey, SecretKey};
+    let [input, output] = ["shuffle-1-input.list", "shuffle-1-output.list"]
+        .map(|name| Ciphertexts::from_bytes(sample(name)).unwrap());
+    PublicKey::from_bytes(&sample("shuffle-1-public.key"))
+        .unwrap()
+        .verify(
+            &input,
+            &output,
+            &sample("shuffle-1.proof"),
+            &tacit::shuffle::Options::new().context(b"\x01"),
+        )
+        .unwrap();
+    let ballots =
+        SecretKey::from_bytes(&sample("shuffle-1-secret.key")).unwrap().decrypt(&input).unwrap();
+    assert!(ballots.iter().flatten().eq(["yes", "", "a ballot that is longer than one point"]));
+}
+
+#[test]
+fn lattice_keys_ciphertexts_and_proofs_of_format_1() {
+    use tacit::lattice::{self, Ciphertext, PublicKey, SecretKey};
+    let secret = SecretKey::from_bytes(&sample("lattice-1-secret.key")).unwrap();
+    let public = PublicKey::from_bytes(&sample("lattice-1-public.key")).unwrap();
+    for method in ["fast-ristretto", "fast-secp256k1", "paper-ristretto", "paper-secp256k1"] {
+        let ciphertext =
+            Ciphertext::from_bytes(&sample(&format!("lattice-1-{method}.ciphertext")), &public)
+                .unwrap();
+        assert!(secret.decrypt(&ciphertext).is_err());
+        public
+            .verify(
+                std::slice::from_ref(&ciphertext),
+                &sample(&format!("lattice-1-{method}.proof")),
+                &lattice::Options::new().context(b"\x01"),
+            )
+            .unwrap();
+        assert_eq!(secret.decrypt(&ciphertext).unwrap(), b"abc");
+    }
+}
+
+/// These are also the test vectors of the specification.
+#[test]
+fn rings_and_signatures_of_format_1() {
+    use tacit::ring::{self, Ring, SecretKey, Slot, Validators};
+    for name in ["bls12-381", "bn254", "honk-ipa"] {
+        let stored = Ring::from_bytes(sample(&format!("ring-1-{name}.ring"))).unwrap();
+        let slot = Slot::new(7, [0x11; 32]);
+        let keys = [1, 2, 3]
+            .map(|secret| SecretKey::from_bytes(&[&[0; 31][..], &[secret]].concat()).unwrap());
+        let mut validators = Validators::new(stored.curve());
+        keys.iter()
+            .for_each(|key| validators.push(&key.public_key(stored.curve()).unwrap()).unwrap());
+        assert_eq!(
+            Ring::build(&validators, &ring::Options::new().system(stored.system()))
+                .unwrap()
+                .digest(),
+            stored.digest()
+        );
+        let verified =
+            stored.verify(&slot, b"abc", &sample(&format!("ring-1-{name}.signature"))).unwrap();
+        assert_eq!(
+            verified.key_image(),
+            stored.member(&keys[1]).unwrap().ticket(&slot).unwrap().key_image()
+        );
+    }
+}
+
+/// The sample ends before the powers of τ, which are long and which a verifier does not read.
+#[test]
+fn a_honk_kzg_ring_and_signature_of_format_1() {
+    let mut bytes = sample("ring-1-honk-kzg.head");
+    bytes.resize(u64::from_le_bytes(bytes.as_chunks().0[1]) as usize, 0);
+    tacit_core::file::seal(&mut bytes);
+    let ring = tacit::ring::Ring::from_bytes(bytes).unwrap();
+    let slot = tacit::ring::Slot::new(7, [0x11; 32]);
+    ring.verify(&slot, b"abc", &sample("ring-1-honk-kzg.signature")).unwrap();
+}
+
+/// A proof with no key also pins its statement's trace.
+#[test]
+fn honk_keys_and_proofs_of_format_1() {
+    let options = Options::new().context(b"\x01");
+    let proof = |name: &str| Proof::from_bytes(sample(name)).unwrap();
+    let proving_key = ProvingKey::from_bytes(sample("honk-1-proving.key"), &options).unwrap();
+    let verifying_key =
+        VerifyingKey::from_bytes(&sample("honk-1-verifying.key"), &options).unwrap();
+    let (fresh, public) = proving_key.prove(&Secret::inputs([[2], [1]]), &options).unwrap();
+    proving_key.check().unwrap();
+    verifying_key
+        .verify_batch(&[(&public, &fresh), (&public, &proof("honk-1-kzg.proof"))], &options)
+        .unwrap();
+    for hash in ["sha256", "keccak256", "blake2s", "poseidon", "poseidon2", "mimc"] {
+        let statement = Statement::built_in(hash).unwrap();
+        let (_, public) = statement.witness(&Secret::message(b"abc")).unwrap();
+        tacit::verify(&statement, &public, &proof(&format!("honk-1-ipa-{hash}.proof")), &options)
+            .unwrap();
+    }
+}
+
+#[test]
+fn a_signing_history_of_format_1() {
+    use tacit::ring::{Ring, SecretKey, Slot};
+    let history = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&history, sample("ring-1.history")).unwrap();
+    let key = SecretKey::from_bytes(&[&[0; 31][..], &[2]].concat()).unwrap();
+    let member = Ring::from_bytes(sample("ring-1-bls12-381.ring")).unwrap().member(&key).unwrap();
+    let ticket = member.with_history(&history).ticket(&Slot::new(7, [0x11; 32])).unwrap();
+    assert!(ticket.sign(b"abd").unwrap_err().to_string().contains("another list"));
+    ticket.sign(b"abc").unwrap();
+}
