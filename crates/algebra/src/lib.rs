@@ -11,6 +11,7 @@ mod field_hash;
 pub mod generators;
 mod grain;
 pub mod group;
+pub mod instances;
 pub mod mimc;
 pub mod multilinear;
 pub mod points;

@@ -18,6 +18,8 @@ use crate::{draft, place};
 pub enum Content {
     /// It replaces a proof of any system.
     Proof,
+    /// It replaces a Groth16 proof in either form.
+    Groth16Proof,
     /// It replaces a file of this format.
     Of(Format),
     /// A key that is not secret. It replaces nothing.
@@ -36,7 +38,13 @@ impl Content {
     }
 
     fn replaces(self, old: Format) -> bool {
-        self == Self::Of(old) || self == Self::Proof && old.is_proof()
+        match self {
+            Self::Proof => old.is_proof(),
+            Self::Groth16Proof => {
+                matches!(old, Format::SnarkjsProof | Format::Ours(Kind::Groth16Proof))
+            }
+            _ => self == Self::Of(old),
+        }
     }
 }
 

@@ -48,6 +48,20 @@ impl Session {
         self.outputs_under(Force::Offered, wanted, inputs)
     }
 
+    /// Checks the files of one job, which `--force` does not reach if it is `in_a_batch`: it could
+    /// replace the input of another.
+    pub fn job_outputs(
+        &self,
+        in_a_batch: bool,
+        wanted: &[Wanted<'_>],
+        inputs: &[Source<'_>],
+    ) -> tacit::Result<Outputs> {
+        if !in_a_batch {
+            return self.outputs(wanted, inputs);
+        }
+        Ok(self.lent(Outputs::check(wanted, inputs, Force::Withheld)?))
+    }
+
     /// As [`Self::outputs`], where `unforced` stands for the lack of `--force`.
     pub fn outputs_under(
         &self,
@@ -56,10 +70,13 @@ impl Session {
         inputs: &[Source<'_>],
     ) -> tacit::Result<Outputs> {
         input::check_one_stream(inputs.iter().filter_map(|&(_, path)| path))?;
-        let outputs =
-            Outputs::check(wanted, inputs, if self.force { Force::Given } else { unforced })?;
+        let force = if self.force { Force::Given } else { unforced };
+        Ok(self.lent(Outputs::check(wanted, inputs, force)?))
+    }
+
+    fn lent(&self, outputs: Outputs) -> Outputs {
         self.has_lent_standard_output.fetch_or(outputs.take_standard_output(), Ordering::Relaxed);
-        Ok(outputs)
+        outputs
     }
 
     /// Writes the files of the secret key and the public key that `generate` gives.

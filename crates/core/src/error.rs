@@ -200,7 +200,7 @@ impl std::error::Error for Error {}
 /// The system's message, without its number or the name of a temporary file.
 pub fn describe_io(cause: &std::io::Error) -> String {
     let message = cause.to_string();
-    message.split(" (os error").next().unwrap_or(&message).to_lowercase()
+    message.split(" (os error").next().unwrap_or(&message).to_ascii_lowercase()
 }
 
 /// One line of bounded length that cannot steer a terminal, whatever a file or its name holds.

@@ -38,11 +38,6 @@ pub struct Shape {
 }
 
 impl Shape {
-    /// Whether it has lookups, or other gates that are no rank-1 rows.
-    pub fn has_custom_gates(&self) -> bool {
-        (column::LIMBS..=column::LOOKUP).any(|column| self.has(column))
-    }
-
     /// No circuit of at least so many `rows` has a shorter proof.
     pub fn least_proof_bytes(rows: usize, scheme: Scheme) -> usize {
         Self { rows, publics: 0, fixed: 0 }.proof_bytes(scheme)

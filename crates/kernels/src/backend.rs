@@ -97,7 +97,7 @@ impl Kernels {
     /// The instruction set that `TACIT_KERNELS` names, or else the fastest.
     pub fn from_environment() -> Result<Self, UnavailableKernels> {
         let wanted = std::env::var_os("TACIT_KERNELS").unwrap_or_default();
-        let wanted = wanted.to_string_lossy().trim().to_lowercase();
+        let wanted = wanted.to_string_lossy().trim().to_ascii_lowercase();
         if wanted.is_empty() || wanted == "auto" {
             return Ok(Self::fastest());
         }

@@ -132,7 +132,11 @@ impl Validators {
     pub fn read(&mut self, file: &mut dyn Read) -> Result<()> {
         let mut start = Vec::new();
         file.take(BUFFER_BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
-        if let Some(found) = Format::of(&start).filter(|&found| found != Format::Public) {
+        // An empty list could be either.
+        let is_list = Text::decode_start(&start).trim_start().starts_with('[');
+        if let Some(found) =
+            Format::of(&start).filter(|&found| !(found == Format::Public && is_list))
+        {
             return Err(found.refusal("a list of validators"));
         }
         let text = DecodeReaderBytesBuilder::new()

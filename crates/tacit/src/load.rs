@@ -3,12 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
-use tacit_core::Error;
-use tacit_core::file::{Bytes, unreadable};
+use tacit_core::file::unreadable;
 use tacit_core::format::{Format, TELLING_BYTES};
 use tacit_core::header::{self, HeaderError};
 use tacit_core::json::Json;
 use tacit_core::text::Text;
+use tacit_core::{Error, memory};
 
 use crate::{Options, Prover, ProvingKey, Result, Statement, System, Verifier, VerifyingKey};
 
@@ -143,15 +143,17 @@ impl Subject {
                 .and(Ok(Self::Statement(statement)));
         }
         let read = || {
-            let mut start = Vec::new();
-            let file = std::fs::File::open(path).map_err(unreadable)?;
-            file.take(Content::TELLING_BYTES as u64).read_to_end(&mut start).map_err(unreadable)?;
-            let is_wanted = !matches!(Content::of(&start)?, Content::Proof | Content::Other);
-            let is_cut = start.len() == Content::TELLING_BYTES;
-            match (is_wanted && is_cut).then(|| Bytes::read(path)).transpose()? {
-                Some(Bytes::Owned(whole)) => Self::from_bytes(whole, public_inputs, options),
-                _ => Self::from_bytes(start, public_inputs, options),
+            let mut bytes = Vec::new();
+            let mut file = std::fs::File::open(path).map_err(unreadable)?;
+            (&mut file)
+                .take(Content::TELLING_BYTES as u64)
+                .read_to_end(&mut bytes)
+                .map_err(unreadable)?;
+            if !matches!(Content::of(&bytes)?, Content::Proof | Content::Other) {
+                memory::require(file.metadata().map_err(unreadable)?.len(), "reading this file")?;
+                file.read_to_end(&mut bytes).map_err(unreadable)?;
             }
+            Self::from_bytes(bytes, public_inputs, options)
         };
         read().map_err(|error| error.in_file(path.display()))
     }

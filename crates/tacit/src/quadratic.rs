@@ -140,15 +140,11 @@ impl Equations {
         }
         let blindings =
             Zeroizing::new(Vec::from_iter(openings.iter().map(|opening| opening.scalars[1])));
+        let kernels = chosen_kernels()?;
         let commitments = Commitment::to_all(openings);
-        Ok((
-            self.claim(&Commitment::concat(&commitments), options.context.bytes()?).prove(
-                chosen_kernels()?,
-                &variables,
-                &blindings,
-            )?,
-            commitments,
-        ))
+        let encodings = Commitment::concat(&commitments);
+        let claim = self.claim(&encodings, options.context.bytes()?);
+        Ok((claim.prove(kernels, &variables, &blindings)?, commitments))
     }
 
     /// Checks that whoever made `proof` could open `commitments` to values that satisfy the equations.

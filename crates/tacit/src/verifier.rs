@@ -215,8 +215,8 @@ impl Verifier {
         let bytes = longest_of_a_system.filter_map(|sums| {
             let Admitted { variant: (system, ..), keyless, .. } =
                 sums.iter().map(|sum| sum[0]).max_by_key(|claim| claim.variant.2)?;
-            let cost = keyless.as_ref()?.1.cost(&Options::new().system(*system)).ok()?;
-            Some(cost.working_bytes(system.without_key()))
+            let cost = keyless.as_ref()?.1.cost(&Options::new().system(*system));
+            Some(cost.map_or(u64::MAX, |cost| cost.working_bytes(system.without_key())))
         });
         bytes.max().unwrap_or(0)
     }

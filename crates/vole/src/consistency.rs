@@ -60,14 +60,20 @@ impl ColumnHash {
     pub fn of_matrix(&self, matrix: &Matrix<'_>) -> Vec<Hash> {
         let (chunks, is_threaded) = (matrix.chunks, self.layout.is_threaded());
         progress::expect(chunks.count());
-        let parts = threads::map(is_threaded, threads::runs(is_threaded, chunks.count()), |run| {
-            let (mut sums, mut columns) = (SecretBuffer::zeroed(128), matrix.columns());
-            for chunk in run {
-                self.add_piece(&mut sums, columns.chunk(chunk), chunks.stride, chunks.range(chunk));
-                progress::advance(1);
-            }
-            sums
-        });
+        let parts =
+            threads::map(is_threaded, threads::ranges(is_threaded, chunks.count()), |run| {
+                let (mut sums, mut columns) = (SecretBuffer::zeroed(128), matrix.columns());
+                for chunk in run {
+                    self.add_piece(
+                        &mut sums,
+                        columns.chunk(chunk),
+                        chunks.stride,
+                        chunks.range(chunk),
+                    );
+                    progress::advance(1);
+                }
+                sums
+            });
         let total = |column: usize| {
             std::array::from_fn(|i| {
                 parts

@@ -1,8 +1,6 @@
 //! Runs tasks on all threads or, when they are too small for that to pay, on the caller's alone,
 //! which leaves the thread pool asleep or unborn.
 
-use rayon::prelude::*;
-
 /// The results of `task` on each item, in order.
 pub fn map<T: Send, R: Send>(
     is_threaded: bool,
@@ -10,14 +8,14 @@ pub fn map<T: Send, R: Send>(
     task: impl Fn(T) -> R + Send + Sync,
 ) -> Vec<R> {
     if is_threaded && items.len() > 1 {
-        items.into_par_iter().map(task).collect()
+        tacit_kernels::tasks::map(items, task)
     } else {
         items.into_iter().map(task).collect()
     }
 }
 
-/// Cuts `0..count` into one run for each thread.
-pub fn runs(is_threaded: bool, count: usize) -> Vec<std::ops::Range<usize>> {
+/// Cuts `0..count` into one range for each thread.
+pub fn ranges(is_threaded: bool, count: usize) -> Vec<std::ops::Range<usize>> {
     let threads =
         if is_threaded && count > 1 { rayon::current_num_threads().min(count) } else { 1 };
     (0..threads).map(|thread| count * thread / threads..count * (thread + 1) / threads).collect()

@@ -151,6 +151,7 @@ impl<F: PrimeField> Builder<F> {
         let publics = self.public_values.len();
         let wires = 1 + publics + self.private_wires;
         check_limits(self.rows, wires)?;
+        tacit_core::threads::start()?;
 
         let (mut writer, mut gates) = (self.writer.unwrap_or_default(), self.gates);
         for term in writer.terms.iter_mut().chain(&mut gates.terms) {

@@ -52,6 +52,8 @@ struct Lines {
     name: String,
     text: Box<dyn BufRead + Send>,
     number: usize,
+    /// What ended the reading. The jobs before it are done first.
+    fault: Option<Error>,
 }
 
 impl<'a> Jobs<'a> {
@@ -68,7 +70,7 @@ impl<'a> Jobs<'a> {
         }
         if file.size().is_some() {
             let mut lines = Lines::new(path, Input::open(path)?);
-            let count = std::iter::from_fn(|| lines.next().ok()?).count();
+            let count = std::iter::from_fn(|| lines.next()).count();
             session.progress.all.store(count as u64, Ordering::Relaxed);
         }
         let size = threads::count().min(MOST_JOBS);
@@ -100,7 +102,7 @@ impl<'a> Jobs<'a> {
         let mut jobs = Vec::new();
         let mut bytes = 0;
         while jobs.len() < self.size && bytes < MOST_BYTES {
-            let Some(line) = self.lines.next()? else { break };
+            let Some(line) = self.lines.next() else { break };
             let job = self.parse(&line);
             let largest = |job: &Job| {
                 if self.required[0] == "secret" {
@@ -111,6 +113,9 @@ impl<'a> Jobs<'a> {
             };
             bytes += job.iter().flat_map(largest).map(|file| file.len()).sum::<u64>();
             jobs.push((self.lines.number, job));
+        }
+        if let Some(fault) = self.lines.fault.take_if(|_| jobs.is_empty()) {
+            return Err(fault);
         }
         if jobs.is_empty() && last_group.is_none() {
             return Err(Error::input("the batch has no jobs").in_file(&self.lines.name));
@@ -167,11 +172,21 @@ impl Lines {
             .utf8_passthru(true)
             .strip_bom(true)
             .build(file.into_stream());
-        Self { name: input::name(path), text: Box::new(BufReader::new(text)), number: 0 }
+        Self {
+            name: input::name(path),
+            text: Box::new(BufReader::new(text)),
+            number: 0,
+            fault: None,
+        }
+    }
+
+    fn next(&mut self) -> Option<Vec<u8>> {
+        let line = self.fault.take().map_or_else(|| self.read(), Err);
+        line.map_err(|fault| self.fault = Some(fault)).ok()?
     }
 
     /// The next line that is not blank. A line ends in LF, CR LF or CR.
-    fn next(&mut self) -> Result<Option<Vec<u8>>> {
+    fn read(&mut self) -> Result<Option<Vec<u8>>> {
         let failed = |cause| unreadable(cause).in_file(&self.name);
         loop {
             let mut line = Vec::new();

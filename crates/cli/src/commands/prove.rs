@@ -107,7 +107,8 @@ fn check_outputs(
     [secret, proof, public]: [&Path; 3],
     names: [&str; 2],
 ) -> tacit::Result<Outputs> {
-    session.outputs(
+    session.job_outputs(
+        args.batch.is_some(),
         &[(names[0], Some(proof), Content::Proof), (names[1], Some(public), Content::PUBLIC)],
         &[
             ("the secret", Some(secret)),

@@ -21,6 +21,9 @@ use tacit_lab::format::rounded;
 const COMMITMENT_BYTES: u64 = 170;
 const OPENING_BYTES: u64 = 450;
 
+/// The commitments in a public file, and their proof.
+type Files = (Vec<Commitment>, Vec<u8>);
+
 pub fn run(session: &Session, command: &Range) -> tacit::Result<Outcome> {
     match command {
         Range::Prove(args) => prove(session, args),
@@ -132,7 +135,7 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
 fn verify_batch(session: &Session, args: &RangeVerify, path: &Path) -> tacit::Result<Outcome> {
     let (interval, options) = args.range.parse()?;
     let mut jobs = Jobs::open(session, path, &["proof", "public"], args.range.context.bytes())?;
-    let verify = |jobs: &[&(Job, (Vec<Commitment>, Vec<u8>))]| {
+    let verify = |jobs: &[&(Job, Files)]| {
         let claims = jobs.iter().map(|(job, (commitments, proof))| {
             job.context
                 .as_deref()
@@ -157,11 +160,7 @@ fn verify_batch(session: &Session, args: &RangeVerify, path: &Path) -> tacit::Re
     tally.finish("accepted", true, ended)
 }
 
-fn read(
-    interval: &Interval,
-    proof: &Path,
-    public: &Path,
-) -> tacit::Result<(Vec<Commitment>, Vec<u8>)> {
+fn read(interval: &Interval, proof: &Path, public: &Path) -> tacit::Result<Files> {
     let proof = read_proof(proof)?;
     let file = input::read(public, max_file_bytes(interval, COMMITMENT_BYTES), "public file")?;
     let commitments = Commitment::read_at_most(&file, interval.max_values());

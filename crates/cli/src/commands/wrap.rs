@@ -101,7 +101,9 @@ fn check_outputs(
         (names[1], Some(public)),
         ("the batch", args.batch.as_deref()),
     ];
-    session.outputs(&[(names[2], Some(out), Content::Proof)], &inputs)
+    // A client's proof may be the input of another line.
+    let content = if args.batch.is_some() { Content::Groth16Proof } else { Content::Proof };
+    session.job_outputs(args.batch.is_some(), &[(names[2], Some(out), content)], &inputs)
 }
 
 fn file(

@@ -75,7 +75,7 @@ fn a_line_cannot_lose_a_file_or_a_context() {
     }
     folder.write("jobs", lines(&jobs) + "{\"secret\": \n");
     let report = folder
-        .tacit("prove sha256 --batch jobs --context 01 --json")
+        .tacit("prove sha256 --batch jobs --context 01 --force --json")
         .fails(2, "8 of 251 jobs failed")
         .json();
     let causes = [
@@ -106,6 +106,10 @@ fn a_line_cannot_lose_a_file_or_a_context() {
     );
     folder.tacit("prove sha256 --batch jobs").succeeds();
     folder.tacit("verify sha256 --batch jobs --context 01").fails(1, "2 of 2 jobs failed");
+    folder.write("jobs", lines(&jobs[..1]) + &"x".repeat(2 << 20));
+    let report =
+        folder.tacit("verify sha256 --batch jobs --json").fails(2, "line 2: the line is over");
+    assert_eq!(report.json()["verdicts"], json!([true]));
     for (file, cause) in [("\n", "has no jobs"), ("[\n{}\n]", "no list around them")] {
         folder.write("jobs", file);
         folder.tacit("verify sha256 --batch jobs").fails(2, cause);
@@ -126,6 +130,8 @@ fn a_relayer_and_a_contract_take_a_context_for_each_line() {
     jobs[1]["context"] = json!("ff");
     folder.write("jobs", lines(&jobs));
     folder.tacit("wrap keys/proving.key --batch jobs").fails(1, "line 2: rejected: p1: ");
+    folder.write("jobs", lines(&[json!({ "proof": "p0", "public": "q0", "out": "p2" })]));
+    folder.tacit("wrap keys/proving.key --batch jobs").fails(2, "p2: the file exists");
 
     [0, 0, 2]
         .into_iter()

@@ -136,6 +136,7 @@ fn too_little_memory_and_no_threads_are_errors() {
     let others = [
         "inspect pair/proving.key",
         "inspect ring",
+        "inspect sha256:3 --system groth16",
         "range prove --secret values --bits 8 --proof p --public q --openings o",
         "prove sha256 --secret ballots --proof p --public q",
         "prove sha256 --system qesa --secret secret --proof p --public q",

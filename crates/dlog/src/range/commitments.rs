@@ -4,11 +4,11 @@ use std::sync::{LazyLock, OnceLock};
 
 use curve25519_dalek::constants::RISTRETTO_BASEPOINT_TABLE;
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoBasepointTable, RistrettoPoint};
-use rayon::prelude::*;
 use tacit_algebra::group::Ristretto;
 use zeroize::Zeroizing;
 
 use super::{Opening, Scalar};
+use tacit_kernels::tasks;
 
 /// A table for the blinding's base pays from about this many commitments on.
 const MANY: usize = 32;
@@ -25,14 +25,15 @@ pub fn commit(openings: &[Opening]) -> Vec<u8> {
     if openings.len() >= MANY {
         BLINDING_TABLE.get_or_init(|| RistrettoBasepointTable::create(&BLINDING_BASE));
     }
-    let commitments = openings.par_iter().with_min_len(MANY).map(|opening| {
+    let commit = |opening: &Opening| {
         let [value, blinding] = opening.map(to_dalek);
         let blinded = BLINDING_TABLE
             .get()
             .map_or_else(|| *BLINDING_BASE * *blinding, |table| table * &*blinding);
         (RISTRETTO_BASEPOINT_TABLE * &*value + blinded).compress().0
-    });
-    commitments.collect::<Vec<_>>().concat()
+    };
+    tasks::map(openings.chunks(MANY), |openings| Vec::from_iter(openings.iter().flat_map(commit)))
+        .concat()
 }
 
 fn to_dalek(scalar: Scalar) -> Zeroizing<curve25519_dalek::Scalar> {

@@ -1,11 +1,11 @@
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 use tacit::{Options, Secret, Statement};
 
-use super::message;
+use super::{failed, message};
 
 /// A statement with a secret for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,21 +43,23 @@ impl Subject {
                 });
                 (statement?, Secret::elements(&[3.into()]))
             }
-            Self::Bristol(path, inputs) => (open(path, &[])?, Secret::inputs(vec![[1]; *inputs])),
+            Self::Bristol(path, inputs) => {
+                let file = std::fs::read(path).map_err(|cause| failed(path, &cause))?;
+                let statement = Statement::from_bytes(&file, &[])
+                    .map_err(|error| error.in_file(path.display()));
+                (statement?, Secret::inputs(vec![[1]; *inputs]))
+            }
             Self::Given(name, public_inputs) => {
                 static SECRET: OnceLock<Vec<u8>> = OnceLock::new();
                 let secret = SECRET.get_or_init(|| {
                     let mut bytes = Vec::new();
                     std::io::stdin().read_to_end(&mut bytes).map(|_| bytes).unwrap_or_default()
                 });
-                let statement = open(name, public_inputs)?;
+                let statement =
+                    tacit::Subject::open(name, public_inputs, &Options::new())?.statement().clone();
                 let secret = Secret::read(&statement, secret)?;
                 (statement, secret)
             }
         })
     }
-}
-
-fn open(name: &Path, public_inputs: &[usize]) -> tacit::Result<Statement> {
-    Ok(tacit::Subject::open(name, public_inputs, &Options::new())?.statement().clone())
 }

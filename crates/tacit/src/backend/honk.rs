@@ -183,7 +183,7 @@ fn trace(instance: &Instance) -> Result<Trace> {
     let (rows, _) = instance.least_size(Arithmetization::Plonkish)?;
     tacit_honk::check_limit(rows)?;
     memory::require(BYTES_PER_ROW * rows as u64, &format!("a trace of over {rows} rows"))?;
-    let Plonkish { rows, gates } = instance.plonkish()?;
+    let Plonkish { rows, gates, .. } = instance.plonkish()?;
     Ok(Trace::new(&rows, &gates)?)
 }
 
@@ -197,10 +197,8 @@ fn prove_by(
 ) -> Result<(Vec<u8>, Public)> {
     let count = circuit.trace.wires;
     let (wires, public) = instance.wires(secret, Arithmetization::Plonkish, Some(count))?;
-    // A .wtns also has the wires that lowering these gates to rank-1 rows would add.
-    let wires = wires.get(..count).filter(|_| circuit.shape.has_custom_gates()).unwrap_or(&wires);
-    check_shape(wires, count)?;
-    let proof = prove(&Claim { publics: &wires[1..=circuit.shape.publics], context }, wires)?;
+    check_shape(&wires, count)?;
+    let proof = prove(&Claim { publics: &wires[1..=circuit.shape.publics], context }, &wires)?;
     Ok(([&kind.header()[..], &proof].concat(), public))
 }
 

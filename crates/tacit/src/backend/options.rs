@@ -64,7 +64,7 @@ impl Options {
         let asked = self.system.unwrap_or(system);
         let fault = if asked != system && Some(asked) != system.of_proofs_under_a_key() {
             Error::input(format!("{asked} was asked for, and the key is for {system}"))
-        } else if self.ceremony.is_some() && system.setup() != Setup::Universal {
+        } else if self.ceremony.is_some() && system.setup() == Setup::PerStatement {
             Error::input(format!("{system} takes no .ptau; only honk-kzg does"))
                 .with_help("for a Groth16 key, hold a ceremony with snarkjs, and import its .zkey")
         } else if self.profile.is_some() && system.profiles().is_empty() {

@@ -23,7 +23,9 @@ impl Toy {
         transcript.absorb("rows", &circom::write_r1cs(&self.1)?);
         transcript.absorb("context", context);
         transcript.absorb("salt", salt);
-        bytes.iter_mut().for_each(|byte| *byte ^= transcript.challenge::<1>("mask")[0]);
+        let mut stream = vec![0; bytes.len()];
+        transcript.fill_challenge("mask", &mut stream);
+        bytes.iter_mut().zip(stream).for_each(|(byte, mask)| *byte ^= mask);
         Ok(())
     }
 }

@@ -88,7 +88,7 @@ impl Options {
         Self { context: Context::new(context), ..self }
     }
 
-    /// Encrypts under a key whose parameters [`Parameters::new`] would refuse.
+    /// Encrypts under a key whose parameters [`Parameters::new`](crate::lattice::Parameters::new) would refuse.
     pub fn insecure_parameters(self) -> Self {
         Self { allows_insecure_parameters: true, ..self }
     }

@@ -143,6 +143,7 @@ pub fn prove(
         ))
         .into());
     }
+    let kernels = chosen_kernels()?;
     let commitments = Commitment::to_all(openings);
     let encodings = Commitment::concat(&commitments);
     let claim = statement(
@@ -151,7 +152,7 @@ pub fn prove(
         &encodings,
         options.context.bytes()?,
     );
-    Ok((claim.prove(chosen_kernels()?, &Opening::scalars(openings))?, commitments))
+    Ok((claim.prove(kernels, &Opening::scalars(openings))?, commitments))
 }
 
 /// Checks that whoever made `proof` could open each commitment to a value in `interval`.

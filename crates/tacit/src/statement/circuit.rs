@@ -4,13 +4,12 @@ use std::sync::Arc;
 use ark_bn254::Fr;
 use tacit_circuit::boolean::{self, Interface};
 use tacit_circuit::hashes::HashFunction;
-use tacit_circuit::r1cs::gates::Gates;
-use tacit_circuit::r1cs::{ConstraintSystem, statements};
+use tacit_circuit::r1cs::statements;
 use tacit_core::Error;
 use tacit_vole::GateRelation;
 
-use super::arithmetic::{Arithmetic, Plonkish};
 use super::hash::{Function, MAX_MESSAGE_BYTES};
+use super::plonkish::Plonkish;
 use super::secret::Solver;
 use crate::Result;
 
@@ -29,7 +28,8 @@ pub(super) enum Circuit {
         length: Option<usize>,
     },
     Boolean(Arc<GateRelation>),
-    Arithmetic(Arc<Arithmetic>),
+    /// With no solver, its secret is a whole witness.
+    Arithmetic(Plonkish, Option<Arc<dyn Solver>>),
     /// A Boolean circuit that is known only through its verifying key.
     BooleanInKey(Interface),
     /// A constraint system that is known only through a key, and its number of public values.
@@ -109,15 +109,8 @@ impl Statement {
         Ok(Self { name, circuit: Circuit::Boolean(Arc::new(GateRelation::new(circuit)?)) })
     }
 
-    /// With no `solver`, its secret is a whole witness.
-    pub(crate) fn arithmetic(
-        rows: ConstraintSystem<'static, Fr>,
-        gates: Gates<Fr>,
-        solver: Option<Box<dyn Solver>>,
-    ) -> Self {
-        let plonkish = Plonkish { rows: rows.into(), gates: gates.into() };
-        let circuit = Circuit::Arithmetic(Arc::new(Arithmetic { plonkish, solver }));
-        Self { name: "constraint system".to_owned(), circuit }
+    pub(crate) fn arithmetic(circuit: Plonkish, solver: Option<Arc<dyn Solver>>) -> Self {
+        Self { name: "constraint system".to_owned(), circuit: Circuit::Arithmetic(circuit, solver) }
     }
 
     pub(crate) fn public_shape(&self) -> PublicShape {
@@ -125,7 +118,7 @@ impl Statement {
             Circuit::Hash { function, .. } => PublicShape::Digest(*function),
             Circuit::Boolean(gates) => PublicShape::Values(gates.circuit().interface()),
             Circuit::BooleanInKey(interface) => PublicShape::Values(interface.clone()),
-            Circuit::Arithmetic(circuit) => PublicShape::Elements(circuit.plonkish.rows.publics),
+            Circuit::Arithmetic(circuit, _) => PublicShape::Elements(circuit.rows.publics),
             &Circuit::ArithmeticInKey(count) => PublicShape::Elements(count),
         }
     }
@@ -164,7 +157,7 @@ impl Statement {
 
     /// Whether it was written with lookups or Honk's other gates, which cost more as rank-1 rows.
     pub(crate) fn has_gates(&self) -> bool {
-        matches!(&self.circuit, Circuit::Arithmetic(circuit) if circuit.has_gates())
+        matches!(&self.circuit, Circuit::Arithmetic(circuit, _) if circuit.has_gates())
     }
 }
 

@@ -7,6 +7,7 @@ use tacit_core::{Error, file};
 
 use super::circuit::{Circuit, Statement};
 use super::hash::Function;
+use super::plonkish::Plonkish;
 use crate::Result;
 
 /// The numbers are stored, and never reused.
@@ -50,11 +51,11 @@ pub fn write(statement: &Statement, wraps: bool) -> Result<Vec<u8>> {
             bytes.put_count(GATES_INTERFACE);
             interface.write(&mut bytes);
         }
-        Circuit::Arithmetic(circuit) if wraps => {
+        Circuit::Arithmetic(circuit, _) if wraps => {
             bytes.put_count(CONSTRAINTS_WITH_ROWS);
             bytes.extend(circom::write_r1cs(&*circuit.r1cs()?)?);
         }
-        Circuit::Arithmetic(_) | Circuit::ArithmeticInKey(_) => bytes.put_count(CONSTRAINTS),
+        Circuit::Arithmetic(_, _) | Circuit::ArithmeticInKey(_) => bytes.put_count(CONSTRAINTS),
     }
     Ok(bytes)
 }
@@ -100,7 +101,7 @@ pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
         CONSTRAINTS_WITH_ROWS if key.wraps && key.wires > 0 => {
             let rows =
                 circom::read_r1cs(reader.items(reader.remaining(), "the statement's rows")?)?;
-            Statement::arithmetic(rows, Default::default(), None)
+            Statement::arithmetic(Plonkish::of_rows(rows), None)
         }
         other => {
             let cause = format!("the key is for an unknown kind of statement, {other}");
@@ -135,7 +136,7 @@ pub fn foreign(publics: usize) -> Statement {
 pub fn for_verifier(statement: &Statement) -> Statement {
     let circuit = match &statement.circuit {
         Circuit::Boolean(gates) => Circuit::BooleanInKey(gates.circuit().interface()),
-        Circuit::Arithmetic(_) => Circuit::ArithmeticInKey(statement.element_count()),
+        Circuit::Arithmetic(_, _) => Circuit::ArithmeticInKey(statement.element_count()),
         other => other.clone(),
     };
     Statement { name: statement.name.clone(), circuit }

@@ -15,9 +15,9 @@ use tacit_core::{Error, memory, threads};
 use tacit_vole::GateRelation;
 use tracing::info_span;
 
-use super::arithmetic::Plonkish;
 use super::circuit::{Circuit, Statement};
 use super::hash::Function;
+use super::plonkish::Plonkish;
 use super::public::Public;
 use super::secret::Secret;
 use crate::Result;
@@ -119,7 +119,7 @@ impl Instance {
         threads::start()?;
         let _phase = info_span!("constraints").entered();
         let terms_per_row = match &self.circuit {
-            Circuit::Arithmetic(circuit) => return circuit.r1cs(),
+            Circuit::Arithmetic(circuit, _) => return Ok(circuit.r1cs()?),
             Circuit::Hash { function: Function::Field(_), .. } => 32,
             _ => 14,
         };
@@ -132,17 +132,17 @@ impl Instance {
     /// The statement as rows and gates. The caller sees to memory, by [`Self::least_size`].
     pub fn plonkish(&self) -> Result<Plonkish> {
         threads::start()?;
-        if let Circuit::Arithmetic(circuit) = &self.circuit {
-            return Ok(circuit.plonkish.clone());
+        if let Circuit::Arithmetic(circuit, _) = &self.circuit {
+            return Ok(circuit.clone());
         }
         let _phase = info_span!("constraints").entered();
         let built = self.run_on_zeros(Arithmetization::Plonkish, Keep::Rows)?;
-        Ok(Plonkish { rows: built.system.into(), gates: built.gates.into() })
+        Ok(Plonkish::new(built.system, built.gates))
     }
 
     /// The size of [`Self::r1cs`], for a built-in statement without making its rows.
     pub fn r1cs_counts(&self) -> Result<Counts> {
-        if let Circuit::Arithmetic(circuit) = &self.circuit {
+        if let Circuit::Arithmetic(circuit, _) = &self.circuit {
             threads::start()?;
             return Ok(Counts::of(&*circuit.r1cs()?));
         }

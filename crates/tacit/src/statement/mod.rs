@@ -3,12 +3,12 @@
 //! A [`Statement`] holds one kind of circuit, and only this folder can ask which. A system gets an
 //! [`Instance`], and asks that for the form that it can prove.
 
-mod arithmetic;
 mod circuit;
 pub mod description;
 mod element;
 mod hash;
 mod instance;
+mod plonkish;
 mod public;
 mod public_file;
 mod secret;
@@ -16,11 +16,11 @@ mod secret_file;
 pub mod values;
 mod witness;
 
-pub use arithmetic::Plonkish;
 pub use circuit::{PublicShape, Statement};
 pub use element::Element;
 pub use hash::Function;
 pub use instance::{Arithmetization, BitCircuit, Counts, Instance};
+pub use plonkish::Plonkish;
 pub use public::Public;
 pub use secret::{Secret, Solver};
 pub use witness::LooseWire;

@@ -1,5 +1,4 @@
 use std::fmt;
-use std::sync::Arc;
 
 use ark_bn254::Fr;
 use tacit_circuit::Bits;
@@ -10,6 +9,7 @@ use zeroize::Zeroizing;
 
 use super::element::Element;
 use super::hash::MAX_MESSAGE_BYTES;
+use super::plonkish::Plonkish;
 use super::values;
 use crate::Result;
 
@@ -22,8 +22,8 @@ enum Held {
     Message(Zeroizing<Vec<u8>>),
     Inputs(Vec<Zeroizing<Vec<u8>>>),
     Elements(Zeroizing<Vec<Fr>>),
-    /// If the circuit has gates, with the way to the further wires of its rank-1 rows.
-    Wires(Witness<Fr>, Option<Arc<dyn Solver>>),
+    /// If the circuit has gates, with it, for the further wires of its rank-1 rows.
+    Wires(Witness<Fr>, Option<Plonkish>),
 }
 
 /// A front end's way from a secret to the value of every wire.
@@ -52,18 +52,17 @@ impl Secret {
 
     /// The `.wtns` file of a secret from [`Statement::witness`](crate::Statement::witness). Wipe it after use.
     pub fn to_wtns(&self) -> Result<Vec<u8>> {
-        let wires = match (self.lowered(), self.as_wires()) {
-            // A circuit whose gates are too many to lower has no rank-1 rows to fit.
-            (Err(error), Some(own)) if error.kind() == crate::ErrorKind::Input => {
-                own.to_vec().into()
-            }
-            (lowered, _) => lowered?,
-        };
-        Ok(std::mem::take(&mut *circom::write_wtns(&wires)?))
+        Ok(std::mem::take(&mut *circom::write_wtns(self.as_wires().ok_or_else(needs_witness)?)?))
     }
 
-    pub(super) fn wires(wires: Witness<Fr>, lowering: Option<Arc<dyn Solver>>) -> Self {
-        Self(Held::Wires(wires, lowering))
+    /// The `.wtns` file for [`Statement::to_r1cs`](crate::Statement::to_r1cs), and for a Groth16 key. It is
+    /// longer than [`Self::to_wtns`] if the circuit has lookups or other gates. Wipe it after use.
+    pub fn to_wtns_for_r1cs(&self) -> Result<Vec<u8>> {
+        Ok(std::mem::take(&mut *circom::write_wtns(&self.lowered()?)?))
+    }
+
+    pub(super) fn wires(wires: Witness<Fr>, circuit: Option<Plonkish>) -> Self {
+        Self(Held::Wires(wires, circuit))
     }
 
     pub(super) fn as_wires(&self) -> Option<&[Fr]> {
@@ -76,7 +75,7 @@ impl Secret {
     /// The wires of the rank-1 rows, if the secret is a whole witness.
     pub(super) fn lowered(&self) -> Result<Witness<Fr>> {
         match &self.0 {
-            Held::Wires(_, Some(lowering)) => lowering.solve(self),
+            Held::Wires(own, Some(circuit)) => Ok(circuit.r1cs_wires(own.clone())?),
             Held::Wires(wires, None) => Ok(wires.clone()),
             _ => Err(needs_witness().into()),
         }

@@ -48,12 +48,8 @@ impl Secret {
                 let circuit = gates.circuit();
                 values::max_file_bytes(circuit.inputs().len(), circuit.input_bits() / 4)
             }
-            Circuit::Arithmetic(circuit) if !circuit.has_gates() => {
-                32 * circuit.plonkish.rows.wires as u64 + values::SPARE_BYTES
-            }
-            Circuit::Arithmetic(_) | Circuit::ArithmeticInKey(_) => {
-                32 * MAX_WIRES as u64 + values::SPARE_BYTES
-            }
+            Circuit::Arithmetic(circuit, _) => 32 * circuit.rows.wires as u64 + values::SPARE_BYTES,
+            Circuit::ArithmeticInKey(_) => 32 * MAX_WIRES as u64 + values::SPARE_BYTES,
             Circuit::BooleanInKey(_) => values::SPARE_BYTES,
         }
     }
@@ -69,7 +65,7 @@ impl Secret {
                 check_length(&statement.name, *length, file)?;
                 Ok(Self::message(file))
             }
-            Circuit::Arithmetic(_) | Circuit::ArithmeticInKey(_) => {
+            Circuit::Arithmetic(_, _) | Circuit::ArithmeticInKey(_) => {
                 Ok(Self::wires(circom::read_wtns(file)?, None))
             }
             Circuit::BooleanInKey(_) => Err(lacks_circuit().into()),

@@ -1,19 +1,17 @@
 //! The one way from a secret to the wires of a statement's rows.
 
-use std::sync::Arc;
-
 use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::r1cs::{Keep, Witness, statements};
 use tacit_core::memory;
 use tracing::info_span;
 
-use super::arithmetic::Plonkish;
 use super::circuit::{Circuit, Statement};
 use super::element::Element;
 use super::instance::{Arithmetization, Instance, lacks_circuit, run_hash};
+use super::plonkish::Plonkish;
 use super::public::Public;
-use super::secret::{Secret, Solver, needs_witness};
+use super::secret::{Secret, needs_witness};
 use crate::Result;
 
 /// A private wire that no row pins down.
@@ -27,7 +25,7 @@ pub struct LooseWire {
 }
 
 impl Statement {
-    /// The value of every wire of [`Self::to_r1cs`], and the public values, for `secret`. A key
+    /// The value of every wire, and the public values, for `secret`. A key
     /// that was read from a file takes this secret in place of a circuit's own inputs.
     ///
     /// Fails with the row and scope if a row does not hold.
@@ -41,11 +39,11 @@ impl Statement {
     /// ```
     pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
         let instance = self.fitted_to(secret)?.instance()?;
-        if let Circuit::Arithmetic(circuit) = &self.circuit {
+        if let Circuit::Arithmetic(circuit, _) = &self.circuit {
             let (wires, public) = instance.wires(secret, Arithmetization::Plonkish, None)?;
-            circuit.plonkish.gates.check(&circuit.plonkish.rows, &wires)?;
-            let lowering = circuit.has_gates().then(|| circuit.clone() as Arc<dyn Solver>);
-            return Ok((Secret::wires(wires, lowering), public));
+            circuit.gates.check(&circuit.rows, &wires)?;
+            let gated = circuit.has_gates().then(|| circuit.clone());
+            return Ok((Secret::wires(wires, gated), public));
         }
         let (wires, public) = instance.wires(secret, Arithmetization::R1cs, None)?;
         Ok((
@@ -59,9 +57,9 @@ impl Statement {
     /// constraint. Changes to several wires at once are not found. See [`crate::r1cs::Builder::hint`].
     pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<LooseWire>> {
         let instance = self.fitted_to(secret)?.instance()?;
-        let (rows, loose) = if let Circuit::Arithmetic(circuit) = &self.circuit {
+        let (rows, loose) = if let Circuit::Arithmetic(circuit, _) = &self.circuit {
             let (wires, _) = instance.wires(secret, Arithmetization::Plonkish, None)?;
-            let Plonkish { rows, gates } = &circuit.plonkish;
+            let Plonkish { rows, gates, .. } = circuit;
             (rows.clone(), gates.loose_wires(rows, &wires)?)
         } else {
             let rows = instance.r1cs(|rows, wires| 100 * (rows + wires) as u64)?;
@@ -126,11 +124,17 @@ impl Instance {
                 ));
             }
             (Circuit::BooleanInKey(_), _) => return Err(lacks_circuit().into()),
-            (Circuit::Arithmetic(circuit), Arithmetization::Plonkish) => circuit.wires(secret)?,
-            (Circuit::Arithmetic(circuit), _)
-                if circuit.has_gates() || circuit.solver.is_some() =>
-            {
-                circuit.solve(secret)?
+            (Circuit::Arithmetic(circuit, solver), _) => {
+                let own = match (secret.as_wires(), solver) {
+                    (Some(own), _) if circuit.has_gates() => own.to_vec().into(),
+                    (None, Some(solver)) => solver.solve(secret)?,
+                    _ => secret.lowered()?,
+                };
+                if arithmetization == Arithmetization::R1cs {
+                    circuit.r1cs_wires(own)?
+                } else {
+                    own
+                }
             }
             (_, Arithmetization::R1cs) => secret.lowered()?,
             (_, Arithmetization::Plonkish) => {

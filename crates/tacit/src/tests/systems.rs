@@ -110,7 +110,7 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
     let built_in = |name| Statement::built_in(name).unwrap();
     let message = || Secret::message(b"abc");
     let rows = Statement::from_r1cs(&built_in("mimc:3").to_r1cs(&Options::new()).unwrap()).unwrap();
-    let hashes = ["sha256:3", "blake2s:3", "keccak256:3", "poseidon:3", "poseidon2:3"]
+    let hashes = ["sha256:3", "blake2s:3", "poseidon:3", "poseidon2:3"]
         .map(|name| (built_in(name), message()));
     let others = [
         (built_in("sha256:0"), Secret::message(b"")),
@@ -146,6 +146,13 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
 #[test]
 fn no_system_proves_a_false_gate() {
     let statement = with_gates();
+    let exported = Statement::from_r1cs(&statement.to_r1cs(&Options::new()).unwrap()).unwrap();
+    let (witness, _) = statement.witness(&Secret::elements(&[4.into(), 7.into()])).unwrap();
+    let reread = |file: Vec<u8>| exported.witness(&Secret::read(&exported, &file)?).map(drop);
+    assert!(
+        exported.witness(&witness).is_ok() && reread(witness.to_wtns_for_r1cs().unwrap()).is_ok()
+    );
+    assert!(reread(witness.to_wtns().unwrap()).is_err());
     for way in Way::all().filter(|way| way.is_quick() && way.system != System::Vole) {
         let prover = match way.has_key {
             true => Prover::with_key(

@@ -93,7 +93,7 @@ fn residues_cost_what_their_documentation_says() {
         |builder, a, _| drop(builder.invert_residue(a)),
         |builder, a, b| builder.require_congruent(a, b),
     ];
-    assert_eq!((inputs / 2, steps.map(|step| each(step) - inputs)), (24, [55, 59, 89, 88, 5]));
+    assert_eq!((inputs / 2, steps.map(|step| each(step) - inputs)), (24, [54, 59, 89, 88, 5]));
 }
 
 #[test]

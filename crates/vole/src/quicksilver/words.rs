@@ -24,7 +24,7 @@ pub(super) fn weighted_sum(relation: &HashRelation, view: View<'_>) -> SecretBuf
     let planes = view.planes(layout.degree);
 
     progress::expect(framing.block_count());
-    let runs = threads::runs(layout.is_threaded(), framing.block_count());
+    let runs = threads::ranges(layout.is_threaded(), framing.block_count());
     let parts = threads::map(layout.is_threaded(), runs, |blocks| {
         let sum = view.weights.sum_from(
             view.matrix.kernels(),

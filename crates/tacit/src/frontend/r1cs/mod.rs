@@ -32,6 +32,8 @@ mod element_hash;
 mod lookups;
 mod residue;
 
+use std::sync::Arc;
+
 use ark_bn254::Fr;
 pub use builder::{Bit, Builder, Value};
 pub use element_hash::ElementHash;
@@ -42,7 +44,7 @@ use tacit_core::Error;
 
 use crate::Result;
 pub use crate::statement::Element;
-use crate::statement::{Secret, Solver, Statement, values};
+use crate::statement::{Plonkish, Secret, Solver, Statement, values};
 
 /// The statement "I know inputs that satisfy this circuit".
 ///
@@ -50,7 +52,7 @@ use crate::statement::{Secret, Solver, Statement, values};
 pub fn statement(circuit: impl Fn(&mut Builder) + Send + Sync + 'static) -> Result<Statement> {
     let (built, inputs) = Builder::run(&circuit, Keep::Rows, &[])?;
     let solver = Rerun { circuit, inputs, rows: built.rows, wires: built.system.wires };
-    Ok(Statement::arithmetic(built.system, built.gates, Some(Box::new(solver))))
+    Ok(Statement::arithmetic(Plonkish::new(built.system, built.gates), Some(Arc::new(solver))))
 }
 
 /// Finds a witness by running the circuit's function on the inputs.

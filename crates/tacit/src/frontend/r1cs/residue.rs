@@ -79,10 +79,10 @@ impl Modulus {
     }
 }
 
-/// The costs are Honk's, for 256 bits. As rank-1 rows they are about ten times as high.
+/// The costs are Honk's, for 256 bits.
 impl Builder {
     /// The residue with these limbs, which are required to spell an integer below the modulus, so that
-    /// no other limbs give the same residue: about 55 gates.
+    /// no other limbs give the same residue: 54 gates.
     pub fn residue(&mut self, modulus: &Modulus, limbs: &[Value]) -> Residue {
         let residue = self.unreduced_residue(modulus, limbs);
         self.inner.require_below(&modulus.0, &residue.value);

@@ -281,7 +281,7 @@ fn ring(bytes: &[u8]) -> Result<()> {
     let mut validators = Validators::new(ring.curve());
     validators.push(&seeds::validator_key().public_key(ring.curve())?)?;
     if ring.system() == ring::System::Qesa {
-        ring.updated(&validators)?;
+        ring.updated_regardless(&validators)?;
     }
     ring.member(&seeds::validator_key())?.wins(&slot);
     verified
