@@ -1,8 +1,9 @@
 //! A file that takes its name only once it is whole.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
@@ -43,16 +44,20 @@ impl Draft {
 
 /// Fails if no file can be made in `folder`.
 pub fn check_folder(folder: &Path) -> io::Result<()> {
-    if nameless::create(folder, 0o600).is_ok() {
-        return Ok(());
+    // Making a file takes a tenth as long as a small proof, and a batch asks for each output.
+    thread_local!(static LAST_FIT: RefCell<PathBuf> = RefCell::default());
+    if LAST_FIT.with_borrow(|last| last != folder) && nameless::create(folder, 0o600).is_err() {
+        let _signals = Deferred::signals();
+        Draft::create(folder, 0o600)?;
     }
-    let _signals = Deferred::signals();
-    Draft::create(folder, 0o600).map(drop)
+    LAST_FIT.set(folder.to_owned());
+    Ok(())
 }
 
 #[cfg(target_os = "linux")]
 mod nameless {
     use std::os::fd::AsRawFd;
+    use std::sync::OnceLock;
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
@@ -62,7 +67,9 @@ mod nameless {
     pub fn create(folder: &Path, mode: u32) -> io::Result<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(mode))?);
-        std::fs::metadata(handle(&file)).and(Ok(file))
+        static HAS_PROC: OnceLock<bool> = OnceLock::new();
+        let has_proc = *HAS_PROC.get_or_init(|| std::fs::metadata(handle(&file)).is_ok());
+        if has_proc { Ok(file) } else { Err(io::ErrorKind::Unsupported.into()) }
     }
 
     pub fn link(file: &File, path: &Path) -> io::Result<()> {

@@ -1,11 +1,13 @@
 //! Where a path leads, and whether two paths lead to one file.
 
+use std::cell::RefCell;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
 /// As many links as Linux follows.
 const MAX_LINKS: usize = 40;
+const FOLDERS_KEPT: usize = 8;
 
 /// Whether `path` is `-`, which stands for standard input.
 pub fn is_dash(path: &Path) -> bool {
@@ -27,13 +29,24 @@ pub fn is_descriptor(path: &Path) -> bool {
 
 /// `path` and each link that it leads through, in their real folders.
 fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let in_real_folder = |path: &Path| {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
+    let in_real_folder = |path: &Path| Some(real_folder(path.parent()?)?.join(path.file_name()?));
     let next =
         move |link: &PathBuf| in_real_folder(&link.with_file_name(fs::read_link(link).ok()?));
     std::iter::successors(in_real_folder(path), next).take(MAX_LINKS)
+}
+
+/// The jobs of a batch mostly share a few folders, so the last answers are kept.
+fn real_folder(folder: &Path) -> Option<PathBuf> {
+    thread_local!(static KNOWN: RefCell<Vec<[PathBuf; 2]>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        if let Some([_, real]) = known.iter().find(|[given, _]| given == folder) {
+            return Some(real.clone());
+        }
+        let real = Path::new(".").join(folder).canonicalize().ok()?;
+        known.truncate(FOLDERS_KEPT - 1);
+        known.insert(0, [folder.to_owned(), real.clone()]);
+        Some(real)
+    })
 }
 
 /// The folder that a resolved path is in.

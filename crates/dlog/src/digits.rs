@@ -25,7 +25,8 @@ impl<F: ScalarField> Digits<F> {
     /// While the width w is at least the radix D, a digit below D takes the weight ⌊(w + 1)/D⌋ and
     /// its share of w. A last digit of weight 1 covers the rest. D is 2^`radix_bits`, up to 256.
     pub fn new(mut width: F::BigInt, radix_bits: u32) -> Self {
-        let (radix, mut places) = (1u16 << radix_bits, Vec::new());
+        let radix = 1u16 << radix_bits;
+        let mut places = Vec::new();
         let mut place = |size, integer| {
             places.push(Place { size, weight: ConstantTime::from_integer(&integer), integer })
         };

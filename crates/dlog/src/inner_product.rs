@@ -131,7 +131,8 @@ impl<G: Group> Opening<'_, G> {
     /// each other and to the other vector, and are zero but for one pair of places for each round.
     /// They hide everything only if the last two places of `a` and `b` are random.
     pub fn prove_masked(mut self, prover: &mut Prover<'_, G>, width: Width) {
-        let (length, last) = (self.a.len(), self.a.len() - 1);
+        let length = self.a.len();
+        let last = self.a.len() - 1;
         let pairs = [0, length - 2].into_iter().chain((1..length.ilog2()).map(|bit| 1 << bit));
         let [mut r, mut s] = [(); 2].map(|()| scalars::zeros(length));
         let places = Vec::from_iter(pairs.flat_map(|first| [first, first + 1]));
@@ -267,7 +268,8 @@ pub fn verify_masked<G: Group>(
     product: Scalar<G>,
     width: Width,
 ) -> Result<Remainder<G>, Rejection> {
-    let ([masks], gamma) = (verifier.receive_points("masks")?, verifier.draw("masks' scale"));
+    let [masks] = verifier.receive_points("masks")?;
+    let gamma = verifier.draw("masks' scale");
     let remainder = verify_plain(verifier, length, product * gamma * gamma, width)?;
     verifier.add(masks, -remainder.p);
     Ok(Remainder { p: remainder.p * gamma, ..remainder })

@@ -21,7 +21,8 @@ impl ProvingKey {
     /// `.zkey`. It also keeps a proof secret under a hostile key: A and B are uniform, and they fix
     /// C. Whether there is a proof at all can still depend on the witness under such a key.
     pub fn prove(&self, kernels: Kernels, witness: &[Fr]) -> Result<Proof> {
-        let (queries, publics) = (self.queries(), self.verifying_key().publics());
+        let queries = self.queries();
+        let publics = self.verifying_key().publics();
         let domain = queries.quotient.len();
         memory::require(self.prover_memory(), "this proof")?;
 
@@ -49,7 +50,8 @@ impl ProvingKey {
         drop(phase);
 
         let _phase = info_span!("blinding and check").entered();
-        let (head, key) = (&self.head, self.verifying_key());
+        let head = &self.head;
+        let key = self.verifying_key();
         let mut transcript = key.transcript();
         absorb_publics(&mut transcript, &witness[1..=publics]);
         // The private wires' sum stands for the witness, which is long to hash.
@@ -79,7 +81,8 @@ impl ProvingKey {
 
     /// About the most memory that a proof takes, apart from the key and the witness.
     fn prover_memory(&self) -> u64 {
-        let (domain, wires) = (self.queries().quotient.len() as u64, self.head.wires as u64);
+        let domain = self.queries().quotient.len() as u64;
+        let wires = self.head.wires as u64;
         (96 * self.system().rows.len() as u64 + 112 * domain)
             .max(32 * wires + 280 * wires.min(1 << 21))
     }

@@ -132,7 +132,8 @@ fn lagrange_at(
     factor: Fr,
 ) -> SecretBuffer<Fr> {
     let factor = factor * (tau.pow([order as u64]) - Fr::ONE) / Fr::from(order as u64);
-    let (mut values, inverse_step) = (SecretBuffer::filled(count, Fr::ZERO), step.invert_vartime());
+    let mut values = SecretBuffer::filled(count, Fr::ZERO);
+    let inverse_step = step.invert_vartime();
     values.par_chunks_mut(SCALARS_PER_TASK).enumerate().for_each(|(task, values)| {
         // x / (τ − x) is the inverse of τ/x − 1, and one inversion serves all.
         let start = tau * (first * step.pow([(task * SCALARS_PER_TASK) as u64])).invert_vartime();
@@ -163,7 +164,8 @@ fn column_sums(
     side: usize,
     lagrange: &[Fr],
 ) -> SecretBuffer<Fr> {
-    let (mut sums, minus_one) = (SecretBuffer::filled(system.wires, Fr::ZERO), -Fr::ONE);
+    let mut sums = SecretBuffer::filled(system.wires, Fr::ZERO);
+    let minus_one = -Fr::ONE;
     for (row, weight) in lagrange[..system.rows.len()].iter().enumerate() {
         for term in system.rows.row(row)[side] {
             sums[term.wire as usize] += match system.rows.coefficient(term) {

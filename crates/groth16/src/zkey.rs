@@ -159,7 +159,8 @@ fn read_rows(
     let (mut writer, mut coefficients, mut sides) =
         (RowWriter::default(), Coefficients::default(), 0);
     for index in order {
-        let (entry, (row, matrix)) = (&entries[index as usize], place(&index));
+        let entry = &entries[index as usize];
+        let (row, matrix) = place(&index);
         if matrix > 1 || row >= domain || number(entry, 2) >= wires {
             return Err(fault(index, "is out of range"));
         }

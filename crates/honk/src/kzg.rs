@@ -54,7 +54,8 @@ fn commit_fixed(kernels: Kernels, circuit: &Circuit, points: &[Point]) -> Vec<Po
 impl ProvingKey {
     /// The key for `circuit`, from a ceremony's powers or else from new ones.
     pub fn new(kernels: Kernels, circuit: &Circuit, ceremony: Option<&Ptau>) -> Result<Self> {
-        let (shape, count) = (circuit.shape, circuit.shape.basis_length(Scheme::Kzg));
+        let shape = circuit.shape;
+        let count = circuit.shape.basis_length(Scheme::Kzg);
         let (powers, tau) = ceremony
             .map_or_else(|| local_powers(kernels, count), |ptau| ptau.powers(kernels, count))?;
         let fixed = commit_fixed(kernels, circuit, &powers);

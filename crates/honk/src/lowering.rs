@@ -47,7 +47,8 @@ impl Trace {
             origins: Vec::new(),
             scopes: system.scopes.clone().into_owned(),
         };
-        let (rows, places) = (system.rows.view(), HashMap::from_iter([(Fr::ZERO, 0)]));
+        let rows = system.rows.view();
+        let places = HashMap::from_iter([(Fr::ZERO, 0)]);
         let mut lowering =
             Lowering { rows: &rows, trace, places, sums: HashMap::default(), origin: 0 };
         (1..=system.publics as u32)
@@ -65,7 +66,8 @@ impl Trace {
 impl<'a> Lowering<'a> {
     fn row(&mut self, row: usize) {
         self.origin = row as u32;
-        let (rows, [a, b, c]) = (self.rows, self.rows.row(row));
+        let rows = self.rows;
+        let [a, b, c] = self.rows.row(row);
         let times = move |terms: &'a [Term], factor: Fr| {
             terms.iter().map(move |term| (term.wire, rows.coefficient(term) * factor))
         };
@@ -96,7 +98,8 @@ impl<'a> Lowering<'a> {
         let (mut lookups, mut others) = (Vec::new(), Vec::new());
         for (index, gate) in gates.list.iter().enumerate() {
             self.origin = gate.row as u32;
-            let (cells, mut selectors) = (gates.cells(index), [Fr::ZERO; 6]);
+            let cells = gates.cells(index);
+            let mut selectors = [Fr::ZERO; 6];
             let (kind, variables) = match gate.rule {
                 Rule::Lookup { table, steps } => {
                     let scaled = cells.map(|terms| self.scaled(terms));
@@ -188,7 +191,9 @@ impl<'a> Lowering<'a> {
         terms: impl IntoIterator<Item = Scaled>,
         defines: bool,
     ) {
-        let (mut cells, mut selectors, mut rest) = ([0; CELLS], [Fr::ZERO; 6], Vec::new());
+        let mut cells = [0; CELLS];
+        let mut selectors = [Fr::ZERO; 6];
+        let mut rest = Vec::new();
         if let Some((factors, scale)) = product {
             cells[..2].copy_from_slice(&factors);
             selectors[PRODUCT_SELECTOR] = scale;

@@ -50,7 +50,8 @@ pub fn prove(
     point: &[Scalar],
     length: usize,
 ) -> Root {
-    let (kernels, rounds) = (session.basis.kernels, point.len());
+    let kernels = session.basis.kernels;
+    let rounds = point.len();
     // It is zero at the point, so its value need not be sent.
     let mut random = session.sample(length);
     let at_row_zero = point.iter().fold(Scalar::ONE, |product, &u| product * (Scalar::ONE - u));

@@ -31,7 +31,8 @@ pub fn divide(coefficients: &[Scalar], point: Scalar) -> Values {
 pub fn combine(kernels: Kernels, terms: &[(Opening<'_>, Scalar)]) -> (Values, Scalar) {
     let mut terms = terms.to_vec();
     terms.sort_by_key(|(Opening(values, _), _)| std::cmp::Reverse(values.len()));
-    let (mut sum, mut start) = (zeros(terms[0].0.0.len()), 0);
+    let mut sum = zeros(terms[0].0.0.len());
+    let mut start = 0;
     // Each stretch leaves out the polynomials that have ended.
     while start < sum.len() {
         let live = &terms[..terms.partition_point(|(Opening(values, _), _)| values.len() > start)];

@@ -58,7 +58,8 @@ impl Session<'_> {
         drop(phase);
 
         let phase = info_span!("sumcheck").entered();
-        let (opened, shifted) = (shape.opened(scheme), shape.shifted());
+        let opened = shape.opened(scheme);
+        let shifted = shape.shifted();
         column::WITNESS
             .filter(|column| !shifted.contains(column))
             .for_each(|column| columns[column::next(column)] = &[]);
@@ -108,7 +109,8 @@ impl Session<'_> {
         });
         scalars::invert_each_vartime(&mut inverses[1..]);
         scalars::update(&mut steps, |row, step| step * inverses[row]);
-        let (mut values, is_product) = (zeros(columns[0].len()), running == column::PRODUCT);
+        let mut values = zeros(columns[0].len());
+        let is_product = running == column::PRODUCT;
         values[1] = if is_product { Scalar::ONE } else { Scalar::ZERO };
         for row in 1..=rows {
             values[row + 1] =

@@ -87,7 +87,8 @@ impl Ptau {
 
     /// The first `count` powers in G1, and τ in G2.
     pub(crate) fn powers(&self, kernels: Kernels, count: usize) -> Result<(Vec<Point>, G2Affine)> {
-        let (available, needed) = ((2 << self.power) - 1, count.ilog2());
+        let available = (2 << self.power) - 1;
+        let needed = count.ilog2();
         if count > available {
             let cause = format!(
                 "the ceremony has power {}, and this circuit needs power {needed}",

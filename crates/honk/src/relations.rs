@@ -89,7 +89,8 @@ pub fn draw(
     shape: &Shape,
     fingerprints: &Fingerprints,
 ) -> Vec<Relation> {
-    let (mut relations, drawn) = (Vec::new(), coins.draw_many("relations' weights", 8 + CELLS));
+    let mut relations = Vec::new();
+    let drawn = coins.draw_many("relations' weights", 8 + CELLS);
     let state_weights = &drawn[..CELLS];
     let mut weights = drawn[CELLS..].iter();
     let mut add = |is_used: bool, guard: usize, build: &dyn Fn(&Expressions<Fr>) -> Term<'_>| {

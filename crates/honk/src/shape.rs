@@ -45,7 +45,8 @@ impl Shape {
 
     /// The length of every proof, without a header.
     pub fn proof_bytes(&self, scheme: Scheme) -> usize {
-        let (rounds, witness) = (self.rounds(), self.witness().len());
+        let rounds = self.rounds();
+        let witness = self.witness().len();
         let evaluations = self.opened(scheme).len() + self.shifted().len();
         let opening = match scheme {
             Scheme::Kzg => 1,
@@ -115,7 +116,8 @@ impl Shape {
         // Over the bits so far: the rows below `end`, their indices, and the indices of all rows.
         let (mut count, mut indices, mut all) = (Scalar::ZERO, Scalar::ZERO, Scalar::ZERO);
         for (bit, &u) in point.iter().enumerate() {
-            let (clear, weight) = (Scalar::ONE - u, Scalar::from_u64(1 << bit));
+            let clear = Scalar::ONE - u;
+            let weight = Scalar::from_u64(1 << bit);
             (count, indices) = match end >> bit & 1 {
                 0 => (clear * count, clear * indices),
                 _ => (clear + u * count, clear * all + u * (indices + weight * count)),

@@ -145,7 +145,8 @@ impl Trace {
 
     /// Binds all that decides which claims hold.
     pub fn digest(&self) -> [u8; 32] {
-        let (mut transcript, mut bytes) = (Transcript::new("tacit honk trace 1"), Vec::new());
+        let mut transcript = Transcript::new("tacit honk trace 1");
+        let mut bytes = Vec::new();
         self.write_meaning(&mut bytes);
         transcript.absorb("trace", &bytes);
         transcript.challenge("digest")

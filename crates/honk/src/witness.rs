@@ -28,8 +28,9 @@ impl Trace {
 
     /// The value of every variable, and the first arithmetic gate that does not hold.
     fn solve(&self, witness: &[Fr]) -> (SecretBuffer<Fr>, Option<usize>) {
-        let (mut values, mut next, mut failure) =
-            (SecretBuffer::filled(self.variables, Fr::ZERO), self.wires as u32, None);
+        let mut values = SecretBuffer::filled(self.variables, Fr::ZERO);
+        let mut next = self.wires as u32;
+        let mut failure = None;
         values[1..self.wires].copy_from_slice(&witness[1..]);
         let arithmetic = self
             .gates
@@ -84,7 +85,8 @@ impl Circuit {
 
     /// The multiplicities, and the first lookup that is in no table.
     fn count_lookups(&self, wires: &[Values]) -> (Values, Option<usize>) {
-        let (trace, tables) = (&self.trace, self.table_rows());
+        let trace = &self.trace;
+        let tables = self.table_rows();
         let found = trace.gates.par_iter().enumerate().with_min_len(SCALARS_PER_TASK).map(
             |(index, gate)| {
                 let Some(table) = gate.kind.checked_sub(kind::LOOKUP) else { return Some(0) };

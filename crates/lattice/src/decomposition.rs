@@ -58,7 +58,8 @@ impl<F: ScalarField> Decomposition<F> {
         mut on_values: &[ConstantTime<F>],
         on_digits: &mut [ConstantTime<F>],
     ) -> ConstantTime<F> {
-        let (mut on_digits, mut constant) = (on_digits.iter_mut(), ConstantTime::ZERO);
+        let mut on_digits = on_digits.iter_mut();
+        let mut constant = ConstantTime::ZERO;
         for segment in &self.0 {
             let on_run =
                 on_values.split_off(..segment.count).expect("each value has a coefficient");

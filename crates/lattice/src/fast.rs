@@ -81,7 +81,8 @@ impl Projections {
 
     /// Σ weight_j·c_j. Each sum is taken on integers and reduced once.
     fn combine<F: ScalarField>(&self, weights: &[ConstantTime<F>]) -> scalars::Secrets<F> {
-        let (modulus, length) = (self.forms.ring.modulus, self.form(0, 0).len());
+        let modulus = self.forms.ring.modulus;
+        let length = self.form(0, 0).len();
         let integers = Vec::from_iter(weights.iter().map(|weight| weight.to_integer()));
         let least = weights.iter().copied().sum::<ConstantTime<F>>()
             * scalar::<F>(modulus.centred(0).into());
@@ -207,7 +208,8 @@ impl<G: Group> Argument<G> for Fast<'_, G> {
             self.quotients
                 .digits(projections.divide(&s.coefficients).iter().map(|&(quotient, _)| quotient)),
         );
-        let (vector, mut sum) = (self.lookup.vector(&digits), Sum::default());
+        let vector = self.lookup.vector(&digits);
+        let mut sum = Sum::default();
         (first_part..self.lookup.slots())
             .rev()
             .for_each(|place| sum.add_at(Side::G, place, vector[place]));

@@ -75,7 +75,8 @@ impl Modulus {
     /// The quotient, and the centred remainder.
     #[inline]
     pub fn divide(&self, dividend: Wide) -> (i128, i64) {
-        let (positive, divisor) = ((dividend + self.offset).0, self.value as u64);
+        let positive = (dividend + self.offset).0;
+        let divisor = self.value as u64;
         let ([high, low], remainder) = if divisor == 0 {
             ([positive.0[2], positive.0[1]], positive.0[0])
         } else {
@@ -136,7 +137,8 @@ pub fn fill_uniform(
 ) {
     let mask = (count.next_power_of_two() - 1) as u64;
     let size = (mask.count_ones() as usize).div_ceil(8).max(1);
-    let (mut bytes, mut filled) = (zeroize::Zeroizing::new([0; 1024 + 8]), 0);
+    let mut bytes = zeroize::Zeroizing::new([0; 1024 + 8]);
+    let mut filled = 0;
     while filled < values.len() {
         random(&mut bytes[..1024]);
         let draws = bytes.windows(8).step_by(size).take(1024 / size);

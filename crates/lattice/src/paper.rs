@@ -45,7 +45,8 @@ pub struct Challenges<G: Group> {
 
 impl<'a, G: Group> Paper<'a, G> {
     pub fn new(kernels: Kernels, statement: &'a Statement) -> Self {
-        let (degree, [rows, columns]) = (statement.ring().degree, statement.t.shape());
+        let degree = statement.ring().degree;
+        let [rows, columns] = statement.t.shape();
         let column_sum = |column| {
             statement.magnitudes().skip(column).step_by(columns).map(u128::from).sum::<u128>()
         };

@@ -62,7 +62,8 @@ pub fn multiply<T: DefaultIsZeroes + Send + Sync>(
     reduction: Reduction,
     finish: impl Fn(Wide) -> T + Sync,
 ) -> Zeroizing<Vec<T>> {
-    let (degree, size) = (a.ring.degree, (2 * a.ring.degree).next_power_of_two());
+    let degree = a.ring.degree;
+    let size = (2 * a.ring.degree).next_power_of_two();
     let domain = Domain::<Fr>::new(kernels, size).expect("degrees are within the field's roots");
     let bits_of = |magnitude: u128| magnitude.max(1).ilog2() + 1;
     let bits =
@@ -99,8 +100,9 @@ pub fn multiply<T: DefaultIsZeroes + Send + Sync>(
     );
 
     let length = if reduction == Reduction::None { 2 * degree } else { degree };
-    let (half, halves, mask) =
-        (lanes.half(), lanes.halves(), (Wide(BigInt::one() << bits) - 1.into()).0);
+    let half = lanes.half();
+    let halves = lanes.halves();
+    let mask = (Wide(BigInt::one() << bits) - 1.into()).0;
     let mut product = Zeroizing::new(vec![T::default(); a.rows * b.columns * length]);
     let rows = product.chunks_mut(b.columns * length).zip(left.chunks(a.columns));
     tasks::each(rows, |(row, left)| {

@@ -92,7 +92,8 @@ impl Ring {
         old: Hashed<'_>,
         key: &[u8],
     ) -> Result<Self> {
-        let (curve, count) = (validators.curve, validators.count());
+        let curve = validators.curve;
+        let count = validators.count();
         if count == 0 {
             return Err(Error::input("the ring is empty: there is no key of an active validator"));
         }

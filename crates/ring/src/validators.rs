@@ -179,7 +179,8 @@ impl Validators {
                 .iter()
                 .position(|byte| matches!(byte, b'\n' | b'\r'))
                 .unwrap_or(buffer.len());
-            let (end, is_last) = (buffer.get(length).copied(), buffer.is_empty());
+            let end = buffer.get(length).copied();
+            let is_last = buffer.is_empty();
             line.extend_from_slice(&buffer[..length]);
             stream.consume(length + usize::from(end.is_some()));
             if line.len() > MAX_LINE_BYTES {

@@ -33,7 +33,8 @@ impl Relation<'_> {
 
     /// Refuses a relation that is over the limits.
     pub fn check_limits(self) -> Result<()> {
-        let (size, limit) = (self.witness_bits().max(self.constraints()), Layout::MAX_BITS);
+        let size = self.witness_bits().max(self.constraints());
+        let limit = Layout::MAX_BITS;
         if size > limit {
             return Err(Error::input(format!(
                 "the statement has {size} committed bits or constraints, and the limit is {limit}"

@@ -58,11 +58,13 @@ impl ColumnHash {
 
     /// The hash of each of a matrix's 128 columns.
     pub fn of_matrix(&self, matrix: &Matrix<'_>) -> Vec<Hash> {
-        let (chunks, is_threaded) = (matrix.chunks, self.layout.is_threaded());
+        let chunks = matrix.chunks;
+        let is_threaded = self.layout.is_threaded();
         progress::expect(chunks.count());
         let parts =
             threads::map(is_threaded, threads::ranges(is_threaded, chunks.count()), |run| {
-                let (mut sums, mut columns) = (SecretBuffer::zeroed(128), matrix.columns());
+                let mut sums = SecretBuffer::zeroed(128);
+                let mut columns = matrix.columns();
                 for chunk in run {
                     self.add_piece(
                         &mut sums,
@@ -86,7 +88,8 @@ impl ColumnHash {
 
     /// Adds `blocks` of some columns, a stride apart, to their sums.
     fn add_piece(&self, sums: &mut [Sums], columns: &[Block], stride: usize, blocks: Range<usize>) {
-        let (kernels, mask_start) = (self.kernels, self.layout.hashed_blocks());
+        let kernels = self.kernels;
+        let mask_start = self.layout.hashed_blocks();
         let hashed = mask_start.min(blocks.end).saturating_sub(blocks.start);
         let blocks_after = mask_start.saturating_sub(blocks.end);
         let s_shift = power(self.s, blocks_after, Block::ONE, |a, b| kernels.mul(a, b));

@@ -137,14 +137,16 @@ impl<'a> Matrix<'a> {
     /// Makes the chunks that fit `budget` bytes. The prover passes `sums`, and gets in it each u_i
     /// in turn, which takes a pass over the other chunks too.
     pub fn generate(source: Source<'a>, budget: usize, sums: Option<&mut [Block]>) -> Self {
-        let (layout, chunks) = (source.layout, Chunks::new(source.layout));
+        let layout = source.layout;
+        let chunks = Chunks::new(source.layout);
         let stored_chunks = chunks.count().min(budget / (16 * chunks.size()));
         let mut stored = SecretBuffer::zeroed(stored_chunks * chunks.size());
 
         let chunk_count = if sums.is_some() { chunks.count() } else { stored_chunks };
         let all_sums = sums.into_iter().flat_map(|sums| sums.chunks_mut(chunks.total_blocks));
         let mut sums: Vec<_> = all_sums.map(|sum| sum.chunks_mut(chunks.blocks)).collect();
-        let (mut storage, mut tasks) = (stored.chunks_mut(chunks.size()), Vec::new());
+        let mut storage = stored.chunks_mut(chunks.size());
+        let mut tasks = Vec::new();
         for chunk in 0..chunk_count {
             let mut unclaimed = storage.next();
             for repetition in layout.profile.repetitions() {
@@ -241,7 +243,8 @@ impl Rows<'_> {
     }
 
     fn move_window(&mut self, first_tile: usize) {
-        let (kernels, chunks) = (self.columns.matrix.kernels(), self.columns.matrix.chunks);
+        let kernels = self.columns.matrix.kernels();
+        let chunks = self.columns.matrix.chunks;
         let (tiles, _) = self.window.as_chunks_mut::<TILE_ROWS>();
         let end_tile = (first_tile + tiles.len()).min(chunks.total_blocks / TILE_BLOCKS);
         // A read that runs off the window's end starts in its last tile, which need not be redone.

@@ -26,7 +26,8 @@ impl Tree {
     pub fn grow(kernels: Kernels, profile: Profile, iv: Block, known: &[(usize, Block)]) -> Self {
         let first_leaf = profile.leaves() - 1;
         let mut nodes = SecretBuffer::zeroed(2 * first_leaf + 1);
-        let (mut known, mut level) = (known.iter().peekable(), 0..1);
+        let mut known = known.iter().peekable();
+        let mut level = 0..1;
         while level.start < nodes.len() {
             while let Some(&(index, node)) = known.next_if(|(index, _)| *index < level.end) {
                 nodes[index] = node;

@@ -47,7 +47,8 @@ pub(crate) fn replay(
     proof: &[u8],
     budget: usize,
 ) -> Result<Replay, Rejection> {
-    let (layout, profile) = (claim.layout(), claim.profile);
+    let layout = claim.layout();
+    let profile = claim.profile;
     let found = read_profile(proof)?;
     if found != profile {
         return Err(Rejection::Profile { found: found.name(), expected: profile.name() });

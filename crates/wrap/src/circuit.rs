@@ -72,7 +72,8 @@ fn decompose(
 ) -> Vec<Value> {
     let integer = value.value().into_bigint();
     bits.extend((bits.len()..count).map(|place| builder.private(integer.get_bit(place).into())));
-    let (mut sum, mut weight) = (Value::from(Fr::ZERO), Fr::ONE);
+    let mut sum = Value::from(Fr::ZERO);
+    let mut weight = Fr::ONE;
     for bit in &bits {
         builder.enforce(bit, bit, bit);
         sum = sum + &(bit.clone() * weight);

@@ -91,7 +91,10 @@ impl Layout {
 
     /// The verifier's circuit, part by part.
     pub fn gadgets(&self) -> [Gadget; 7] {
-        let (size, m, k, n) = (self.size, self.rows, self.data_columns, self.columns());
+        let size = self.size;
+        let m = self.rows;
+        let k = self.data_columns;
+        let n = self.columns();
         let hashed = [1 + size.publics.elements(), 2 * n + m * (2 * n - k), size.degree, m * k, n];
         let blocks: usize = hashed.iter().map(|elements| elements.div_ceil(RATE)).sum();
         let hash = PERMUTATION_ROWS * (blocks + 4 + self.challenge_elements().div_ceil(RATE));

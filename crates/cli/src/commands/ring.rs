@@ -83,7 +83,8 @@ fn make_ring(
     curve: Curve,
     make: impl FnOnce(&Validators) -> tacit::Result<Ring>,
 ) -> tacit::Result<(Ring, Outcome)> {
-    let (mut validators, phase) = (Validators::new(curve), tracing::info_span!("validators"));
+    let mut validators = Validators::new(curve);
+    let phase = tracing::info_span!("validators");
     if session.force {
         validators.allow_partial_responses();
     }

@@ -91,7 +91,8 @@ impl<'a, G: Group> System<'a, G> {
         verifier: &mut Verifier<'_, G>,
         omitted: impl FnOnce(&[Scalar<G>], &[Scalar<G>]) -> Scalar<G>,
     ) -> Result<[Scalar<G>; 2], Rejection> {
-        let (batched, length) = (self.batch(verifier), self.layout.length);
+        let batched = self.batch(verifier);
+        let length = self.layout.length;
         let [image] = verifier.receive_points("image")?;
         let (s, d, mu) = batched.draw_test(verifier);
         let verify_product = match self.layout.mode {
@@ -107,7 +108,8 @@ impl<'a, G: Group> System<'a, G> {
         )?;
 
         // P = C1 + (β − 1)·G_0 + μ·C2 − ⟨s, G*⟩ + μ·⟨d, H⟩, where G* has β·G_0.
-        let (sum, p_mu) = (verifier.sum(), p * mu);
+        let sum = verifier.sum();
+        let p_mu = p * mu;
         sum.add_run(Side::G, length, |place| g[place] + p * s[place]);
         sum.add_at(Side::G, 0, (batched.beta - Scalar::<G>::ONE) * (g[0] + p * s[0] - p));
         sum.add_run(Side::H, length, |place| h[place] - p_mu * d[place]);

@@ -73,7 +73,8 @@ impl Claim<'_> {
         let rows = &self.system.rows;
         let layout = layout(self.system.wires - 1 - self.publics.len());
         let coefficients = scalars::to_bytes(Scalar::wrap_slice(&rows.coefficients));
-        let (mut hasher, mut bytes) = (blake3::Hasher::new(), Vec::new());
+        let mut hasher = blake3::Hasher::new();
+        let mut bytes = Vec::new();
         for side in (0..rows.len()).flat_map(|row| rows.row(row)) {
             bytes.extend((side.len() as u32).to_le_bytes());
             for term in side {

@@ -134,8 +134,8 @@ impl Protocol for ByDigits<'_> {
     fn verify(&self, verifier: &mut Verifier<'_, Ristretto>) -> Result<(), Rejection> {
         let [digits, mask] = verifier.receive_points("digits")?;
         let answer = Answer::receive(verifier, self.claim.commitments)?;
-        let (reciprocals, [b]) =
-            (self.lookup.draw_reciprocals(verifier), verifier.receive_points("reciprocals")?);
+        let reciprocals = self.lookup.draw_reciprocals(verifier);
+        let [b] = verifier.receive_points("reciprocals")?;
         let weights = self.draw_weights(verifier, &reciprocals, &answer.combination);
         self.lookup.verify(verifier, weights, [Some(digits), None, Some(b)])?;
         answer.check(verifier, mask, self.claim.commitments);

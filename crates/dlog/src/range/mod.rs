@@ -53,7 +53,8 @@ impl<'a> Claim<'a> {
         let mut digits =
             Zeroizing::new(Vec::with_capacity(openings.len() * protocol.digits().places.len()));
         for (index, &[value, _]) in openings.iter().enumerate() {
-            let (offset, mut room) = ((value - self.minimum).to_integer(), self.width);
+            let offset = (value - self.minimum).to_integer();
+            let mut room = self.width;
             if room.sub_with_borrow(&offset) {
                 return Err(Error::unsatisfied(format!("value {index} is outside the range")));
             }

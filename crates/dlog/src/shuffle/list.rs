@@ -74,7 +74,8 @@ impl List {
         }
         let rows = lists.iter().map(|list| list.rows()).sum();
         Self::check_size(rows, width)?;
-        let (mut points, mut file) = (Vec::new(), Self::start_file(&key, rows, width));
+        let mut points = Vec::new();
+        let mut file = Self::start_file(&key, rows, width);
         for list in lists {
             points.extend_from_slice(&list.points);
             file.extend_from_slice(list.encodings());

@@ -218,7 +218,8 @@ impl Shape {
         factors: &Factors,
         [order, y]: [&[Scalar]; 2],
     ) -> Secrets<Fr> {
-        let (mut slots, mut product) = (self.layout.fill(prover, &[Scalar::ONE]), Scalar::ONE);
+        let mut slots = self.layout.fill(prover, &[Scalar::ONE]);
+        let mut product = Scalar::ONE;
         for row in 1..self.rows {
             product *= factors.zeta * order[row] + y[row] - factors.z;
             slots[self.rows + self.width + row] = product;
@@ -242,7 +243,8 @@ impl Shape {
         System { layout: self.layout, equations: &[&factors] }.prove_committed(prover, &slots);
         drop(slots);
 
-        let (generators, columns) = (prover.generators, self.columns());
+        let generators = prover.generators;
+        let columns = self.columns();
         let phase = info_span!("folding rows").entered();
         let kappa = Vec::from_iter(
             prover
@@ -309,7 +311,8 @@ impl Shape {
         let matrix::Remainder { columns, target, row_weights: [first, second] } =
             matrix::verify(&mut verifier, generators.len())?;
         verifier.add(y, -first * target);
-        let (sum, row) = (verifier.sum(), 2 * self.width);
+        let sum = verifier.sum();
+        let row = 2 * self.width;
         generators
             .into_iter()
             .zip(columns.iter())

@@ -76,7 +76,8 @@ impl Ciphertext {
 impl PublicKey {
     /// Fails if `message` is too long.
     pub fn check_message(&self, message: &[u8]) -> Result<()> {
-        let (length, capacity) = (message.len(), self.parameters.capacity());
+        let length = message.len();
+        let capacity = self.parameters.capacity();
         if length > capacity {
             return Err(Error::input(format!(
                 "the message is too long: it has {length} bytes, and this key takes at most {capacity}"

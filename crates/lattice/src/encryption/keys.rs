@@ -99,7 +99,8 @@ impl SecretKey {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut reader = file::unseal(bytes, Kind::LatticeSecretKey)?;
         let public = PublicKey::read(&mut reader)?;
-        let (ring, [least, greatest]) = (public.parameters.ring, public.parameters.noise_bounds());
+        let ring = public.parameters.ring;
+        let [least, greatest] = public.parameters.noise_bounds();
         let words = reader.items::<[u8; 8]>(ring.degree, "the secret")?;
         reader.finish("the key")?;
         let s = Matrix::build(ring, [1, 1], |_, _, s| {

@@ -49,7 +49,8 @@ impl Parameters {
 
     /// Fails unless they hide messages, and every proven ciphertext decrypts.
     pub fn check_security(&self) -> Result<()> {
-        let (degree, bound) = (self.ring.degree as u128, u128::from(self.bound));
+        let degree = self.ring.degree as u128;
+        let bound = u128::from(self.bound);
         let most_noise = 8 * degree * bound * bound + 4 * bound + 2;
         if !self.is_within_standard() {
             let cause = format!(
@@ -157,7 +158,10 @@ impl Parameters {
         let centre = |(place, bytes): (usize, &[u8])| {
             let residue = bytes.iter().rfold(0, |high, &byte| high << 8 | u64::from(byte));
             self.ring.centre(residue).ok_or_else(|| {
-                let (byte, power, name, modulus) = (start + place * size, place % degree, names[place / degree], self.ring.modulus());
+                let byte = start + place * size;
+                let power = place % degree;
+                let name = names[place / degree];
+                let modulus = self.ring.modulus();
                 Error::input(format!("byte {byte}: coefficient {power} of {name} is {residue}, which is not below the modulus {modulus}"))
             })
         };

@@ -76,7 +76,8 @@ impl Statement {
 
     /// Public values that are missing count as zeros.
     pub fn record(&self, builder: &mut Builder<Fr>, publics: &[Fr], secret: &Secret) {
-        let (bits, mut publics) = (self.multiples.modulus.bits(), publics.iter().copied());
+        let bits = self.multiples.modulus.bits();
+        let mut publics = publics.iter().copied();
         let mut next = |count: usize| {
             Vec::from_iter((0..count).map(|_| builder.public(publics.next().unwrap_or_default())))
         };

@@ -171,7 +171,8 @@ impl<G: Host> Qesa<G> {
 
     /// The weighted sum of some checks, which is the identity if they hold.
     fn residue(&self, generators: &Generators<G>, checks: &[(usize, Pending<G>)]) -> Projective<G> {
-        let (mut sum, mut rows) = (Sum::default(), scalars::zeros(self.cap.planes() * SIDE));
+        let mut sum = Sum::default();
+        let mut rows = scalars::zeros(self.cap.planes() * SIDE);
         for (_, check) in checks {
             sum.add_sum(&check.sum, check.weight);
             rows.iter_mut().zip(&check.rows).for_each(|(sum, &row)| *sum += row);

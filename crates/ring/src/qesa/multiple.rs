@@ -118,7 +118,8 @@ impl<F: ScalarField> Windows<F> {
             unit.mul_low(&(2 * j + 1).into()).min(integer::difference(highest, &(6 - 2 * j).into()))
         });
 
-        let (mut base, mut multiples) = (Projective::<C>::generator(), Vec::new());
+        let mut base = Projective::<C>::generator();
+        let mut multiples = Vec::new();
         for _ in 0..LOW_WINDOWS {
             let double = base.double();
             multiples.extend(

@@ -119,7 +119,8 @@ impl<'a, F: ScalarField> Recorder<'a, F> {
     }
 
     pub fn variable(&'a self, name: &'static str, value: ConstantTime<F>) -> Expression<'a, F> {
-        let ((label, value), index) = (self.labelled(name, value), self.variables());
+        let (label, value) = self.labelled(name, value);
+        let index = self.variables();
         self.program.borrow_mut().variables.push(label);
         self.values.borrow_mut().push(value);
         self.push(Step::Variable(index), false, value)

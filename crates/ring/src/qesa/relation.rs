@@ -248,7 +248,8 @@ impl<F: ScalarField> Equations<F> for Instance<'_, F> {
     }
 
     fn visit(&self, product: &mut Product<'_, F>) {
-        let (mut operands, relation) = (product.equations(self.count()), self.relation);
+        let mut operands = product.equations(self.count());
+        let relation = self.relation;
         relation.program.multiply(&self.publics, &mut operands);
         let Some(cap) = self.cap else { return };
         let (rows, columns) = operands.result[relation.first_row..].split_at_mut(SIDE);

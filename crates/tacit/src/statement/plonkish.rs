@@ -6,6 +6,7 @@ use tacit_circuit::r1cs::{ConstraintSystem, Witness};
 use tacit_core::Result;
 
 type Rows = ConstraintSystem<'static, Fr>;
+type Wires = Witness<Fr>;
 
 /// Rank-1 rows, with the lookups and other gates that lie beside them. It takes both to state a claim.
 #[derive(Clone)]
@@ -19,7 +20,7 @@ pub struct Plonkish {
 #[derive(Clone, Copy)]
 struct Lowering {
     rows: fn(&Gates<Fr>, &Rows) -> Result<Rows>,
-    wires: fn(&Gates<Fr>, &Rows, &[Fr]) -> Result<Witness<Fr>>,
+    wires: fn(&Gates<Fr>, &Rows, &[Fr]) -> Result<Wires>,
 }
 
 impl Plonkish {
@@ -48,7 +49,7 @@ impl Plonkish {
     }
 
     /// The wires of [`Self::r1cs`], from the circuit's `own`.
-    pub(super) fn r1cs_wires(&self, own: Witness<Fr>) -> Result<Witness<Fr>> {
+    pub(super) fn r1cs_wires(&self, own: Wires) -> Result<Wires> {
         match self.lowering {
             Some(lowering) => (lowering.wires)(&self.gates, &self.rows, &own),
             None => Ok(own),

@@ -26,7 +26,8 @@ pub struct GateRelation {
 impl GateRelation {
     /// Prepares `circuit`, unless that would not fit in memory.
     pub fn new(circuit: Circuit) -> Result<Self> {
-        let (gates, inputs) = (circuit.gates().len() as u64, circuit.input_bits() as u64);
+        let gates = circuit.gates().len() as u64;
+        let inputs = circuit.input_bits() as u64;
         memory::require(
             24 * gates + 16 * inputs + 4 * circuit.outputs().len() as u64,
             "preparing this circuit",
@@ -82,7 +83,8 @@ impl GateRelation {
         let (operands, constraints) = scratch.split_at_mut(2 * WIDTH);
         let constraints = &mut constraints[..view.planes(2) * WIDTH];
 
-        let (mut input_slots, mut public_bit) = (&schedule.inputs[..], 0);
+        let mut input_slots = &schedule.inputs[..];
+        let mut public_bit = 0;
         for input in self.circuit.inputs() {
             for slots in input_slots[..input.bits].chunks(BATCH) {
                 if input.is_public {
@@ -157,7 +159,8 @@ impl<'a> Walk<'a> {
 
     /// Puts the next committed bits in `slots`, and in `committed`, followed there by zeros.
     fn load_committed(&mut self, slots: &[u32], committed: &mut [Block]) {
-        let (count, first_row) = (slots.len(), self.next_row);
+        let count = slots.len();
+        let first_row = self.next_row;
         committed[..count].copy_from_slice(self.rows.get(first_row, count));
         committed[count..].fill(Block::ZERO);
         for (offset, plane) in (0..count).step_by(WIDTH).zip(committed.chunks_mut(WIDTH)) {
@@ -180,7 +183,8 @@ impl<'a> Walk<'a> {
 
     /// Sets `products` to a·b for up to 64 ANDs, followed by zeros.
     fn multiply(&self, ands: &[[Bit; 2]], operands: &mut [Block], products: &mut [Block]) {
-        let (wires, kernels) = (&*self.slots, self.view.matrix.kernels());
+        let wires = &*self.slots;
+        let kernels = self.view.matrix.kernels();
         if ands.len() < WIDTH {
             operands.fill(Block::ZERO);
         }

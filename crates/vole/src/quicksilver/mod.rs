@@ -65,7 +65,8 @@ pub fn first_coefficient(
 
 /// Each mask's 128 rows as one element: the sum of θ^j times row j.
 fn masks(matrix: &Matrix<'_>) -> SecretBuffer<Block> {
-    let (layout, mut rows) = (matrix.layout(), matrix.rows(None));
+    let layout = matrix.layout();
+    let mut rows = matrix.rows(None);
     let powers_of_theta: [Block; 128] = std::array::from_fn(|j| Block::new(1 << j));
     let mut masks = SecretBuffer::zeroed(layout.degree - 1);
     for (block, mask) in (layout.witness_blocks..).zip(masks.iter_mut()) {

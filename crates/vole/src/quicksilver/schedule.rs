@@ -30,7 +30,8 @@ pub struct Schedule {
 impl Schedule {
     /// Works backward: a wire takes a slot at its last use, and gives it up where it is set.
     pub fn new(circuit: &Circuit) -> Self {
-        let (gates, first_gate) = (circuit.gates(), 1 + circuit.input_bits());
+        let gates = circuit.gates();
+        let first_gate = 1 + circuit.input_bits();
         let mut slots = Slots {
             of_wire: vec![UNASSIGNED; first_gate + gates.len()],
             free: Vec::new(),
@@ -44,7 +45,8 @@ impl Schedule {
         let mut xors = Vec::with_capacity(gates.len() - ands.len());
         let mut and_operands = vec![[Bit::ZERO; 2]; ands.len()];
         let mut and_outputs = vec![DISCARD; ands.len()];
-        let (mut batch_xors, mut end) = (vec![0; ands.len() / BATCH + 1], gates.len());
+        let mut batch_xors = vec![0; ands.len() / BATCH + 1];
+        let mut end = gates.len();
         for (batch, xor_count) in batch_xors.iter_mut().enumerate().rev() {
             let members = batch * BATCH..ands.len().min((batch + 1) * BATCH);
             let start =

@@ -19,7 +19,8 @@ use crate::matrix::Rows;
 use crate::threads;
 
 pub(super) fn weighted_sum(relation: &HashRelation, view: View<'_>) -> SecretBuffer<Block> {
-    let (framing, layout) = (relation.framing(), view.matrix.layout());
+    let framing = relation.framing();
+    let layout = view.matrix.layout();
     let digest = framing.function.to_words(view.public.as_bytes());
     let planes = view.planes(layout.degree);
 
@@ -74,8 +75,9 @@ impl<'a> Machine<'a> {
     fn run(&mut self, placed: &PlacedStep<'_>) {
         let (view, width) = (self.view, placed.step.bits);
         let words = Words { kernels: view.matrix.kernels(), side: view.side, width };
-        let (places, planes, values) =
-            (places(view, placed.step), &mut *self.planes, &mut *self.values);
+        let places = places(view, placed.step);
+        let planes = &mut *self.planes;
+        let values = &mut *self.values;
         let place = |register: Register| places[usize::from(register)].clone();
 
         for check in &placed.step.checks {

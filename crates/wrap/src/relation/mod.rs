@@ -83,7 +83,8 @@ impl Relation {
     /// time independent of them.
     pub fn solve(&self, kernels: tacit_kernels::Kernels, inputs: &Bits) -> (Witness<Fr>, Bits) {
         let mut witness = Zeroizing::new(Vec::with_capacity(self.layout.committed()));
-        let (mut public, mut hints) = (Vec::new(), self.program.hints.iter());
+        let mut public = Vec::new();
+        let mut hints = self.program.hints.iter();
         drop(Zeroizing::new(self.program.run(&mut &Plain::new(kernels), |step, nodes| {
             let integer = match *hints.next().expect("a relation on bits has a hint for each value")
             {
@@ -162,7 +163,8 @@ impl Program {
         machine: &mut M,
         mut read: impl FnMut(Step, &[M::Value]) -> M::Value,
     ) -> Vec<M::Value> {
-        let (mut nodes, mut terms) = (Vec::with_capacity(2 + self.steps.len()), self.terms.iter());
+        let mut nodes = Vec::with_capacity(2 + self.steps.len());
+        let mut terms = self.terms.iter();
         nodes.extend([Fr::ZERO, Fr::ONE].map(M::Value::from));
         for &step in &self.steps {
             let at = |node: Node| &nodes[node as usize];

@@ -14,7 +14,8 @@ use crate::publics::PublicShape;
 impl Relation {
     /// Refuses a constraint system with these counts if it is too large to wrap.
     pub fn check_rows(rows: usize, wires: usize, publics: usize) -> Result<()> {
-        let (committed, publics) = (wires - 1 - publics, PublicShape::Elements(publics));
+        let committed = wires - 1 - publics;
+        let publics = PublicShape::Elements(publics);
         let layout =
             Layout::new(Size { committed, degree: 2, products: rows, constraints: rows, publics });
         if layout.circuit_rows() > MAX_ROWS { Err(layout.over_the_limit()) } else { Ok(()) }
@@ -23,7 +24,8 @@ impl Relation {
     /// "I know a satisfying witness." The committed values are its private wires.
     pub fn rows(system: &ConstraintSystem<'_, Fr>) -> Result<Self> {
         Self::check_rows(system.rows.len(), system.wires, system.publics)?;
-        let (rows, terms) = (system.rows.len() as u64, system.rows.terms.len() as u64);
+        let rows = system.rows.len() as u64;
+        let terms = system.rows.terms.len() as u64;
         memory::require(200 * rows + 16 * terms, "wrapping these rows")?;
         let mut recorder = Recorder::new(PublicShape::Elements(system.publics));
         let mut nodes = vec![ONE];

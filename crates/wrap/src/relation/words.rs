@@ -32,7 +32,8 @@ impl Relation {
     /// "I know a message of this length with this digest." The public bits are the digest as a
     /// big-endian integer, low bit first.
     pub fn hash(framing: &Framing) -> Result<Self> {
-        let (function, width) = (framing.function, framing.function.word_bits());
+        let function = framing.function;
+        let width = framing.function.word_bits();
         let mut words = WordRecorder::new(8 * function.digest_bytes());
         let mut state = hashes::constants(&mut words, &framing.initial_state, width);
         for index in 0..framing.block_count() {
@@ -125,7 +126,8 @@ impl WordRecorder {
     /// The low word of a total. The digits bound it to 32 bits, and the carry is below the number
     /// of words, so the equation cannot wrap around the modulus.
     fn reduce(&mut self, Total { node, words }: Total) -> Word {
-        let (mut terms, mut word) = (vec![(-1, node)], Word::new());
+        let mut terms = vec![(-1, node)];
+        let mut word = Word::new();
         for shift in (0..SUM_BITS as u8).step_by(2) {
             let (digit, bits) = self.digit(Hint::PartOf { node, shift, bits: 2 });
             terms.push((1 << shift, digit));

@@ -21,26 +21,6 @@ impl<C, const N: usize> Clone for Narrow<C, N> {
 impl<C, const N: usize> Copy for Narrow<C, N> {}
 
 impl<C: MontConfig<N>, const N: usize> Narrow<C, N> {
-    /// Each round adds one limb's product and the multiple of p that clears the lowest limb. The
-    /// running value stays below 2p. A call costs little beside it, and a copy in every caller much to compile.
-    #[inline(never)]
-    fn product(&self, other: &Self) -> Self {
-        let (a, p, mut t, mut overflow) = (self.0, C::MODULUS.0, [0; N], false);
-        for limb in other.0 {
-            let (lowest, mut product_carry) = mul_add(a[0], limb, t[0], 0);
-            let multiple = lowest.wrapping_mul(C::INV);
-            let (_, mut reduction_carry) = mul_add(multiple, p[0], lowest, 0);
-            for j in 1..N {
-                let sum;
-                (sum, product_carry) = mul_add(a[j], limb, t[j], product_carry);
-                (t[j - 1], reduction_carry) = mul_add(multiple, p[j], sum, reduction_carry);
-            }
-            (t[N - 1], overflow) =
-                carrying_add(product_carry, reduction_carry, overflow & !Self::HAS_SPARE_BIT);
-        }
-        Self::reduce(t, overflow)
-    }
-
     /// Whether twice the modulus fits the limbs.
     const HAS_SPARE_BIT: bool = C::MODULUS.0[N - 1] >> 63 == 0;
 
@@ -143,9 +123,24 @@ where
         Self(add(difference, correction).0, PhantomData)
     }
 
+    /// Each round adds one limb's product and the multiple of p that clears the lowest limb. The
+    /// running value stays below 2p.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        self.product(&other)
+        let (a, p, mut t, mut overflow) = (self.0, C::MODULUS.0, [0; N], false);
+        for limb in other.0 {
+            let (lowest, mut product_carry) = mul_add(a[0], limb, t[0], 0);
+            let multiple = lowest.wrapping_mul(C::INV);
+            let (_, mut reduction_carry) = mul_add(multiple, p[0], lowest, 0);
+            for j in 1..N {
+                let sum;
+                (sum, product_carry) = mul_add(a[j], limb, t[j], product_carry);
+                (t[j - 1], reduction_carry) = mul_add(multiple, p[j], sum, reduction_carry);
+            }
+            (t[N - 1], overflow) =
+                carrying_add(product_carry, reduction_carry, overflow & !Self::HAS_SPARE_BIT);
+        }
+        Self::reduce(t, overflow)
     }
 
     #[inline(always)]
