@@ -47,6 +47,15 @@ impl Input {
 
     /// Opens a file without asking whether a killed command left it behind.
     pub fn open_unsettled(path: &Path) -> Result<Self> {
+        Self::open_reading(path, SMALL_BYTES)
+    }
+
+    /// Opens a file that will be streamed, and so holds little of its start.
+    pub fn open_stream(path: &Path) -> Result<Self> {
+        Self::open_reading(path, 1 << 12)
+    }
+
+    fn open_reading(path: &Path, start_bytes: u64) -> Result<Self> {
         let name = name(path);
         let failed = |cause| unreadable(cause).in_file(&name);
         // The standard library's own buffer would keep a copy of a secret.
@@ -61,8 +70,8 @@ impl Input {
             metadata.is_file() && !place::is_dash(path) && !place::is_descriptor(path);
         let size = is_ordinary.then_some(metadata.len());
         let mut input = Self { name, file: file.into(), size, bytes: Vec::new(), has_ended: false };
-        while !input.has_ended && input.bytes.len() as u64 <= SMALL_BYTES {
-            input.read_more(SMALL_BYTES)?;
+        while !input.has_ended && input.bytes.len() as u64 <= start_bytes {
+            input.read_more(start_bytes)?;
         }
         Ok(input)
     }

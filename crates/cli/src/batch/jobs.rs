@@ -64,12 +64,12 @@ impl<'a> Jobs<'a> {
         context: Option<&'a [u8]>,
     ) -> Result<Self> {
         threads::start()?;
-        let file = Input::open(path)?;
+        let file = Input::open_stream(path)?;
         if let Some(format) = file.format() {
             return Err(format.refusal("a list of jobs").in_file(input::name(path)));
         }
         if file.size().is_some() {
-            let mut lines = Lines::new(path, Input::open(path)?);
+            let mut lines = Lines::new(path, Input::open_stream(path)?);
             let count = std::iter::from_fn(|| lines.next()).count();
             session.progress.all.store(count as u64, Ordering::Relaxed);
         }

@@ -16,7 +16,7 @@ use crate::outcome::Outcome;
 use crate::session::Session;
 use crate::{input, remedy};
 
-const HELD_BYTES: usize = 1 << 16;
+const HELD_BYTES: usize = 1 << 13;
 
 pub struct Tally<'a> {
     session: &'a Session,
