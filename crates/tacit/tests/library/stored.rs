@@ -235,7 +235,7 @@ fn honk_keys_and_proofs_of_format_1() {
 fn a_signing_history_of_format_1() {
     use tacit::ring::{Ring, SecretKey, Slot};
     let history = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&history, sample("ring-1.history")).unwrap();
+    std::fs::write(&history, sample("signing-1.history")).unwrap();
     let key = SecretKey::from_bytes(&[&[0; 31][..], &[2]].concat()).unwrap();
     let member = Ring::from_bytes(sample("ring-1-bls12-381.ring")).unwrap().member(&key).unwrap();
     let ticket = member.with_history(&history).ticket(&Slot::new(7, [0x11; 32])).unwrap();
