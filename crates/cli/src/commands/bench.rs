@@ -85,8 +85,15 @@ pub fn temporary_folder() -> tacit::Result<tempfile::TempDir> {
 fn claim(folder: &Path) -> tacit::Result<Option<File>> {
     std::fs::create_dir_all(folder)
         .map_err(|cause| unwritable(&cause).in_file(input::name(folder)))?;
+    // A case that a killed run was just starting holds the lock for a moment.
+    let lock = |handle: &File| {
+        handle.try_lock().or_else(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(500));
+            handle.try_lock()
+        })
+    };
     // Not every system locks a folder.
-    match File::open(folder).map(|handle| (handle.try_lock(), handle)) {
+    match File::open(folder).map(|handle| (lock(&handle), handle)) {
         Ok((Err(std::fs::TryLockError::WouldBlock), _)) => {
             Err(Error::input("another benchmark is writing here")
                 .in_file(input::name(folder))
