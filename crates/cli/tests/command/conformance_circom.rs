@@ -131,7 +131,7 @@ fn public_values_are_exact() {
     verify(json!([33, "0xF1", " 07", 0])).succeeds();
     verify(json!(["33", "241", "7", MODULUS])).fails(1, "public value 3 is not below the modulus");
     verify(json!(["33", "241", "7"]))
-        .fails(1, "there are 3 public values, and the key takes exactly 4");
+        .fails(1, "there are 3 public values, and the statement takes exactly 4");
     verify(json!(["33", "241", "7", "0", "0"])).fails(1, "there are 5 public values");
     // No row reads the 7.
     verify(json!(["33", "241", "8", "0"])).fails(1, "does not hold");

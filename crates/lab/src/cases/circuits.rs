@@ -98,3 +98,17 @@ pub fn commands(case: &Sampler, statement: &Path, secret: &SecretFile) -> tacit:
     }
     Ok(samples)
 }
+
+pub fn batch(case: &Sampler, jobs: usize) -> tacit::Result<Samples> {
+    case.sample(|| {
+        let commands = Commands::new(case.threads, false)?;
+        let job = |job| {
+            format!(
+                "{{\"secret\": \"secret\", \"proof\": \"{job}\", \"public\": \"{job}.json\"}}\n"
+            )
+        };
+        commands.write("jobs", String::from_iter((0..jobs).map(job)).as_bytes())?;
+        commands.write("secret", &message(55))?;
+        Ok(vec![("prove_ms", commands.time("prove sha256:55 --batch jobs")? / jobs as f64)])
+    })
+}

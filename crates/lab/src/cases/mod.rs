@@ -59,6 +59,8 @@ pub enum Work {
         /// Its secret.
         secret: SecretFile,
     },
+    /// The whole `tacit prove --batch` command, on this many messages of 55 bytes.
+    Batch(usize),
     /// Make a key, once, and store it.
     Setup {
         /// What it is for.
@@ -148,6 +150,7 @@ impl Case {
                 )
             }
             Work::Commands { statement, secret } => circuits::commands(case, statement, secret),
+            &Work::Batch(jobs) => circuits::batch(case, jobs),
             Work::Setup { subject, system, key } => {
                 circuits::set_up(subject, &Options::new().system(system.parse()?), key)
             }

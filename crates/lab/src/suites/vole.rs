@@ -7,6 +7,7 @@ use crate::runner::Runner;
 
 const FAEST: &str = "FAEST-128f (faest crate)";
 const COMMAND: &str = "sha256:55, whole command";
+const BATCH: &str = "sha256:55, each job of a batch";
 /// Milliseconds to prove and to verify, and bytes. The paper's SHA-256 is one block.
 const PAPER: [(&str, [f64; 3]); 6] = [
     ("sha256:55", [95.0, 51.0, 4_927_342.0]),
@@ -66,6 +67,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
         settings.threads,
         Work::Commands { statement: "sha256:55".into(), secret: SecretFile::Message(55) },
     );
+    runner.ours(BATCH, settings.threads, Work::Batch(if settings.quick { 100 } else { 1000 }));
 
     runner.paper("SHA-256 in circom", &[("prove_ms", 1473.0), ("proof_bytes", 821.0)]);
     runner.note("F is one FAEST-128f signature by the faest crate 0.3. The paper (Tsuda, 2025) used an Apple M1. The Bristol file, given by --bristol-sha256, is SCALE-MAMBA's compression function.");
@@ -99,6 +101,14 @@ fn targets(runner: &Runner<'_>) -> Vec<Target> {
             per_block,
         ));
     }
+    let shared_out = scaled("sha256:55, fast", "prove_ms", runner.settings.threads as f64);
+    let overhead = ratio(runner.median(BATCH, "prove_ms"), shared_out);
+    targets.push(Target::at_most(
+        "a batch, against its proofs over the threads",
+        1.3,
+        "×",
+        overhead,
+    ));
     targets.push(Target::at_most(
         "Bristol SHA-256: load",
         10.0,
