@@ -121,10 +121,12 @@ fn open_locked(path: &Path) -> io::Result<File> {
         history.lock()?;
         // The signer before may have removed a file that it could not fill.
         #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::nlink(&history.metadata()?) == 0 {
-            continue;
+        let is_removed = std::os::unix::fs::MetadataExt::nlink(&history.metadata()?) == 0;
+        #[cfg(not(unix))]
+        let is_removed = false;
+        if !is_removed {
+            return Ok(history);
         }
-        return Ok(history);
     }
 }
 
