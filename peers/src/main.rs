@@ -51,6 +51,7 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
         [runs, "1", "dalek-msm", count] => Ok(ristretto::msm(runs.parse()?, count.parse()?)),
         [runs, "1", "blst-verify"] => Ok(bls::verify(runs.parse()?)),
         [runs, _, "browser", case, prefix] => programs::browser([runs, case, prefix]),
+        [runs, threads, "provekit", length] => programs::provekit(runs.parse()?, threads, length),
         [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
         _ => Err("usage: tacit-peers RUNS THREADS CASE; start it through peers/run".into()),
     }

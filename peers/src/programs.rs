@@ -4,6 +4,8 @@ use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 
+use nix::sys::resource::{UsageWho, getrusage};
+
 use crate::{Samples, sample, timed};
 
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
@@ -36,6 +38,33 @@ pub fn snarkjs(runs: usize, key: &str, witness: &str) -> Result<Samples, Box<dyn
         proven.and(verified).expect("snarkjs accepts its own proof");
         vec![("prove_ms", prove_ms), ("verify_ms", verify_ms)]
     }))
+}
+
+/// The whole `provekit-cli prove` and `verify` commands, on SHA-256 of `length` bytes.
+pub fn provekit(runs: usize, threads: &str, length: &str) -> Result<Samples, Box<dyn Error>> {
+    let (installed, folder) = (Path::new(FOLDER).join("provekit/target"), tempfile::tempdir()?);
+    let proof = folder.path().join("proof.np");
+    let provekit = |arguments: [&str; 4]| {
+        let mut command = Command::new(installed.join("bin/provekit-cli"));
+        command.current_dir(installed.join(format!("sha256-{length}")));
+        run(command
+            .envs([("RAYON_NUM_THREADS", threads), ("RUST_LOG", "off")])
+            .args(arguments)
+            .arg(&proof))
+    };
+    let prove = || provekit(["prove", "--prover", "prover.pkp", "--out"]);
+    prove()?;
+    let peak_kib = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss();
+    let mut samples = sample(runs, || {
+        let (proven, prove_ms) = timed(prove);
+        let (verified, verify_ms) =
+            timed(|| provekit(["verify", "--verifier", "verifier.pkv", "--proof"]));
+        proven.and(verified).expect("ProveKit accepts its own proof");
+        vec![("prove_ms", prove_ms), ("verify_ms", verify_ms)]
+    });
+    samples.insert("peak_rss_bytes".to_owned(), vec![1024.0 * peak_kib as f64]);
+    samples.insert("proof_bytes".to_owned(), vec![proof.metadata()?.len() as f64]);
+    Ok(samples)
 }
 
 fn run(command: &mut Command) -> Result<Vec<u8>, Box<dyn Error>> {

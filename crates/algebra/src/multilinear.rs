@@ -31,3 +31,17 @@ pub fn equality_tables<F: ScalarField>(point: &[ConstantTime<F>]) -> Vec<Vec<Con
     }
     tables
 }
+
+/// eq(`point`, i) for each i, whose lowest bit goes with the first coordinate. It is for short points.
+pub fn equality_table<F: ScalarField>(point: &[ConstantTime<F>]) -> Vec<ConstantTime<F>> {
+    let mut table = Vec::with_capacity(1 << point.len());
+    table.push(ConstantTime::ONE);
+    for &coordinate in point {
+        for index in 0..table.len() {
+            let set = table[index] * coordinate;
+            table[index] -= set;
+            table.push(set);
+        }
+    }
+    table
+}

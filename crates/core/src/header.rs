@@ -56,6 +56,7 @@ kinds! {
     HonkProvingKey = 20: "honk-kzg proving key",
     HonkVerifyingKey = 21: "honk-kzg verifying key",
     SigningHistory = 22: "signing history",
+    WhirProof = 23: "whir proof",
     #[cfg(any(test, feature = "testing"))]
     ToyProof = 254: "toy proof",
     #[cfg(test)]

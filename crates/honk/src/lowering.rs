@@ -28,7 +28,7 @@ struct Lowering<'a> {
 }
 
 impl Trace {
-    /// The trace of a constraint system with these gates.
+    /// The trace of a constraint system with these gates, whose memory has been lowered.
     pub fn new(system: &ConstraintSystem<'_, Fr>, gates: &Gates<Fr>) -> Result<Self> {
         let _phase = info_span!("trace").entered();
         check_limit(system.rows.len())?;
@@ -129,6 +129,7 @@ impl<'a> Lowering<'a> {
                     )
                 }
                 Rule::Operand => (kind::OPERAND, cells.map(|terms| self.variable(terms))),
+                Rule::Memory(..) => unreachable!("memory is lowered first"),
             };
             if kind >= kind::LOOKUP { &mut lookups } else { &mut others }
                 .push((self.gate(kind, variables, selectors), self.origin));

@@ -21,6 +21,6 @@ pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, filled_vec, wipe};
 pub use prime::{
-    ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer, KernelField,
-    MsmTable, Point, WidePoseidon2, from_affine, normalize, to_affine,
+    Columns, ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer,
+    KernelField, MsmTable, Point, WidePoseidon2, from_affine, normalize, to_affine,
 };

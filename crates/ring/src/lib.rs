@@ -21,6 +21,7 @@ mod signature;
 mod tests;
 mod validators;
 
+pub use honk::sample::Sample;
 pub use keys::{KeyCurve, SecretKey};
 pub use membership::{Part, Slot};
 pub use ring::{Ring, System};

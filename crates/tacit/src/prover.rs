@@ -39,10 +39,14 @@ enum Basis {
 }
 
 impl Prover {
-    /// A prover in the system that `options` names, which must need no key.
+    /// A prover in the system that `options` names, which must need no key. By default that is [`System::Vole`]
+    /// for Boolean circuits and hashes on bits, and [`System::Whir`] for all else.
     #[inline(always)] // A caller that names its system links no other, which keeps a download small.
     pub fn new(statement: &Statement, options: &Options) -> Result<Self> {
-        let system = options.system.unwrap_or_default();
+        let system = match options.system {
+            Some(system) => system,
+            None => System::suiting(statement),
+        };
         Self::keyless(statement, options, system, system.keyless().map(|adapter| adapter.prepare))
     }
 

@@ -88,7 +88,7 @@ impl Verifier {
         }
     }
 
-    /// The length of a proof of `public` that has this `start`. There is no use in reading more of one.
+    /// The most bytes of a proof of `public` that has this `start`. There is no use in reading more of one.
     pub fn proof_bytes(&self, public: &Public, start: &[u8]) -> Result<usize> {
         let proof = self.read_proof(start)?;
         let Admitted { variant: (system, ..), keyless, .. } =

@@ -38,7 +38,7 @@ export interface Proven {
 /** The kind that the header of a client's proof names. */
 const WRAP_PROOF = 5;
 /** The kinds of proof that need no key, and that no module here can check. */
-const UNSUPPORTED: Partial<Record<number, string>> = { 6: 'qesa', 19: 'honk-ipa' };
+const UNSUPPORTED: Partial<Record<number, string>> = { 6: 'qesa', 19: 'honk-ipa', 23: 'whir' };
 const MAGIC = [0x89, 0x54, 0x43, 0x54];
 
 function kindOf(proof?: Uint8Array): number {

@@ -68,6 +68,15 @@ impl<F: PrimeField> Rows<'_, F> {
         self.coefficients[term.coefficient as usize]
     }
 
+    /// The value of `terms`, for these values of the wires.
+    pub fn sum(&self, terms: &[Term], wire: impl Fn(usize) -> F) -> F {
+        let term = |term: &Term| match (wire(term.wire as usize), self.coefficient(term)) {
+            (value, coefficient) if coefficient == F::ONE => value,
+            (value, coefficient) => value * coefficient,
+        };
+        terms.iter().map(term).sum()
+    }
+
     /// Whether every index is in range. Rows from a file must pass before any other use.
     pub fn is_well_formed(&self, wires: usize) -> bool {
         let ends = self.ends.as_flattened();

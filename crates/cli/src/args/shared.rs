@@ -20,7 +20,7 @@ pub struct StatementArgs {
 
 #[derive(clap::Args)]
 pub struct SystemArgs {
-    #[arg(long, help = systems(|_| true, " [default: that of the key or the proof, or else vole]"))]
+    #[arg(long, help = systems(|_| true, " [default: that of the key or the proof, or else vole for bits and whir for field elements]"))]
     system: Option<System>,
     /// fast or small [default: fast, or the proof's own when verifying]
     #[arg(long)]

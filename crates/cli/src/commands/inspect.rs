@@ -165,10 +165,10 @@ fn priced(
 ) -> tacit::Result<Outcome> {
     let name = args.statement.name(statement);
     let summary = format!(
-        "{} constraints in {}, for a proof of {} bytes",
+        "{} constraints in {}, for a proof of {}",
         count(cost.constraints),
         cost.system,
-        count(cost.proof_bytes)
+        proof_size(cost)
     );
     write_page(outputs, &name, summary, &cost.scopes)?;
     let mut outcome = Outcome::text(format!(
@@ -212,6 +212,11 @@ fn describe_proof(file: &str, proof: &Proof, size: usize) -> Outcome {
     outcome
 }
 
+fn proof_size(cost: &Cost) -> String {
+    let bound = if cost.system.has_fixed_length() { "" } else { "at most " };
+    format!("{bound}{} bytes", count(cost.proof_bytes))
+}
+
 fn facts(statement: &Statement, cost: &Cost) -> String {
     let widths = |bits: Vec<usize>| {
         let listed = || Vec::from_iter(bits.iter().map(|&bits| count(bits))).join(", ");
@@ -229,7 +234,7 @@ fn facts(statement: &Statement, cost: &Cost) -> String {
         ("system", Some(cost.system.to_string())),
         ("profile", cost.profile.map(|profile| profile.to_string())),
         ("constraints", Some(format!("{} of degree {}", count(cost.constraints), cost.degree))),
-        ("proof", Some(format!("{} bytes", count(cost.proof_bytes)))),
+        ("proof", Some(proof_size(cost))),
         ("security", Some(format!("{} bits", cost.security_bits))),
         ("zero knowledge", yes_or_no(cost.zero_knowledge)),
         ("trusted setup", yes_or_no(cost.trusted_setup)),

@@ -5,9 +5,11 @@
     allow(dead_code, reason = "the portable twins are not called")
 )]
 
+mod blake3_lanes;
 mod block;
 mod gf128;
 mod planes;
+mod row_hash;
 mod seed_hash;
 mod streams;
 mod transpose;

@@ -29,13 +29,12 @@ mod portable {
 #[allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
 mod vector {
     use crate::Block;
+    use crate::binary::blake3_lanes::{
+        FIRST_BLOCK, KEYED, LAST_BLOCK, compress, start, transpose_words,
+    };
     use crate::simd::{MAX_LANES, Simd};
 
-    const IV: [u32; 4] = [0x6a09_e667, 0xbb67_ae85, 0x3c6e_f372, 0xa54f_f53a];
-    const PERMUTATION: [usize; 16] = [2, 6, 3, 10, 7, 0, 4, 13, 1, 11, 12, 5, 9, 14, 15, 8];
     const INPUT_BYTES: u32 = 20;
-    /// The flags CHUNK_START, CHUNK_END, ROOT and KEYED_HASH.
-    const WHOLE_KEYED_INPUT: u32 = 1 | 2 | 8 | 16;
 
     /// Word w of lane l works on seed `w * LANES + l` of a group.
     #[inline(always)]
@@ -46,13 +45,9 @@ mod vector {
         key: &[u8; 32],
         first: u32,
     ) {
-        let key: [u32; 8] = bytemuck::pod_read_unaligned(key);
-        let mut initial = [s.zero(); 16];
-        for (word, &value) in initial.iter_mut().zip(key.iter().chain(&IV)) {
-            *word = s.splat_32(value);
-        }
+        let mut initial = start(s, key);
         initial[14] = s.splat_32(INPUT_BYTES);
-        initial[15] = s.splat_32(WHOLE_KEYED_INPUT);
+        initial[15] = s.splat_32(KEYED | FIRST_BLOCK | LAST_BLOCK);
         let offsets: [Block; MAX_LANES] = std::array::from_fn(|lane| {
             bytemuck::cast([0, 1, 2, 3].map(|word| (word * S::LANES + lane) as u32))
         });
@@ -89,58 +84,5 @@ mod vector {
                 }
             }
         }
-    }
-
-    #[inline(always)]
-    fn transpose_words<S: Simd>(s: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
-        let ([ab_low, ab_high], [cd_low, cd_high]) = (s.zip_32(a, b), s.zip_32(c, d));
-        let [first, second] = s.zip_64(ab_low, cd_low);
-        let [third, fourth] = s.zip_64(ab_high, cd_high);
-        [first, second, third, fourth]
-    }
-
-    #[inline(always)]
-    fn compress<S: Simd>(
-        s: S,
-        mut state: [S::Vector; 16],
-        message: [S::Vector; 16],
-    ) -> [S::Vector; 16] {
-        // Spelled out, so that the message's eleven zero words cost nothing.
-        let message = round(s, &mut state, message);
-        let message = round(s, &mut state, message);
-        let message = round(s, &mut state, message);
-        let message = round(s, &mut state, message);
-        let message = round(s, &mut state, message);
-        let message = round(s, &mut state, message);
-        round(s, &mut state, message);
-        state
-    }
-
-    /// Returns the message as the next round reads it.
-    #[inline(always)]
-    fn round<S: Simd>(s: S, state: &mut [S::Vector; 16], m: [S::Vector; 16]) -> [S::Vector; 16] {
-        for diagonal in 0..2 {
-            for half in 0..2 {
-                for i in 0..4 {
-                    let [a, b, c, d] = [0, 1, 2, 3].map(|row| 4 * row + (i + row * diagonal) % 4);
-                    let (first, second) = if half == 0 { (16, 12) } else { (8, 7) };
-                    state[a] =
-                        s.add_32(s.add_32(state[a], m[8 * diagonal + 2 * i + half]), state[b]);
-                    state[d] = rotate_right(s, s.xor(state[d], state[a]), first);
-                    state[c] = s.add_32(state[c], state[d]);
-                    state[b] = rotate_right(s, s.xor(state[b], state[c]), second);
-                }
-            }
-        }
-        let mut next = m;
-        for i in 0..16 {
-            next[i] = m[PERMUTATION[i]];
-        }
-        next
-    }
-
-    #[inline(always)]
-    fn rotate_right<S: Simd>(s: S, words: S::Vector, bits: i32) -> S::Vector {
-        s.xor(s.shift_right_32(words, bits), s.shift_left_32(words, 32 - bits))
     }
 }

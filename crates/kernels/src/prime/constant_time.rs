@@ -2,10 +2,10 @@
 
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use ark_ff::PrimeField;
-use bytemuck::{TransparentWrapper, Zeroable};
+use ark_ff::{MontConfig, PrimeField};
+use bytemuck::{Pod, TransparentWrapper, Zeroable};
 
-use super::field::{KernelField, MAX_LANES, Packed};
+use super::field::{KernelField, MAX_LANES, Packed, Prime};
 
 /// An element whose arithmetic has no branch or address that depends on it. Comparisons have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, TransparentWrapper)]
@@ -73,6 +73,15 @@ impl<F: KernelField + PrimeField> ConstantTime<F> {
         Self(F::from_reduced(&lanes[0][0]))
     }
 }
+
+#[allow(unsafe_code)]
+// SAFETY: as for `Pod`.
+unsafe impl<C: MontConfig<4>> Zeroable for ConstantTime<Prime<C, 4>> {}
+
+/// Its bytes are its Montgomery form. Bytes from outside need [`KernelField::from_raw`], which checks them.
+#[allow(unsafe_code)]
+// SAFETY: it holds four words and a marker of no size. Bits above the modulus are wrong, and still defined.
+unsafe impl<C: MontConfig<4>> Pod for ConstantTime<Prime<C, 4>> {}
 
 impl<F> From<F> for ConstantTime<F> {
     #[inline(always)]

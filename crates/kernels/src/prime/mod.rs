@@ -44,6 +44,7 @@ macro_rules! with_lanes {
     }};
 }
 
+mod columns;
 mod constant_time;
 mod curve;
 pub mod field;
@@ -52,6 +53,7 @@ mod ntt;
 mod poseidon2;
 mod power;
 
+pub use columns::Columns;
 pub use constant_time::ConstantTime;
 pub use curve::{Curve, FixedBase, Integer, MsmTable, Point, from_affine, normalize, to_affine};
 pub use field::KernelField;

@@ -6,7 +6,10 @@
 //! takes coefficients to values in bit-reversed order. The same steps transposed, going up, take
 //! coefficients in bit-reversed order to values, so no data is ever reordered.
 //!
-//! The recursion is depth first, which keeps all but its top levels in cache.
+//! The recursion is depth first, which keeps all but its top levels in cache. Where the packing has room,
+//! the way down reduces no sum: a level adds at most twice the modulus, and a product follows the last.
+
+use std::sync::{Mutex, PoisonError};
 
 use ark_ff::{FftField, PrimeField};
 use bytemuck::Zeroable;
@@ -16,6 +19,8 @@ use crate::{ConstantTime, Kernels, SecretBuffer, tasks};
 
 /// The recursion ends at this many elements: one square of eight lanes.
 const LEAF: usize = 64;
+/// The sums of more levels could outgrow a lazy value.
+const MAX_SIZE: usize = 1 << 28;
 /// Work on this many elements is worth a task of its own.
 const TASK: usize = 1 << 13;
 
@@ -43,7 +48,8 @@ impl<F: KernelField + PrimeField> Domain<F> {
     /// The domain of `size` points, if the field has a root of twice that order.
     #[inline(never)]
     pub fn new(kernels: Kernels, size: usize) -> Option<Self> {
-        let half_step = F::get_root_of_unity(2 * size as u64).filter(|_| size.is_power_of_two())?;
+        let is_fit = size.is_power_of_two() && size <= MAX_SIZE;
+        let half_step = F::get_root_of_unity(2 * size as u64).filter(|_| is_fit)?;
         let kernels = if size < LEAF { Kernels::PORTABLE } else { kernels };
         let (lanes, ratio) = with_named_lanes!(kernels, F, |lanes| shape(&lanes));
         let roots = |last: F| {
@@ -78,14 +84,38 @@ impl<F: KernelField + PrimeField> Domain<F> {
             let mut data = SecretBuffer::filled(self.size / shape(&lanes).0, lanes.zero);
             load(&lanes, &mut data, values, false);
             Walk::new(&lanes, self, false).visit(&mut data, 0);
-            for_each_vector(
-                &lanes,
-                &data,
-                values,
-                #[inline(always)]
-                |vector, out| lanes.store_bits(vector, out),
-            );
+            unload(&lanes, &data, lanes.one, values, F::from_reduced);
         });
+    }
+
+    /// The Reed–Solomon codeword of each column of coefficients, end to end: its values at the first
+    /// `length` points in bit-reversed order, as little-endian integers. The columns have one height, a
+    /// power of two from 64 to `length`.
+    #[inline(never)]
+    pub fn encode(&self, columns: &[&[F]], length: usize) -> SecretBuffer<F::Raw> {
+        let height = columns[0].len();
+        assert!((LEAF..=length).contains(&height) && length.is_power_of_two());
+        assert!(length <= self.size && length.is_multiple_of(height));
+        let mut codewords = SecretBuffer::zeroed(columns.len() * length);
+        let blocks = Mutex::new(codewords.chunks_mut(height).enumerate());
+        let next = || blocks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        with_named_lanes!(self.kernels, F, |lanes| {
+            let (walk, blocks_each) = (Walk::new(&lanes, self, false), length / height);
+            let to_integer = lanes.splat(F::radix().invert_vartime());
+            tasks::each(0..rayon::current_num_threads(), |_| {
+                let mut data = None;
+                // The levels above these blocks would only copy the column.
+                while let Some((block, codeword)) = next() {
+                    let vectors = height / shape(&lanes).0;
+                    let data =
+                        data.get_or_insert_with(|| SecretBuffer::filled(vectors, lanes.zero));
+                    load(&lanes, data, columns[block / blocks_each], false);
+                    walk.visit(data, block % blocks_each);
+                    unload(&lanes, data, to_integer, codeword, |raw| *raw);
+                }
+            });
+        });
+        codewords
     }
 
     /// The inverse of [`Self::evaluate`].
@@ -198,6 +228,38 @@ fn load<P: Packed>(lanes: &Lanes<P>, data: &mut [P], values: &[P::Scalar], impor
     tasks::each(rest.chunks_mut(TASK), |rest| rest.fill(lanes.zero));
 }
 
+/// Writes `factor` times what a walk down has left, in whose leaves each lane is a run of values.
+fn unload<P: Packed, T: Send>(
+    lanes: &Lanes<P>,
+    data: &[P],
+    factor: P,
+    out: &mut [T],
+    convert: impl Fn(&Raw<P>) -> T + Sync,
+) {
+    let run = LEAF / P::LANES;
+    tasks::each(data.chunks(TASK / P::LANES).zip(out.chunks_mut(TASK)), |(data, out)| {
+        lanes.enter(
+            #[inline(always)]
+            || {
+                let mut raw = [[Raw::<P>::zeroed(); 2]; MAX_LANES];
+                for (leaf, out) in data.chunks(run).zip(out.chunks_mut(LEAF)) {
+                    for (place, pair) in (0..).step_by(2).zip(leaf.chunks(2)) {
+                        P::scatter(
+                            [pair[0].mul(factor), pair[pair.len() - 1].mul(factor)],
+                            &mut raw,
+                        );
+                        for (lane, raw) in raw.iter().enumerate().take(P::LANES) {
+                            for (out, raw) in out[lane * run + place..].iter_mut().zip(raw) {
+                                *out = convert(raw);
+                            }
+                        }
+                    }
+                }
+            },
+        );
+    });
+}
+
 fn for_each_vector<P: Packed, T: Send>(
     lanes: &Lanes<P>,
     data: &[P],
@@ -220,7 +282,11 @@ fn for_each_vector<P: Packed, T: Send>(
 fn butterfly<P: Packed, const IS_DOWN: bool>(x: P, y: P, twiddle: P) -> (P, P) {
     if IS_DOWN {
         let product = y.mul(twiddle);
-        (x.add(product), x.sub(product))
+        if P::IS_ROOMY {
+            (x.add_lazy(product), x.sub_lazy(product))
+        } else {
+            (x.add(product), x.sub(product))
+        }
     } else {
         (x.add(y), x.sub_lazy(y).mul(twiddle))
     }
@@ -403,9 +469,7 @@ impl<'a, P: Packed> Walk<'a, P> {
             transpose(data);
             self.down.within_vectors::<true>(data, leaf);
         }
-        let Some(up) = &self.up else {
-            return transpose(data);
-        };
+        let Some(up) = &self.up else { return };
         lanes.enter(
             #[inline(always)]
             || {

@@ -217,6 +217,29 @@ fn seed_hashes_are_keyed_blake3() {
 }
 
 #[test]
+fn row_hashes_are_keyed_blake3() {
+    on_every_backend(|kernels, rng| {
+        for (rows, count, stride) in
+            [(0, 1, 1), (1, 2, 2), (15, 1, 1), (16, 8, 1), (35, 23, 3), (5, 32, 1)]
+        {
+            let entries = |_| Vec::from_iter((0..rows * stride).map(|_| rng.random::<[u8; 32]>()));
+            let columns = Vec::from_iter((0..count).map(entries));
+            let (mut out, key) = (vec![[0; 32]; rows], rng.random());
+            kernels.hash_rows(
+                &mut out,
+                &Vec::from_iter(columns.iter().map(Vec::as_slice)),
+                stride,
+                &key,
+            );
+            for (row, digest) in out.iter().enumerate() {
+                let bytes = Vec::from_iter(columns.iter().flat_map(|column| column[row * stride]));
+                assert_eq!(digest, blake3::keyed_hash(&key, &bytes).as_bytes());
+            }
+        }
+    });
+}
+
+#[test]
 fn buffers_start_zeroed_and_aligned() {
     for length in [0, 1, 5, 1 << 17, (1 << 20) + 1] {
         let mut buffer = SecretBuffer::<Block>::zeroed(length);

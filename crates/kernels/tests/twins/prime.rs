@@ -7,7 +7,8 @@ use ark_ff::{FftField, Field, PrimeField, UniformRand};
 use ark_poly::{EvaluationDomain, Radix2EvaluationDomain};
 use ark_std::rand::Rng;
 use tacit_kernels::{
-    Curve, Domain, FixedBase, Kernels, MsmTable, Point, from_affine, normalize, to_affine,
+    ConstantTime, Curve, Domain, FixedBase, Kernels, MsmTable, Point, from_affine, normalize,
+    to_affine,
 };
 
 /// `aesni` and `neon` pack as `portable` does.
@@ -146,6 +147,20 @@ fn transforms_of_every_size() {
             let (domain, mut evaluated) = (Domain::<Fr>::new(kernels, size).unwrap(), a.clone());
             domain.evaluate(&mut evaluated);
             assert!(evaluated == reversed, "{size} on {}", kernels.name());
+            if size >= 256 {
+                let (low, length) = (&a[..size / 4], size / 2);
+                let values = reference.fft(low);
+                let value = |i: usize| values[i.reverse_bits() >> (usize::BITS - size.ilog2())];
+                let expected = Vec::from_iter(
+                    (0..2 * length)
+                        .map(|i| value(i % length).into_bigint().0.map(u64::to_le_bytes)),
+                );
+                assert!(
+                    *domain.encode(&[low, low], length) == expected,
+                    "{size} on {}",
+                    kernels.name()
+                );
+            }
             domain.interpolate(&mut evaluated);
             assert!(evaluated == a, "{size} on {}", kernels.name());
             assert!(
@@ -247,4 +262,56 @@ fn short_sums_tables_and_powers() {
     }
     check::<ark_secp256k1::Config>();
     check::<ark_secp256r1::Config>();
+}
+
+#[test]
+fn columns_of_every_length() {
+    let mut rng = ark_std::test_rng();
+    for (kernels, length) in
+        packings().flat_map(|kernels| (0..36).chain([200]).map(move |half| (kernels, 2 * half)))
+    {
+        let mut scalar = || ConstantTime(mixed_scalar::<Fr>(&mut rng));
+        let [a, b, c, d] = [(); 4].map(|()| Vec::from_iter((0..length).map(|_| scalar())));
+        let [s, x] = [scalar(), scalar()];
+        let columns = kernels.columns();
+        let each =
+            |entry: &dyn Fn(usize) -> ConstantTime<Fr>| Vec::from_iter((0..length).map(entry));
+        let sum = |entry: &dyn Fn(usize) -> ConstantTime<Fr>| each(entry).into_iter().sum();
+        let changed = |change: &dyn Fn(&mut [ConstantTime<Fr>])| {
+            let mut out = a.clone();
+            change(&mut out[..length.max(1) - 1]);
+            assert_eq!(out.pop(), a.last().copied());
+            out
+        };
+        let short = |mut column: Vec<_>| column.pop().map_or(Vec::new(), |_| column);
+        let odd = &b[..length.max(1) - 1];
+
+        assert_eq!(changed(&|out| columns.scale(out, x, odd)), short(each(&|i| x * b[i])));
+        assert_eq!(
+            changed(&|out| columns.add_multiple(out, x, odd)),
+            short(each(&|i| a[i] + x * b[i]))
+        );
+        assert_eq!(
+            changed(&|out| columns.fold(out, x, odd)),
+            short(each(&|i| a[i] + x * (b[i] - a[i])))
+        );
+        let powers = each(&|i| a[i] + s * x.0.pow([i as u64]) + x * s.0.pow([i as u64]));
+        assert_eq!(changed(&|out| columns.add_powers(out, &[[s, x], [x, s]])), short(powers));
+        assert_eq!(columns.dot(&a, &b), sum(&|i| a[i] * b[i]));
+        assert_eq!(columns.evaluate(&a, &b), each(&|j| sum(&|i| a[i] * b[j].0.pow([i as u64]))));
+        let linear = sum(&|i| a[i] * (d[i] - c[i]) + (b[i] - a[i]) * c[i]);
+        assert_eq!(
+            columns.dot_of_lines([&a, &b], [&c, &d]),
+            [linear, sum(&|i| (b[i] - a[i]) * (d[i] - c[i]))]
+        );
+
+        let mut folded = a.clone();
+        columns.fold_pairs(&mut folded, x);
+        let pairs = 0..length / 2;
+        assert!(pairs.clone().all(|i| folded[i] == a[2 * i] + x * (a[2 * i + 1] - a[2 * i])));
+        let constant = pairs.clone().map(|i| d[i] * (a[2 * i] * b[2 * i] - c[2 * i])).sum();
+        let square =
+            pairs.map(|i| d[i] * (a[2 * i + 1] - a[2 * i]) * (b[2 * i + 1] - b[2 * i])).sum();
+        assert_eq!(columns.weigh_rows([&a, &b, &c], &d[..length / 2]), [constant, square]);
+    }
 }

@@ -68,7 +68,12 @@ pub fn prove_with_key(case: &Sampler, subject: &Subject, path: &Path) -> tacit::
     })
 }
 
-pub fn commands(case: &Sampler, statement: &Path, secret: &SecretFile) -> tacit::Result<Samples> {
+pub fn commands(
+    case: &Sampler,
+    statement: &Path,
+    system: Option<&str>,
+    secret: &SecretFile,
+) -> tacit::Result<Samples> {
     let commands = Commands::new(case.threads, false)?;
     let whole = |path: &Path| {
         std::path::absolute(path)
@@ -82,9 +87,10 @@ pub fn commands(case: &Sampler, statement: &Path, secret: &SecretFile) -> tacit:
             .write("secret", &message(length))
             .map(|()| (statement.to_owned(), "secret".into()))?,
     };
+    let system = system.map_or(String::new(), |system| format!("--system {system} "));
     let prove = |flags: &str| {
         commands.run(
-            &format!("prove --proof proof --public public {flags}--secret"),
+            &format!("prove --proof proof --public public {system}{flags}--secret"),
             &[&secret, &statement],
         )
     };

@@ -9,6 +9,7 @@ mod native;
 mod ring;
 mod sampling;
 mod subject;
+mod whir;
 mod wrap;
 
 use std::path::PathBuf;
@@ -56,11 +57,17 @@ pub enum Work {
     Commands {
         /// The statement's name, or a key.
         statement: PathBuf,
+        /// The system's name, if it is not the default.
+        system: Option<String>,
         /// Its secret.
         secret: SecretFile,
     },
     /// The whole `tacit prove --batch` command, on this many messages of 55 bytes.
     Batch(usize),
+    /// Prove and verify in WHIR, with the rows in memory.
+    Whir(Subject),
+    /// The zkFOCIL study's statement in WHIR.
+    RingInWhir,
     /// Make a key, once, and store it.
     Setup {
         /// What it is for.
@@ -149,7 +156,11 @@ impl Case {
                         .fold(Options::new().system(system.parse()?), Options::profile),
                 )
             }
-            Work::Commands { statement, secret } => circuits::commands(case, statement, secret),
+            Work::Commands { statement, system, secret } => {
+                circuits::commands(case, statement, system.as_deref(), secret)
+            }
+            Work::Whir(subject) => whir::prove(case, subject),
+            Work::RingInWhir => whir::ring(case),
             &Work::Batch(jobs) => circuits::batch(case, jobs),
             Work::Setup { subject, system, key } => {
                 circuits::set_up(subject, &Options::new().system(system.parse()?), key)

@@ -37,7 +37,11 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
         runner.ours(
             CIRCOM,
             threads,
-            Work::Commands { statement: key.clone(), secret: SecretFile::Given(witness.clone()) },
+            Work::Commands {
+                statement: key.clone(),
+                system: None,
+                secret: SecretFile::Given(witness.clone()),
+            },
         );
         runner.peer(SNARKJS, threads, &[&"snarkjs", &key, &witness]);
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{GNARK_MSM, ratio, ring, time_gnark_msm};
 use crate::cases::RingStep as Step;
-use crate::cases::Subject;
+use crate::cases::{Subject, Work};
 use crate::report::Target;
 use crate::runner::Runner;
 
@@ -67,6 +67,7 @@ fn measure(runner: &mut Runner<'_>, folder: &Path) -> Vec<Target> {
             Target::at_most(format!("{name}: verify"), verify, "G", in_units("verify_ms")),
         ]);
     }
+    runner.ours("whir, bls12-381, the proof alone", runner.settings.threads, Work::RingInWhir);
     for (name, figures) in PAPER {
         runner.paper(
             name,

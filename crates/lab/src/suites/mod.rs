@@ -11,6 +11,7 @@ mod ring;
 mod shuffle;
 mod systems;
 mod vole;
+mod whir;
 mod wrap;
 
 use std::str::FromStr;
@@ -35,7 +36,8 @@ macro_rules! suites {
     };
 }
 suites!(
-    systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, kernels, browser
+    systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, whir, kernels,
+    browser
 );
 
 impl FromStr for Suite {

@@ -65,7 +65,11 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     runner.ours(
         COMMAND,
         settings.threads,
-        Work::Commands { statement: "sha256:55".into(), secret: SecretFile::Message(55) },
+        Work::Commands {
+            statement: "sha256:55".into(),
+            system: None,
+            secret: SecretFile::Message(55),
+        },
     );
     runner.ours(BATCH, settings.threads, Work::Batch(if settings.quick { 100 } else { 1000 }));
 

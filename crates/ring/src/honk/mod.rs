@@ -1,6 +1,7 @@
 //! Membership by a Honk proof of the study's statement. **The prover takes variable time**, and leaves
 //! values that depend on the key in freed memory: this is for comparison, not for a validator's real key.
 
+pub(crate) mod sample;
 pub(crate) mod statement;
 pub(crate) mod tree;
 

@@ -12,7 +12,7 @@ pub struct Cost {
     pub system: System,
     /// Its profile, if it has profiles.
     pub profile: Option<Profile>,
-    /// The length of every proof. For a statement in [`System::Wrap`] it is the client's proof.
+    /// The length of every proof, or the most where it [varies](System::has_fixed_length). For a statement in [`System::Wrap`] it is the client's proof.
     pub proof_bytes: usize,
     /// The constraints that the system checks. In [`System::Wrap`] they are the relayer's.
     pub constraints: usize,
@@ -57,7 +57,7 @@ impl Cost {
 }
 
 impl Statement {
-    /// What a proof would take and give under `options`, or else in the first system that suits it.
+    /// What a proof would take and give under `options`, or else in the system that [`prove`](crate::prove) would take.
     ///
     /// ```
     /// let cost = tacit::Statement::built_in("keccak-f")?.cost(&tacit::Options::new())?;
@@ -66,11 +66,7 @@ impl Statement {
     /// ```
     pub fn cost(&self, options: &Options) -> Result<Cost> {
         let instance = self.instance()?;
-        let system = options.system.unwrap_or(match instance.bits() {
-            Some(_) => System::Vole,
-            None if self.has_gates() => System::HonkIpa,
-            None => System::Groth16,
-        });
+        let system = options.system.unwrap_or(System::suiting(self));
         options.check_for(system)?;
         let profile = options.profile.unwrap_or_default();
         let price = match system.keyless() {

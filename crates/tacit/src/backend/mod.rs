@@ -17,4 +17,5 @@ pub mod table;
 mod toy;
 pub mod verifying_key;
 mod vole;
+mod whir;
 mod wrap;

@@ -10,7 +10,7 @@ use tacit_core::header::Kind;
 use tacit_kernels::Kernels;
 
 use super::adapter::{Keyed, Keyless, Price, Profile, Source, Verifying};
-use super::{groth16, honk, qesa, vole, wrap};
+use super::{groth16, honk, qesa, vole, whir, wrap};
 use crate::Result;
 use crate::named::named;
 use crate::statement::{Instance, Statement};
@@ -64,6 +64,7 @@ systems! {
         is_post_quantum: true,
         binds_context: true,
         shares_checks: false,
+        has_fixed_length: true,
         profiles: Some(Profiles { all: &[Profile::Fast, Profile::Small], of: vole::profile_of }),
         without_key: Some(Rates { setup: 0.0, prove: 0.015, bytes: 22.0 }),
         keys: None,
@@ -76,6 +77,7 @@ systems! {
         is_post_quantum: false,
         binds_context: false,
         shares_checks: true,
+        has_fixed_length: true,
         profiles: None,
         without_key: None,
         keys: Some(groth16_keys(Rates { setup: 3.0, prove: 2.0, bytes: 950.0 })),
@@ -88,6 +90,7 @@ systems! {
         is_post_quantum: false,
         binds_context: true,
         shares_checks: false,
+        has_fixed_length: true,
         profiles: None,
         without_key: Some(Rates { setup: 0.0, prove: 0.035, bytes: 20.0 }),
         keys: Some(groth16_keys(Rates { setup: 6.0, prove: 2.8, bytes: 1200.0 })),
@@ -100,6 +103,7 @@ systems! {
         is_post_quantum: false,
         binds_context: true,
         shares_checks: true,
+        has_fixed_length: true,
         profiles: None,
         without_key: Some(Rates { setup: 0.0, prove: 18.0, bytes: 1700.0 }),
         keys: None,
@@ -112,6 +116,7 @@ systems! {
         is_post_quantum: false,
         binds_context: true,
         shares_checks: false,
+        has_fixed_length: true,
         profiles: None,
         without_key: None,
         keys: Some(Keys {
@@ -129,8 +134,22 @@ systems! {
         is_post_quantum: false,
         binds_context: true,
         shares_checks: true,
+        has_fixed_length: true,
         profiles: None,
         without_key: Some(Rates { setup: 0.0, prove: 15.0, bytes: 2500.0 }),
+        keys: None,
+    };
+    /// Spartan over WHIR: any constraint system with no setup, in proofs of 40 to 250 kB that rest on a hash alone.
+    Whir = "whir", keyless whir::Whir, row Row {
+        proof: Kind::WhirProof,
+        security_bits: tacit_whir::SECURITY_BITS,
+        setup: Setup::None,
+        is_post_quantum: true,
+        binds_context: true,
+        shares_checks: false,
+        has_fixed_length: false,
+        profiles: None,
+        without_key: Some(Rates { setup: 0.0, prove: 0.7, bytes: 450.0 }),
         keys: None,
     };
     /// Shows what a new system takes.
@@ -142,6 +161,7 @@ systems! {
         is_post_quantum: true,
         binds_context: true,
         shares_checks: false,
+        has_fixed_length: true,
         profiles: None,
         without_key: Some(Rates { setup: 0.0, prove: 1.0, bytes: 100.0 }),
         keys: None,
@@ -162,6 +182,7 @@ pub struct Row {
     binds_context: bool,
     /// Whether its proofs take less time to check together than apart.
     pub shares_checks: bool,
+    has_fixed_length: bool,
     pub profiles: Option<Profiles>,
     without_key: Option<Rates>,
     pub keys: Option<Keys>,
@@ -235,6 +256,11 @@ impl System {
         self.row().binds_context
     }
 
+    /// Whether all its proofs of one statement are equally long. Otherwise a [`Cost`](crate::Cost) has the most.
+    pub fn has_fixed_length(self) -> bool {
+        self.row().has_fixed_length
+    }
+
     /// Its profiles, if it has any.
     pub fn profiles(self) -> &'static [Profile] {
         self.row().profiles.map_or(&[], |profiles| profiles.all)
@@ -248,6 +274,11 @@ impl System {
     /// What a key and proving under it take, if the system has keys.
     pub fn with_key(self) -> Option<Rates> {
         self.row().keys.map(|keys| keys.rates)
+    }
+
+    /// The system for a statement that comes with no key, where the options name none.
+    pub(crate) fn suiting(statement: &Statement) -> Self {
+        if statement.is_on_bits() { Self::Vole } else { Self::Whir }
     }
 
     pub(crate) fn of_proof(kind: Kind) -> Option<Self> {

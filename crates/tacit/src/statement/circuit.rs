@@ -155,9 +155,12 @@ impl Statement {
         matches!(self.circuit, Circuit::Hash { .. } | Circuit::Boolean(_))
     }
 
-    /// Whether it was written with lookups or Honk's other gates, which cost more as rank-1 rows.
-    pub(crate) fn has_gates(&self) -> bool {
-        matches!(&self.circuit, Circuit::Arithmetic(circuit, _) if circuit.has_gates())
+    /// Whether it is a Boolean circuit, or a hash on bits.
+    pub(crate) fn is_on_bits(&self) -> bool {
+        !matches!(
+            self.public_shape(),
+            PublicShape::Elements(_) | PublicShape::Digest(Function::Field(_))
+        )
     }
 }
 

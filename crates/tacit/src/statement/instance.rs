@@ -7,6 +7,7 @@ use ark_bn254::Fr;
 use tacit_algebra::element;
 use tacit_circuit::Bits;
 use tacit_circuit::hashes::Framing;
+use tacit_circuit::r1cs::gates::{ChallengedSystem, Target as Arithmetization};
 use tacit_circuit::r1cs::{
     Builder, Built, ConstraintSystem, Keep, ScopeCost, check_limits, statements,
 };
@@ -34,14 +35,6 @@ pub struct Instance(Statement);
 pub enum BitCircuit {
     Hash(Framing),
     Gates(Arc<GateRelation>),
-}
-
-/// How a statement is written over the field.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arithmetization {
-    R1cs,
-    /// With lookups and Honk's other gates.
-    Plonkish,
 }
 
 /// The size of a statement's rank-1 rows.
@@ -129,11 +122,41 @@ impl Instance {
         Ok(self.run_on_zeros(Arithmetization::R1cs, Keep::Rows)?.system.into())
     }
 
+    /// The statement as rank-1 rows that may read challenges, with `further_bytes` as for [`Self::r1cs`].
+    pub fn r1cs_with_challenges(
+        &self,
+        further_bytes: fn(usize, usize) -> u64,
+    ) -> Result<ChallengedSystem> {
+        match &self.circuit {
+            Circuit::Arithmetic(circuit, _) if circuit.has_gates() => {
+                threads::start()?;
+                let _phase = info_span!("constraints").entered();
+                Ok(circuit.gates.lower_with_challenges(&circuit.rows)?)
+            }
+            _ => Ok(self.r1cs(further_bytes)?.into()),
+        }
+    }
+
+    /// The size of [`Self::r1cs_with_challenges`], and how many of its private wires are second wires.
+    pub fn counts_with_challenges(&self) -> Result<(Counts, usize)> {
+        if !matches!(self.circuit, Circuit::Arithmetic(..)) {
+            return Ok((self.r1cs_counts()?, 0));
+        }
+        let system = self.r1cs_with_challenges(|_, _| 0)?;
+        let [_, first, _, second] = system.counts();
+        let counts = Counts {
+            rows: system.rows().len(),
+            private_wires: first + second,
+            scopes: system.costs(),
+        };
+        Ok((counts, second))
+    }
+
     /// The statement as rows and gates. The caller sees to memory, by [`Self::least_size`].
     pub fn plonkish(&self) -> Result<Plonkish> {
         threads::start()?;
         if let Circuit::Arithmetic(circuit, _) = &self.circuit {
-            return Ok(circuit.clone());
+            return Ok(circuit.without_memory()?);
         }
         let _phase = info_span!("constraints").entered();
         let built = self.run_on_zeros(Arithmetization::Plonkish, Keep::Rows)?;
@@ -172,7 +195,7 @@ impl Instance {
     ) -> Result<(usize, usize)> {
         match self.circuit {
             Circuit::Hash { function, length: Some(length) } if length > 2 * bytes => {
-                let builder = arithmetization.builder(Keep::Counts);
+                let builder = builder(arithmetization, Keep::Counts);
                 let (sample, _) = run_hash(function, &vec![0; bytes], builder)?;
                 let scaled = |count: usize| count.saturating_mul(length / bytes);
                 Ok((scaled(sample.rows), scaled(sample.system.wires)))
@@ -187,7 +210,7 @@ impl Instance {
         arithmetization: Arithmetization,
         keep: Keep,
     ) -> Result<Built<Fr>> {
-        let mut builder = arithmetization.builder(keep);
+        let mut builder = builder(arithmetization, keep);
         match &self.circuit {
             &Circuit::Hash { function, length: Some(length) } => {
                 check_limits(self.least_size(arithmetization)?.0, 0)?;
@@ -207,12 +230,10 @@ impl Instance {
     }
 }
 
-impl Arithmetization {
-    pub(super) fn builder(self, keep: Keep) -> Builder<Fr> {
-        let mut builder = Builder::new(keep);
-        builder.prefers_gates = self == Self::Plonkish;
-        builder
-    }
+pub(super) fn builder(arithmetization: Arithmetization, keep: Keep) -> Builder<Fr> {
+    let mut builder = Builder::new(keep);
+    builder.prefers_gates = arithmetization == Arithmetization::Plonkish;
+    builder
 }
 
 impl Counts {

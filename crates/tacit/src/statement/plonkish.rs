@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ark_bn254::Fr;
-use tacit_circuit::r1cs::gates::Gates;
+use tacit_circuit::r1cs::gates::{Gates, Target};
 use tacit_circuit::r1cs::{ConstraintSystem, Witness};
 use tacit_core::Result;
 
@@ -20,7 +20,7 @@ pub struct Plonkish {
 #[derive(Clone, Copy)]
 struct Lowering {
     rows: fn(&Gates<Fr>, &Rows) -> Result<Rows>,
-    wires: fn(&Gates<Fr>, &Rows, &[Fr]) -> Result<Wires>,
+    wires: fn(&Gates<Fr>, Target, &Rows, &[Fr]) -> Result<Wires>,
 }
 
 impl Plonkish {
@@ -48,11 +48,22 @@ impl Plonkish {
         })
     }
 
-    /// The wires of [`Self::r1cs`], from the circuit's `own`.
-    pub(super) fn r1cs_wires(&self, own: Wires) -> Result<Wires> {
+    /// The whole circuit in Honk's gates. Its own wires come first.
+    pub(super) fn without_memory(&self) -> Result<Self> {
+        if !self.gates.has_memory() {
+            return Ok(self.clone());
+        }
+        let built = self.gates.lower_memory(&self.rows)?;
+        Ok(Self::new(built.system, built.gates))
+    }
+
+    /// The wires that `target` takes, from the circuit's `own`.
+    pub(super) fn wires_for(&self, target: Target, own: Wires) -> Result<Wires> {
         match self.lowering {
-            Some(lowering) => (lowering.wires)(&self.gates, &self.rows, &own),
-            None => Ok(own),
+            Some(lowering) if target != Target::Plonkish || self.gates.has_memory() => {
+                (lowering.wires)(&self.gates, target, &self.rows, &own)
+            }
+            _ => Ok(own),
         }
     }
 }

@@ -3,6 +3,7 @@ use std::fmt;
 use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::boolean::Circuit;
+use tacit_circuit::r1cs::gates::Target;
 use tacit_circuit::r1cs::{Witness, circom};
 use tacit_core::{Cause, Error};
 use zeroize::Zeroizing;
@@ -22,7 +23,7 @@ enum Held {
     Message(Zeroizing<Vec<u8>>),
     Inputs(Vec<Zeroizing<Vec<u8>>>),
     Elements(Zeroizing<Vec<Fr>>),
-    /// If the circuit has gates, with it, for the further wires of its rank-1 rows.
+    /// If the circuit has gates, with it, for the further wires of each lowering.
     Wires(Witness<Fr>, Option<Plonkish>),
 }
 
@@ -52,13 +53,13 @@ impl Secret {
 
     /// The `.wtns` file of a secret from [`Statement::witness`](crate::Statement::witness). Wipe it after use.
     pub fn to_wtns(&self) -> Result<Vec<u8>> {
-        Ok(std::mem::take(&mut *circom::write_wtns(self.as_wires().ok_or_else(needs_witness)?)?))
+        Ok(std::mem::take(&mut *circom::write_wtns(&self.wires_for(Target::Plonkish)?)?))
     }
 
     /// The `.wtns` file for [`Statement::to_r1cs`](crate::Statement::to_r1cs), and for a Groth16 key. It is
     /// longer than [`Self::to_wtns`] if the circuit has lookups or other gates. Wipe it after use.
     pub fn to_wtns_for_r1cs(&self) -> Result<Vec<u8>> {
-        Ok(std::mem::take(&mut *circom::write_wtns(&self.lowered()?)?))
+        Ok(std::mem::take(&mut *circom::write_wtns(&self.wires_for(Target::R1cs)?)?))
     }
 
     pub(super) fn wires(wires: Witness<Fr>, circuit: Option<Plonkish>) -> Self {
@@ -72,10 +73,10 @@ impl Secret {
         }
     }
 
-    /// The wires of the rank-1 rows, if the secret is a whole witness.
-    pub(super) fn lowered(&self) -> Result<Witness<Fr>> {
+    /// The wires that `target` takes, if the secret is a whole witness.
+    pub(super) fn wires_for(&self, target: Target) -> Result<Witness<Fr>> {
         match &self.0 {
-            Held::Wires(own, Some(circuit)) => Ok(circuit.r1cs_wires(own.clone())?),
+            Held::Wires(own, Some(circuit)) => Ok(circuit.wires_for(target, own.clone())?),
             Held::Wires(wires, None) => Ok(wires.clone()),
             _ => Err(needs_witness().into()),
         }

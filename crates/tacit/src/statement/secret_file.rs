@@ -48,8 +48,12 @@ impl Secret {
                 let circuit = gates.circuit();
                 values::max_file_bytes(circuit.inputs().len(), circuit.input_bits() / 4)
             }
-            Circuit::Arithmetic(circuit, _) => 32 * circuit.rows.wires as u64 + values::SPARE_BYTES,
-            Circuit::ArithmeticInKey(_) => 32 * MAX_WIRES as u64 + values::SPARE_BYTES,
+            Circuit::Arithmetic(circuit, _) if !circuit.gates.has_memory() => {
+                32 * circuit.rows.wires as u64 + values::SPARE_BYTES
+            }
+            Circuit::Arithmetic(..) | Circuit::ArithmeticInKey(_) => {
+                32 * MAX_WIRES as u64 + values::SPARE_BYTES
+            }
             Circuit::BooleanInKey(_) => values::SPARE_BYTES,
         }
     }

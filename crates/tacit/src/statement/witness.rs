@@ -1,17 +1,20 @@
 //! The one way from a secret to the wires of a statement's rows.
 
+use std::sync::Arc;
+
 use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::r1cs::{Keep, Witness, statements};
 use tacit_core::memory;
 use tracing::info_span;
 
+use super::Arithmetization;
 use super::circuit::{Circuit, Statement};
 use super::element::Element;
-use super::instance::{Arithmetization, Instance, lacks_circuit, run_hash};
+use super::instance::{Instance, builder, lacks_circuit, run_hash};
 use super::plonkish::Plonkish;
 use super::public::Public;
-use super::secret::{Secret, needs_witness};
+use super::secret::{Secret, Solver};
 use crate::Result;
 
 /// A private wire that no row pins down.
@@ -39,9 +42,10 @@ impl Statement {
     /// ```
     pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
         let instance = self.fitted_to(secret)?.instance()?;
-        if let Circuit::Arithmetic(circuit, _) = &self.circuit {
-            let (wires, public) = instance.wires(secret, Arithmetization::Plonkish, None)?;
+        if let Circuit::Arithmetic(circuit, solver) = &self.circuit {
+            let wires = own_wires(circuit, solver, secret)?;
             circuit.gates.check(&circuit.rows, &wires)?;
+            let public = instance.public_among(&wires);
             let gated = circuit.has_gates().then(|| circuit.clone());
             return Ok((Secret::wires(wires, gated), public));
         }
@@ -59,8 +63,10 @@ impl Statement {
         let instance = self.fitted_to(secret)?.instance()?;
         let (rows, loose) = if let Circuit::Arithmetic(circuit, _) = &self.circuit {
             let (wires, _) = instance.wires(secret, Arithmetization::Plonkish, None)?;
-            let Plonkish { rows, gates, .. } = circuit;
-            (rows.clone(), gates.loose_wires(rows, &wires)?)
+            let Plonkish { rows, gates, .. } = instance.plonkish()?;
+            let mut loose = gates.loose_wires(&rows, &wires)?;
+            loose.retain(|&wire| wire < circuit.rows.wires);
+            (circuit.rows.clone(), loose)
         } else {
             let rows = instance.r1cs(|rows, wires| 100 * (rows + wires) as u64)?;
             let (wires, _) = instance.wires(secret, Arithmetization::R1cs, Some(rows.wires))?;
@@ -102,15 +108,15 @@ impl Instance {
             let counted = || self.run_on_zeros(arithmetization, Keep::Counts);
             let count = count.map_or_else(|| counted().map(|built| built.system.wires), Ok)?;
             memory::require(40 * count as u64, "this witness")?;
-            Ok(arithmetization.builder(Keep::Witness(count)))
+            Ok(builder(arithmetization, Keep::Witness(count)))
         };
-        let wires = match (&self.circuit, arithmetization) {
-            (&Circuit::Hash { function, length }, _) => {
+        let wires = match &self.circuit {
+            &Circuit::Hash { function, length } => {
                 let message = secret.as_message(&self.name, length)?;
                 let (built, digest) = run_hash(function, message, builder()?)?;
                 return Ok((built.witness, Public::from_digest(&digest)));
             }
-            (Circuit::Boolean(gates), _) => {
+            Circuit::Boolean(gates) => {
                 let inputs = secret.as_inputs(gates.circuit())?;
                 let mut builder = builder()?;
                 let outputs = statements::circuit(
@@ -123,26 +129,36 @@ impl Instance {
                     Public::circuit(gates.circuit(), &inputs, &outputs),
                 ));
             }
-            (Circuit::BooleanInKey(_), _) => return Err(lacks_circuit().into()),
-            (Circuit::Arithmetic(circuit, solver), _) => {
-                let own = match (secret.as_wires(), solver) {
-                    (Some(own), _) if circuit.has_gates() => own.to_vec().into(),
-                    (None, Some(solver)) => solver.solve(secret)?,
-                    _ => secret.lowered()?,
-                };
-                if arithmetization == Arithmetization::R1cs {
-                    circuit.r1cs_wires(own)?
-                } else {
-                    own
-                }
+            Circuit::BooleanInKey(_) => return Err(lacks_circuit().into()),
+            Circuit::Arithmetic(circuit, solver) => {
+                circuit.wires_for(arithmetization, own_wires(circuit, solver, secret)?)?
             }
-            (_, Arithmetization::R1cs) => secret.lowered()?,
-            (_, Arithmetization::Plonkish) => {
-                secret.as_wires().ok_or_else(needs_witness)?.to_vec().into()
-            }
+            Circuit::ArithmeticInKey(_) => secret.wires_for(arithmetization)?,
         };
-        let public = wires.iter().skip(1).take(self.element_count()).copied().map(Element);
-        let public = Public::from_elements(&Vec::from_iter(public));
+        let public = self.public_among(&wires);
         Ok((wires, public))
+    }
+
+    fn public_among(&self, wires: &[Fr]) -> Public {
+        let public = wires.iter().skip(1).take(self.element_count()).copied().map(Element);
+        Public::from_elements(&Vec::from_iter(public))
+    }
+}
+
+/// The wires of `circuit` as it was written, before any lowering.
+fn own_wires(
+    circuit: &Plonkish,
+    solver: &Option<Arc<dyn Solver>>,
+    secret: &Secret,
+) -> Result<Witness<Fr>> {
+    tacit_core::threads::start()?;
+    match (secret.as_wires(), solver) {
+        // A `.wtns` file has the wires of memory after them.
+        (Some(wires), _) if circuit.gates.has_memory() => {
+            Ok(wires[..circuit.rows.wires.min(wires.len())].to_vec().into())
+        }
+        (Some(own), _) if circuit.has_gates() => Ok(own.to_vec().into()),
+        (None, Some(solver)) => solver.solve(secret),
+        _ => secret.wires_for(Arithmetization::R1cs),
     }
 }

@@ -105,6 +105,23 @@ fn with_gates() -> Statement {
     statement.unwrap()
 }
 
+/// It writes at its first input, below 5, and reads at its second, below 8. That is often enough for `whir` to
+/// use challenges, and for the others to sort.
+fn with_memory() -> Statement {
+    let statement = r1cs::statement(|builder| {
+        let (target, source) = (builder.secret_input(), builder.secret_input());
+        let cells = Vec::from_iter((0..60u8).map(|cell| &target * Element::from(cell)));
+        let (mut few, constant) = (builder.memory(&cells[..5]), builder.memory(&cells));
+        for offset in 0..53u8 {
+            let value = builder.read(&constant, &(&source + Element::from(offset)));
+            builder.write(&mut few, &target, &value);
+        }
+        let last = builder.read(&few, &Element::from(3).into());
+        builder.output(&last);
+    });
+    statement.unwrap()
+}
+
 #[test]
 fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
     let built_in = |name| Statement::built_in(name).unwrap();
@@ -117,6 +134,7 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
         (built_in("xor:50"), Secret::inputs([[7]])),
         (rows, built_in("mimc:3").witness(&message()).unwrap().0),
         (with_gates(), with_gates().witness(&Secret::elements(&[3.into(), 7.into()])).unwrap().0),
+        (with_memory(), with_memory().witness(&Secret::elements(&[3.into(), 7.into()])).unwrap().0),
     ];
     for (statement, secret) in hashes.iter().chain(&others) {
         let (_, expected) = statement.witness(secret).unwrap();
@@ -130,9 +148,10 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
             };
             let subject = way.subject(statement);
             let (proof, public) = way.prover(&subject, b"1").prove(secret).unwrap();
-            assert_eq!(
-                (&public, proof.as_bytes().len()),
-                (&expected, cost.proof_bytes),
+            let slack = if way.system.has_fixed_length() { 0 } else { cost.proof_bytes / 4 };
+            let lengths = cost.proof_bytes - slack..=cost.proof_bytes;
+            assert!(
+                public == expected && lengths.contains(&proof.as_bytes().len()),
                 "{way:?}, {statement}"
             );
             let verifier = way.verifier(&subject, b"1");
@@ -145,14 +164,18 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
 
 #[test]
 fn no_system_proves_a_false_gate() {
-    let statement = with_gates();
+    [with_gates(), with_memory()].into_iter().for_each(holds_just_below_5_and_8);
+}
+
+fn holds_just_below_5_and_8(statement: Statement) {
     let exported = Statement::from_r1cs(&statement.to_r1cs(&Options::new()).unwrap()).unwrap();
     let (witness, _) = statement.witness(&Secret::elements(&[4.into(), 7.into()])).unwrap();
     let reread = |file: Vec<u8>| exported.witness(&Secret::read(&exported, &file)?).map(drop);
     assert!(
         exported.witness(&witness).is_ok() && reread(witness.to_wtns_for_r1cs().unwrap()).is_ok()
     );
-    assert!(reread(witness.to_wtns().unwrap()).is_err());
+    let for_honk = Secret::read(&statement, &witness.to_wtns().unwrap()).unwrap();
+    assert_eq!(statement.witness(&for_honk).unwrap().1, statement.witness(&witness).unwrap().1);
     for way in Way::all().filter(|way| way.is_quick() && way.system != System::Vole) {
         let prover = match way.has_key {
             true => Prover::with_key(

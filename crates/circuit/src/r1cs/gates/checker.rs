@@ -18,7 +18,8 @@ impl Gates<Fr> {
         let mut rows = Vec::from_iter(
             (0..a.len())
                 .filter(|&row| a[row] * b[row] != c[row])
-                .chain(gates.map(|gate| self.list[gate].row)),
+                .chain(gates.map(|gate| self.list[gate].row))
+                .chain(self.false_accesses(&system.rows, witness)),
         );
         rows.sort_unstable();
         rows
@@ -33,12 +34,13 @@ impl Gates<Fr> {
     }
 
     /// [`ConstraintSystem::loose_wires`], less those that a gate pins. It tries every change that a
-    /// wire's first lookup allows. A wire that is in other gates only is tried with one change.
+    /// wire's first lookup allows. A wire that is in other gates only is tried with one change. Memory must have been lowered.
     pub fn loose_wires(
         &self,
         system: &ConstraintSystem<'_, Fr>,
         witness: &[Fr],
     ) -> Result<Vec<usize>> {
+        assert!(!self.has_memory());
         self.check(system, witness)?;
         let mut readers = HashMap::<usize, Vec<usize>>::default();
         for gate in 0..self.list.len() {

@@ -58,7 +58,7 @@ impl<F: PrimeField> Builder<F> {
         sums
     }
 
-    fn gate(&mut self, rule: Rule<F>, cells: &[&Linear<F>]) {
+    pub(super) fn gate(&mut self, rule: Rule<F>, cells: &[&Linear<F>]) {
         let row = self.rows;
         self.enforce(&F::ZERO.into(), &F::ZERO.into(), &F::ZERO.into());
         let Some(writer) = self.writer.as_mut().filter(|_| row < MAX_ROWS) else { return };

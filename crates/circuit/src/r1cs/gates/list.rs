@@ -26,6 +26,19 @@ pub enum Rule<F> {
     Poseidon2(usize),
     /// Nothing. Its cells are there for the gate before to read.
     Operand,
+    /// The cells are an index and a value, in the memory of this number. Honk has no such gate.
+    Memory(usize, Access),
+}
+
+/// What a gate does with a memory. All its cells come first, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// The memory has one more cell, which starts with the value.
+    Cell,
+    /// The index has a cell, which holds the value.
+    Read,
+    /// The index has a cell, which holds the value from here on.
+    Write,
 }
 
 /// A gate, and the row that stands for it.
@@ -47,11 +60,17 @@ pub struct Gates<F> {
     /// The tables.
     pub tables: Vec<Arc<Table<F>>>,
     pub(super) names: Vec<TableName<F>>,
+    pub(super) memories: usize,
     /// Their coefficients are the rows'.
     pub(crate) terms: Vec<Term>,
 }
 
 impl<F: PrimeField> Gates<F> {
+    /// Whether any gate is about a memory.
+    pub fn has_memory(&self) -> bool {
+        self.memories > 0
+    }
+
     /// The terms of each cell of a gate.
     pub fn cells(&self, gate: usize) -> [&[Term]; CELLS] {
         let mut start =
@@ -70,9 +89,7 @@ impl Gates<Fr> {
         gate: usize,
         wire: impl Fn(usize) -> Fr,
     ) -> [Fr; CELLS] {
-        let sum = |terms: &[Term]| {
-            terms.iter().map(|term| wire(term.wire as usize) * rows.coefficient(term)).sum::<Fr>()
-        };
+        let sum = |terms: &[Term]| rows.sum(terms, &wire);
         let own = self.cells(gate).map(sum);
         let next = || self.cells(gate + 1).map(sum);
         match self.list[gate].rule {
@@ -88,11 +105,11 @@ impl Gates<Fr> {
                 let next = next();
                 std::array::from_fn(|cell| state[cell] - next[cell])
             }
-            Rule::Operand => [Fr::ZERO; CELLS],
+            Rule::Operand | Rule::Memory(..) => [Fr::ZERO; CELLS],
         }
     }
 
-    /// Whether a gate holds for these values of the wires.
+    /// Whether a gate holds for these values of the wires. An access to memory cannot be judged alone, and passes.
     pub fn holds(&self, rows: &Rows<'_, Fr>, gate: usize, wire: impl Fn(usize) -> Fr) -> bool {
         let residues = self.residues(rows, gate, wire);
         match self.list[gate].rule {

@@ -1,7 +1,7 @@
 use std::sync::{Arc, OnceLock};
 
 use ark_ff::PrimeField;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 /// The cells of a gate, and the most columns of a table.
 pub const CELLS: usize = 4;
@@ -13,7 +13,7 @@ pub struct Table<F> {
     /// The rows. Unused columns are zero.
     pub rows: Vec<[F; CELLS]>,
     by_key: OnceLock<HashMap<F, usize>>,
-    all: OnceLock<HashSet<[F; CELLS]>>,
+    all: OnceLock<HashMap<[F; CELLS], usize>>,
 }
 
 /// A table, which need not be made while only a witness is wanted.
@@ -51,7 +51,11 @@ impl<F: PrimeField> Table<F> {
     }
 
     pub(super) fn has(&self, row: &[F; CELLS]) -> bool {
-        self.all.get_or_init(|| self.rows.iter().copied().collect()).contains(row)
+        self.position(row).is_some()
+    }
+
+    pub(super) fn position(&self, row: &[F; CELLS]) -> Option<usize> {
+        self.all.get_or_init(|| self.rows.iter().copied().zip(0..).collect()).get(row).copied()
     }
 
     fn keys(&self) -> &HashMap<F, usize> {
@@ -60,6 +64,13 @@ impl<F: PrimeField> Table<F> {
 }
 
 impl<F: PrimeField> TableName<F> {
+    pub(super) fn rows(&self) -> usize {
+        match self {
+            &Self::Range(bits) | &Self::Spread(bits) => 1 << bits,
+            Self::Given(table) => table.rows.len(),
+        }
+    }
+
     pub(super) fn table(&self) -> Arc<Table<F>> {
         let (bits, second): (usize, fn(u64) -> u128) = match self {
             &Self::Range(bits) => (bits, |_| 0),

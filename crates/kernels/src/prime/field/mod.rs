@@ -16,8 +16,8 @@ mod wide;
 use ark_ff::{AdditiveGroup, BigInt, Fp2, Fp2Config, MontConfig};
 pub use lanes::Lanes;
 pub use mask::{MAX_LANES, Mask};
-pub use traits::{KernelField, Packed, Raw};
-use traits::{Prime, to_bytes, to_words};
+pub use traits::{KernelField, Packed, Prime, Raw};
+use traits::{to_bytes, to_words};
 
 macro_rules! prime_fields {
     ($($limbs:literal as $limbs_of_52:literal or $limbs_of_29:literal),*) => {$(

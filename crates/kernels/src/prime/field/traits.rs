@@ -48,6 +48,8 @@ pub trait Packed: Copy + Send + Sync {
     /// Proof that the processor has the instructions.
     type Isa: Copy + Send + Sync;
     const LANES: usize;
+    /// Whether a value may grow to 64 times the modulus by lazy steps, and still be multiplied.
+    const IS_ROOMY: bool = false;
 
     /// The bits of `x.to_raw()` in a lane stand for x divided by this.
     fn radix_ratio() -> Self::Scalar;

@@ -157,6 +157,7 @@ where
     type Scalar = Prime<C, N>;
     type Isa = V;
     const LANES: usize = 8;
+    const IS_ROOMY: bool = C::MODULUS.const_num_bits() as usize + 6 <= V::BITS * L;
 
     fn radix_ratio() -> Self::Scalar {
         Self::Scalar::from(1u64 << (V::BITS * L - 64 * N))

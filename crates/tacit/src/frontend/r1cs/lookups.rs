@@ -54,7 +54,8 @@ impl Table {
     }
 }
 
-/// The costs are Honk's. As rank-1 rows, a lookup takes one for each row of its table, and a range one for each bit.
+/// The costs are Honk's. In `whir` a gate takes a row for each column, `look_up` four, and a table one for each of its own.
+/// In the other systems a lookup takes a row for each row of its table, and a range one for each bit.
 impl Builder {
     /// Requires `values` to be a row of `table`: one gate.
     pub fn require_row(&mut self, table: &Table, values: &[&Value]) {

@@ -3,7 +3,7 @@
 //! A circuit is a function that calls a [`Builder`]. It runs once on zeros to make the rows, and
 //! once for each proof to compute the wires, so what it calls must not depend on the values.
 //! Sums and constant multiples of a [`Value`] are free; each product is a row. A circuit may
-//! also read a [`Table`], and compute in another field with a [`Modulus`], which Honk does most cheaply.
+//! also read a [`Table`], use a [`Memory`], and compute in another field with a [`Modulus`].
 //!
 //! ```
 //! use tacit::{Options, Public, Secret, r1cs};
@@ -30,6 +30,7 @@
 mod builder;
 mod element_hash;
 mod lookups;
+mod memory;
 mod residue;
 
 use std::sync::Arc;
@@ -38,6 +39,7 @@ use ark_bn254::Fr;
 pub use builder::{Bit, Builder, Value};
 pub use element_hash::ElementHash;
 pub use lookups::Table;
+pub use memory::Memory;
 pub use residue::{Modulus, Residue};
 use tacit_circuit::r1cs::{Keep, Witness};
 use tacit_core::Error;
@@ -87,4 +89,4 @@ macro_rules! opaque_debug {
         }
     )*};
 }
-opaque_debug!(Bit, Builder, Modulus, Residue, Table, Value);
+opaque_debug!(Bit, Builder, Memory, Modulus, Residue, Table, Value);
