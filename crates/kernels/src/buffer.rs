@@ -9,7 +9,7 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 
 /// Filling or wiping this much is worth more than one thread.
-const THREADED_BYTES: usize = 8 << 20;
+const THREADED_BYTES: usize = 1 << 20;
 #[cfg(target_os = "linux")]
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -19,9 +19,17 @@ pub fn wipe<T: Pod>(data: &mut [T]) {
     zeroize::optimization_barrier(data);
 }
 
-/// `length` copies of `value`, on huge pages where whole ones fit. A fresh small page costs about as
-/// much as a product on each of its scalars.
+/// `length` copies of `value`, as in [`reserved_vec`].
 pub fn filled_vec<T: Copy>(length: usize, value: T) -> Vec<T> {
+    let mut vector = reserved_vec(length);
+    vector.resize(length, value);
+    vector
+}
+
+/// Room for `length` items, on huge pages where whole ones fit. A fresh small page costs about as much as
+/// a product on each of its scalars.
+pub fn reserved_vec<T>(length: usize) -> Vec<T> {
+    #[cfg_attr(not(target_os = "linux"), allow(unused_mut))]
     let mut vector = Vec::<T>::with_capacity(length);
     #[cfg(target_os = "linux")]
     {
@@ -34,7 +42,6 @@ pub fn filled_vec<T: Copy>(length: usize, value: T) -> Vec<T> {
             unsafe { rustix::mm::madvise(start.add(before).cast(), bytes, advice) }.ok();
         }
     }
-    vector.resize(length, value);
     vector
 }
 
@@ -70,7 +77,14 @@ impl Storage {
                 return Self::HugePages(pages);
             }
         }
-        Self::Heap(filled_vec(bytes.div_ceil(size_of::<CacheLine>()), CacheLine::zeroed()))
+        let count = bytes.div_ceil(size_of::<CacheLine>());
+        let mut lines = reserved_vec(count);
+        in_pieces(&mut lines.spare_capacity_mut()[..count], |piece| {
+            piece.fill(MaybeUninit::new(CacheLine::zeroed()))
+        });
+        // SAFETY: so many lines have just been written.
+        unsafe { lines.set_len(count) };
+        Self::Heap(lines)
     }
 
     #[inline]
@@ -155,7 +169,8 @@ impl<T: Copy> Drop for SecretBuffer<T> {
 
 fn in_pieces<T: Send>(data: &mut [T], work: impl Fn(&mut [T]) + Send + Sync) {
     if size_of_val(data) >= THREADED_BYTES {
-        crate::tasks::each(data.chunks_mut(THREADED_BYTES / 4 / size_of::<T>()), work);
+        let bytes = (size_of_val(data) / 4).min(2 << 20);
+        crate::tasks::each(data.chunks_mut(bytes.div_ceil(size_of::<T>())), work);
     } else {
         work(data);
     }

@@ -19,7 +19,7 @@ pub mod words;
 
 pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
-pub use buffer::{SecretBuffer, filled_vec, wipe};
+pub use buffer::{SecretBuffer, filled_vec, reserved_vec, wipe};
 pub use prime::{
     Columns, ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer,
     KernelField, MsmTable, Point, WidePoseidon2, from_affine, normalize, to_affine,

@@ -3,22 +3,27 @@
 /// All ones or all zeros. The compiler turns a choice that it can see into a branch or an address,
 /// even one from `select_unpredictable`, so this hides that the mask has only two values.
 #[inline(always)]
-#[allow(unsafe_code)]
 pub fn mask(condition: bool) -> u64 {
-    let mask = u64::from(condition).wrapping_neg();
+    hidden(u64::from(condition).wrapping_neg())
+}
+
+/// `word`, in a register, with nothing known of it to the compiler.
+#[inline(always)]
+#[allow(unsafe_code)]
+pub fn hidden(word: u64) -> u64 {
     #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     // SAFETY: the assembly is empty.
     unsafe {
         let hidden;
         std::arch::asm!(
             "/* {0} */",
-            inout(reg) mask => hidden,
+            inout(reg) word => hidden,
             options(pure, nomem, nostack, preserves_flags),
         );
         hidden
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    std::hint::black_box(mask)
+    std::hint::black_box(word)
 }
 
 /// Copies `other` over `words` if `condition` is set.

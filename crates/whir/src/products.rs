@@ -1,6 +1,6 @@
 //! Az, Bz and Cz, for the prover's wires or for the verifier's weights.
 
-use tacit_circuit::r1cs::Term;
+use tacit_circuit::r1cs::{Rows, Term};
 use tacit_kernels::{SecretBuffer, tasks};
 
 use crate::circuit::Circuit;
@@ -12,7 +12,8 @@ const NO_BIT: u8 = 2;
 const TINY: i64 = 16;
 
 pub struct Products<'a> {
-    circuit: &'a Circuit,
+    rows: &'a Rows<'a, ark_bn254::Fr>,
+    short: &'a [i64],
     wires: &'a [Scalar],
     /// x₁ and x₂.
     blinders: [Scalar; 2],
@@ -40,12 +41,12 @@ impl<'a> Products<'a> {
                 );
                 bits
             });
-        Self { circuit, wires, blinders, bits, tiny }
+        Self { rows: circuit.rows(), short: &circuit.short, wires, blinders, bits, tiny }
     }
 
     /// Writes the rows from `first` on to the three parts of `sides`, which start as zeros.
     pub fn fill(&self, first: usize, sides: &mut [Scalar]) {
-        let (rows, length) = (self.circuit.rows(), sides.len() / 3);
+        let (rows, length) = (self.rows, sides.len() / 3);
         for row in first..rows.len().min(first + length) {
             for (side, terms) in rows.row(row).into_iter().enumerate() {
                 sides[side * length + row - first] =
@@ -65,8 +66,7 @@ impl<'a> Products<'a> {
         let bits = self.bits.as_deref().filter(|_| terms.len() <= 1 << 13)?;
         let (mut sum, mut faults) = (0, 0);
         for term in terms {
-            let (factor, bit) =
-                (self.circuit.short[term.coefficient as usize], bits[term.wire as usize]);
+            let (factor, bit) = (self.short[term.coefficient as usize], bits[term.wire as usize]);
             sum += factor * i64::from(bit);
             faults |= bit & NO_BIT | u8::from(factor == 0);
         }
@@ -78,9 +78,7 @@ impl<'a> Products<'a> {
     fn sum(&self, terms: &[Term]) -> Scalar {
         match terms {
             [] => Scalar::ZERO,
-            [term] if self.circuit.short[term.coefficient as usize] == 1 => {
-                self.wires[term.wire as usize]
-            }
+            [term] if self.short[term.coefficient as usize] == 1 => self.wires[term.wire as usize],
             _ if terms.len() <= short::MOST_TERMS => self.short_sum(terms),
             _ => terms.chunks(short::MOST_TERMS).map(|terms| self.short_sum(terms)).sum(),
         }
@@ -88,9 +86,9 @@ impl<'a> Products<'a> {
 
     #[inline(never)]
     fn short_sum(&self, terms: &[Term]) -> Scalar {
-        let (mut sum, mut has_long) = (short::Sum::default(), false);
+        let (mut sum, mut has_long) = (short::Sum::ZERO, false);
         for term in terms {
-            let factor = self.circuit.short[term.coefficient as usize];
+            let factor = self.short[term.coefficient as usize];
             sum.add(factor, &self.wires[term.wire as usize]);
             has_long |= factor == 0;
         }
@@ -98,9 +96,9 @@ impl<'a> Products<'a> {
         if !has_long {
             return sum;
         }
-        let long = terms.iter().filter(|term| self.circuit.short[term.coefficient as usize] == 0);
+        let long = terms.iter().filter(|term| self.short[term.coefficient as usize] == 0);
         long.fold(sum, |sum, term| {
-            sum + self.wires[term.wire as usize] * self.circuit.rows().coefficient(term)
+            sum + self.wires[term.wire as usize] * self.rows.coefficient(term)
         })
     }
 }

@@ -4,6 +4,8 @@
 use ark_bn254::Fr;
 use ark_ff::{BigInt, BigInteger, PrimeField};
 
+use tacit_kernels::words::hidden;
+
 use crate::Scalar;
 
 /// A short integer's magnitude has at most this many bits.
@@ -24,44 +26,62 @@ pub fn integer(coefficient: Fr) -> i64 {
     if is_negative { -magnitude } else { magnitude }
 }
 
-/// A sum in registers. Each limb is lowered by 2^63 for a signed product, and raised again at the end.
-#[derive(Default)]
+/// A sum in registers. For a negative factor it takes the value's complement, 2^256 − 1 − value.
 pub struct Sum {
-    limbs: [i128; 4],
-    factors: i64,
+    low: [u64; 4],
+    top: u64,
+    /// The magnitudes of the negative factors.
+    negative: u64,
 }
 
 impl Sum {
+    /// A multiple of the modulus that outweighs any negative sum.
+    pub const ZERO: Self = {
+        const SHIFT: u32 = BITS + MOST_TERMS.ilog2();
+        let [a, b, c, d] = MODULUS;
+        let low = [
+            a << SHIFT,
+            b << SHIFT | a >> (64 - SHIFT),
+            c << SHIFT | b >> (64 - SHIFT),
+            d << SHIFT | c >> (64 - SHIFT),
+        ];
+        Self { low, top: d >> (64 - SHIFT), negative: 0 }
+    };
+
     #[inline(always)]
     pub fn add(&mut self, factor: i64, value: &Scalar) {
-        for (sum, limb) in self.limbs.iter_mut().zip(value.0.0.0) {
-            *sum += i128::from(factor) * i128::from(limb as i64 ^ i64::MIN);
-        }
-        self.factors += factor;
+        let (sign, magnitude) = ((factor >> 63) as u64, factor.unsigned_abs());
+        self.top += add_product(&mut self.low, magnitude, sign, value);
+        self.negative += magnitude & sign;
     }
 
     #[inline(always)]
-    pub fn finish(self) -> Scalar {
-        let (mut limbs, mut carry) = ([0; 4], 0i128);
-        for place in 0..4 {
-            // This multiple of the modulus outweighs any negative sum.
-            let bias = i128::from(MODULUS[place]) << (BITS + MOST_TERMS.ilog2());
-            carry += self.limbs[place] + (i128::from(self.factors) << 63) + bias;
-            limbs[place] = carry as u64;
-            carry >>= 64;
+    pub fn finish(mut self) -> Scalar {
+        let mut carry = self.negative;
+        for limb in &mut self.low {
+            let overflows;
+            (*limb, overflows) = limb.overflowing_add(carry);
+            carry = overflows.into();
         }
-        reduce(limbs, carry as u64)
+        reduce(self.low, self.top + carry - self.negative)
     }
+}
+
+/// Adds `factor` times `value`, each limb of which is first XORed with `flip`, and gives the carry.
+#[inline(always)]
+fn add_product(sum: &mut [u64; 4], factor: u64, flip: u64, value: &Scalar) -> u64 {
+    let mut carry = 0;
+    for (sum, &limb) in sum.iter_mut().zip(&value.0.0.0) {
+        // In plain sight, the limbs would be moved through vector registers, at twice the time.
+        (*sum, carry) = (hidden(limb) ^ flip).carrying_mul_add(factor, *sum, carry);
+    }
+    carry
 }
 
 /// Adds `factor` times `value` to a sum in memory, whose `low` limbs need not be reduced.
 #[inline(always)]
 pub fn accumulate(low: &mut Scalar, top: &mut u64, factor: u64, value: &Scalar) {
-    let mut carry = 0;
-    for (sum, limb) in low.0.0.0.iter_mut().zip(value.0.0.0) {
-        (*sum, carry) = limb.carrying_mul_add(factor, *sum, carry);
-    }
-    *top += carry;
+    *top += add_product(&mut low.0.0.0, factor, 0, value);
     if *top >> 57 != 0 {
         *low = reduce(low.0.0.0, std::mem::take(top));
     }
@@ -99,7 +119,7 @@ mod tests {
             (0..99).map(|power| Fr::from(7).pow([power])).chain([highest, -highest, 0.into()])
         {
             for factor in [1, -1, 12_345, largest, -largest] {
-                let mut sum = Sum::default();
+                let mut sum = Sum::ZERO;
                 (0..MOST_TERMS).for_each(|_| sum.add(factor, &value.into()));
                 assert_eq!(sum.finish().0, value * Fr::from(factor * MOST_TERMS as i64));
             }

@@ -3,6 +3,7 @@ use std::borrow::Cow;
 use ark_ff::PrimeField;
 use tacit_algebra::Arithmetic;
 use tacit_core::{Error, Result};
+use tacit_kernels::{reserved_vec, tasks};
 use zeroize::Zeroizing;
 
 use super::gates::Gates;
@@ -55,7 +56,7 @@ impl<F: PrimeField> Builder<F> {
     /// An empty system.
     pub fn new(keep: Keep) -> Self {
         let private_values = match keep {
-            Keep::Witness(wires) => Some(Zeroizing::new(Vec::with_capacity(wires))),
+            Keep::Witness(wires) => Some(Zeroizing::new(reserved_vec(wires))),
             _ => None,
         };
         Self {
@@ -70,6 +71,11 @@ impl<F: PrimeField> Builder<F> {
             #[cfg(feature = "testing")]
             lies: Vec::new(),
         }
+    }
+
+    /// An empty system that keeps its rows, with room for so many and for their terms.
+    pub fn with_room(rows: usize, terms: usize) -> Self {
+        Self { writer: Some(RowWriter::with_room(rows, terms)), ..Self::new(Keep::Rows) }
     }
 
     /// For tests: gives private wire `index`, counted among those, this value whatever its gadget
@@ -154,13 +160,15 @@ impl<F: PrimeField> Builder<F> {
         tacit_core::threads::start()?;
 
         let (mut writer, mut gates) = (self.writer.unwrap_or_default(), self.gates);
-        for term in writer.terms.iter_mut().chain(&mut gates.terms) {
-            term.wire = if term.wire & PUBLIC != 0 || term.wire == 0 {
-                term.wire & !PUBLIC
-            } else {
-                term.wire + publics as u32
-            };
-        }
+        tasks::each(
+            writer.terms.chunks_mut(1 << 16).chain(gates.terms.chunks_mut(1 << 16)),
+            |terms| {
+                for term in terms {
+                    let is_private = term.wire & PUBLIC == 0 && term.wire != 0;
+                    term.wire = (term.wire & !PUBLIC) + publics as u32 * u32::from(is_private);
+                }
+            },
+        );
         let rows = writer.finish();
         if !rows.is_well_formed(wires)
             || gates.terms.len() > u32::MAX as usize

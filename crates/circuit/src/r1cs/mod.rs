@@ -11,6 +11,7 @@ mod linear;
 mod rows;
 mod scopes;
 pub mod statements;
+mod writer;
 
 use std::borrow::Cow;
 
@@ -19,9 +20,10 @@ pub use builder::{Builder, Built, Keep};
 pub use gadgets::{Bit, Emulated, LIMB_BITS, MAX_MODULUS_BITS, Modulus, Multiples, limbs_of};
 pub use linear::Linear;
 use rayon::prelude::*;
-pub use rows::{RowWriter, Rows, Term, Witness};
+pub use rows::{Rows, Term, Witness};
 pub use scopes::{ScopeCost, Scopes};
 use tacit_core::{Error, Result};
+pub use writer::RowWriter;
 
 /// The most rows, and twice this the most wires.
 pub const MAX_ROWS: usize = 1 << 25;

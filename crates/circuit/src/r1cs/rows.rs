@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use ark_ff::{BigInteger, PrimeField};
 use bytemuck::{Pod, Zeroable};
-use foldhash::HashMap;
 use rayon::prelude::*;
 use zeroize::Zeroizing;
 
@@ -152,72 +151,4 @@ fn as_small<F: PrimeField>(value: F) -> Option<i64> {
             .map(|integer| integer.as_ref()[0] as i64)
     };
     fitting(value).or_else(|| fitting(-value).map(|magnitude| -magnitude))
-}
-
-/// Writes rows a side at a time: A, B, C, then the next row's A.
-#[derive(Default)]
-pub struct RowWriter<F> {
-    ends: Vec<u32>,
-    pub(super) terms: Vec<Term>,
-    coefficients: Vec<F>,
-    index_of: HashMap<F, u32>,
-    index_of_integer: HashMap<i128, u32>,
-}
-
-impl<F: PrimeField> RowWriter<F> {
-    /// The index of a coefficient.
-    #[inline]
-    pub fn intern(&mut self, coefficient: F) -> u32 {
-        *self.index_of.entry(coefficient).or_insert_with(|| {
-            self.coefficients.push(coefficient);
-            self.coefficients.len() as u32 - 1
-        })
-    }
-
-    /// Adds a term to the current side.
-    #[inline]
-    pub fn push(&mut self, term: Term) {
-        self.terms.push(term);
-    }
-
-    /// Ends the current side.
-    #[inline]
-    pub fn end_side(&mut self) {
-        self.ends.push(self.terms.len() as u32);
-    }
-
-    /// The rows. With 2^32 terms or more they are not well formed.
-    pub fn finish(self) -> Rows<'static, F> {
-        Rows {
-            ends: self.ends.as_chunks().0.to_vec().into(),
-            terms: self.terms.into(),
-            coefficients: self.coefficients.into(),
-        }
-    }
-
-    pub(super) fn side(&mut self, terms: impl Iterator<Item = (u32, F)>) {
-        for (wire, coefficient) in terms {
-            let coefficient = self.intern(coefficient);
-            self.push(Term { wire, coefficient });
-        }
-        self.end_side();
-    }
-
-    /// Repeated wires are merged, since snarkjs's tools disagree on what they mean.
-    pub(super) fn integer_side(&mut self, terms: &mut [(u32, i128)]) {
-        terms.sort_unstable_by_key(|&(wire, _)| wire);
-        for same_wire in terms.chunk_by(|a, b| a.0 == b.0) {
-            let integer: i128 = same_wire.iter().map(|(_, integer)| integer).sum();
-            if integer != 0 {
-                let coefficient =
-                    self.index_of_integer.get(&integer).copied().unwrap_or_else(|| {
-                        let index = self.intern(integer.into());
-                        self.index_of_integer.insert(integer, index);
-                        index
-                    });
-                self.push(Term { wire: same_wire[0].0, coefficient });
-            }
-        }
-        self.end_side();
-    }
 }

@@ -103,7 +103,7 @@ fn what_cannot_work_is_refused_with_what_can() {
     folder.write("short.key", &key[..key.len() - 1]);
     folder.write("bad.key", [&key[..9000], &[!key[9000]], &key[9001..]].concat());
     for (line, message) in [
-        (format!("prove poseidon:3 --secret secret {FILES}"), "groth16 can prove it"),
+        (format!("prove poseidon:3 --system vole --secret secret {FILES}"), "whir needs no key"),
         (format!("prove sha256:3 --system groth16 --secret secret {FILES}"), "tacit setup"),
         (
             format!("prove keys/proving.key --context 00 --secret secret {FILES}"),

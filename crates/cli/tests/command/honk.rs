@@ -72,6 +72,7 @@ fn circoms_circuits_prove_under_snarkjss_ceremony() {
         for (prover, verifier) in [
             ("circuit.r1cs --system honk-ipa", "circuit.r1cs"),
             ("keys/proving.key", "keys/verifying.key"),
+            ("circuit.r1cs --system whir", "circuit.r1cs"),
         ] {
             folder.tacit(&format!("prove {prover} --secret witness.wtns {FILES}")).succeeds();
             folder

@@ -32,7 +32,7 @@ fn every_system_is_measured_or_skipped_with_an_estimate() {
     let rows = report["rows"].as_array().unwrap();
     assert_eq!(
         Vec::from_iter(rows.iter().map(|row| row["system"].as_str().unwrap())),
-        ["vole", "groth16", "wrap", "qesa", "honk-kzg", "honk-ipa"]
+        ["vole", "groth16", "wrap", "qesa", "honk-kzg", "honk-ipa", "whir"]
     );
     assert!(
         report["statement"] == "poseidon2:3"
@@ -40,7 +40,7 @@ fn every_system_is_measured_or_skipped_with_an_estimate() {
     );
     assert!(rows[1..].iter().all(|row| row["accepted"] == true
         && row["peak_rss_bytes"].as_u64() > Some(0)
-        && row["post_quantum"] == false));
+        && row["post_quantum"] == (row["system"] == "whir")));
     assert!(
         rows[2]["relayer"]["estimate"]["prove_ms"].is_number()
             && rows[2]["relayer"]["prove_ms"].is_null()

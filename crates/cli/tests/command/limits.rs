@@ -85,7 +85,7 @@ fn a_file_past_its_limit_is_not_read() {
 fn the_public_file_cannot_name_a_costly_length() {
     let folder = Folder::new();
     folder.write("secret", "abc");
-    for system in ["honk-ipa", "qesa", "wrap"] {
+    for system in ["honk-ipa", "qesa", "wrap", "whir"] {
         folder
             .tacit(&format!("prove poseidon --system {system} --secret secret {FILES}"))
             .succeeds();

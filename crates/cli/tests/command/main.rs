@@ -16,5 +16,6 @@ mod limits;
 mod mistakes;
 mod ring;
 mod vole;
+mod whir;
 mod wrap;
 mod writes;

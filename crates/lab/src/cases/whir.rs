@@ -10,7 +10,7 @@ use tacit_whir::Circuit;
 
 use super::{Sampler, Samples, Subject};
 use crate::phases::Phases;
-use crate::timed;
+use crate::{timed, usage};
 
 /// The result of `work`, and its time by phase and in all. Building a hash's rows is left out of the whole.
 fn by_phase<T>(
@@ -35,8 +35,13 @@ pub fn prove(case: &Sampler, subject: &Subject) -> tacit::Result<Samples> {
     let ((statement, secret), phases) = (subject.load()?, Phases::follow());
     let options = Options::new().system(System::Whir);
     let rows = statement.cost(&options)?.constraints;
+    // Later runs would add what the allocator has kept of earlier ones.
+    Prover::new(&statement, &options)?.prove(&secret)?;
+    let peak = usage::peak_rss_bytes().map(|peak| ("peak_rss_bytes".to_owned(), peak as f64));
     case.sample(|| {
-        let mut figures = vec![("constraints".to_owned(), rows as f64)];
+        let mut figures = Vec::from_iter(
+            peak.clone().into_iter().chain([("constraints".to_owned(), rows as f64)]),
+        );
         let (proof, public) = by_phase(&phases, "prove", &mut figures, || {
             Prover::new(&statement, &options)?.prove(&secret)
         })?;

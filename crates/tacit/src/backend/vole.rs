@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tacit_circuit::Bits;
 use tacit_circuit::relation::{Degree, HashRelation};
-use tacit_core::{Cause, Error};
+use tacit_core::Error;
 use tacit_kernels::Kernels;
 use tacit_vole::{Claim, GateRelation, Layout, Relation};
 use tracing::info_span;
@@ -117,9 +117,9 @@ pub fn profile_of(proof: &[u8]) -> Result<(Profile, u32)> {
 fn unsuitable(instance: &Instance) -> Error {
     let name = &instance.name;
     let cause = format!(
-        "vole proves Boolean circuits, and {name} is not one; groth16 can prove it, and so can every other system"
+        "vole proves Boolean circuits, and {name} is not one; every other system can prove it, and whir needs no key"
     );
-    Error::input(cause).because(Cause::NeedsProvingKey("groth16".to_owned()))
+    Error::input(cause)
 }
 
 fn scopes(relation: Relation<'_>) -> Vec<Scope> {

@@ -9,7 +9,7 @@ use tacit_circuit::Bits;
 use tacit_circuit::hashes::Framing;
 use tacit_circuit::r1cs::gates::{ChallengedSystem, Target as Arithmetization};
 use tacit_circuit::r1cs::{
-    Builder, Built, ConstraintSystem, Keep, ScopeCost, check_limits, statements,
+    Builder, Built, ConstraintSystem, Keep, MAX_ROWS, ScopeCost, check_limits, statements,
 };
 use tacit_circuit::relation::{Degree, HashRelation};
 use tacit_core::{Error, memory, threads};
@@ -25,6 +25,9 @@ use crate::Result;
 
 /// The rows of a hash grow in proportion from this many bytes on, near enough for an estimate.
 const SAMPLE_BYTES: usize = 4096;
+/// No hash has more rows or wires than Keccak.
+const MOST_ROWS_OF_A_BLOCK: usize = 100_000;
+const MOST_ROWS_OF_A_BYTE: usize = 700;
 
 /// A statement whose size is known: a hash has its length.
 #[derive(Clone)]
@@ -116,10 +119,24 @@ impl Instance {
             Circuit::Hash { function: Function::Field(_), .. } => 32,
             _ => 14,
         };
-        let Built { rows, system, .. } = self.run_on_zeros(Arithmetization::R1cs, Keep::Counts)?;
-        let bytes = 8 * terms_per_row * rows as u64 + further_bytes(rows, system.wires);
-        memory::require(bytes, &format!("a system of {rows} rows"))?;
-        Ok(self.run_on_zeros(Arithmetization::R1cs, Keep::Rows)?.system.into())
+        let bytes = |rows, wires| 8 * terms_per_row * rows as u64 + further_bytes(rows, wires);
+        // Counting takes a run of its own, which a bound saves where there is memory to spare.
+        let bound = self.length().map(|length| {
+            MOST_ROWS_OF_A_BLOCK.saturating_add(length.saturating_mul(MOST_ROWS_OF_A_BYTE))
+        });
+        let rows = match bound
+            .filter(|&rows| rows <= MAX_ROWS && memory::room_for(1, bytes(rows, rows)) == 1)
+        {
+            Some(rows) => rows,
+            None => {
+                let Built { rows, system, .. } =
+                    self.run_on_zeros(Arithmetization::R1cs, Keep::Counts)?;
+                memory::require(bytes(rows, system.wires), &format!("a system of {rows} rows"))?;
+                rows
+            }
+        };
+        let builder = Builder::with_room(rows, terms_per_row as usize * rows);
+        Ok(self.run(Arithmetization::R1cs, builder)?.system.into())
     }
 
     /// The statement as rank-1 rows that may read challenges, with `further_bytes` as for [`Self::r1cs`].
@@ -210,7 +227,10 @@ impl Instance {
         arithmetization: Arithmetization,
         keep: Keep,
     ) -> Result<Built<Fr>> {
-        let mut builder = builder(arithmetization, keep);
+        self.run(arithmetization, builder(arithmetization, keep))
+    }
+
+    fn run(&self, arithmetization: Arithmetization, mut builder: Builder<Fr>) -> Result<Built<Fr>> {
         match &self.circuit {
             &Circuit::Hash { function, length: Some(length) } => {
                 check_limits(self.least_size(arithmetization)?.0, 0)?;

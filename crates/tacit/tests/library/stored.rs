@@ -242,3 +242,38 @@ fn a_signing_history_of_format_1() {
     assert!(ticket.sign(b"abd").unwrap_err().to_string().contains("another list"));
     ticket.sign(b"abc").unwrap();
 }
+
+/// A proof with no key pins its statement's rows, and a key's witness needs the same lowering as its rows had.
+#[test]
+fn whir_proofs_and_memory_of_format_1() {
+    use tacit::r1cs::{self, Element};
+    let memory = r1cs::statement(|builder| {
+        let (start, index) = (builder.secret_input(), builder.secret_input());
+        let cells = Vec::from_iter((0..40u8).map(|cell| &start + Element::from(cell)));
+        let (constant, mut written) = (builder.memory(&cells[..3]), builder.memory(&cells));
+        let mut value = builder.read(&constant, &index);
+        for step in 0..30u8 {
+            builder.write(&mut written, &(&index + Element::from(step)), &value);
+            value = builder.read(&written, &(&index + Element::from(step / 2))) + &start;
+        }
+        builder.require_bits(&value, 13);
+        builder.output(&value);
+    });
+    let memory = memory.unwrap();
+    let adder = Statement::from_bristol(&sample("full-adder.txt"), &[1]).unwrap();
+    let rows = Statement::built_in("sha256:3").unwrap().to_r1cs(&Options::new()).unwrap();
+    for (statement, public, proof) in [
+        (&adder, "vole-1-adder.json", "whir-1-adder.proof"),
+        (&Statement::from_r1cs(&rows).unwrap(), "whir-1-sha256.json", "whir-1-sha256.proof"),
+        (&memory, "whir-1-memory.json", "whir-1-memory.proof"),
+        (&memory, "whir-1-memory.json", "honk-1-ipa-memory.proof"),
+    ] {
+        let public = Public::read(statement, &sample(public)).unwrap();
+        let proof = Proof::from_bytes(sample(proof)).unwrap();
+        tacit::verify(statement, &public, &proof, &Options::new().context(b"\x01")).unwrap();
+    }
+    assert_eq!(
+        hex::encode(sha2::Sha256::digest(memory.to_r1cs(&Options::new()).unwrap())),
+        "1f72c4ccaae12dcd015e7afe16f5abf5037c258fd1d97ab7dfd747b30f61d5bf"
+    );
+}

@@ -5,7 +5,7 @@
 
 use ark_ff::{BigInteger, PrimeField};
 
-use crate::r1cs::{Builder, Linear};
+use crate::r1cs::{Builder, Linear, RowWriter};
 
 /// A wire that the rows hold to 0 or 1, or its inverse, with its value. Constants are on wire 0.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +18,7 @@ pub struct Bit {
 const ONE: Bit = Bit::constant(true);
 
 /// One side of a row.
-pub(super) type Side<'a> = &'a [(i128, Bit)];
+type Side<'a> = &'a [(i32, Bit)];
 
 impl Bit {
     /// A constant.
@@ -205,24 +205,81 @@ impl<F: PrimeField> Builder<F> {
         Bit { wire, is_inverted: false, value: !element.is_zero() }
     }
 
-    #[inline]
-    pub(super) fn bit_row(&mut self, sides: [Side<'_>; 3]) {
-        let Some(writer) = self.next_row() else { return };
-        let mut terms = Vec::with_capacity(16);
-        for side in sides {
-            terms.clear();
-            terms.push((
-                0,
-                side.iter().filter(|(_, bit)| bit.is_inverted).map(|(weight, _)| weight).sum(),
-            ));
-            terms.extend(
-                side.iter().map(|&(weight, bit)| {
-                    (bit.wire, if bit.is_inverted { -weight } else { weight })
-                }),
-            );
-            writer.integer_side(&mut terms);
+    /// A row with up to four terms on each side.
+    #[inline(always)]
+    fn bit_row(&mut self, sides: [Side<'_>; 3]) {
+        if let Some(writer) = self.next_row() {
+            sides.into_iter().for_each(|side| write_short_side(writer, side));
         }
     }
+}
+
+/// Sorts by a network of comparisons, which has no branch to mispredict.
+#[inline(never)]
+fn write_short_side<F: PrimeField>(writer: &mut RowWriter<F>, side: Side<'_>) {
+    const ABSENT: u64 = u64::MAX;
+    let (mut keys, mut constant) = ([ABSENT; 4], 0);
+    for (place, &(weight, bit)) in side.iter().enumerate() {
+        let (offset, factor) = if bit.is_inverted { (weight, -weight) } else { (0, weight) };
+        constant += offset + if bit.wire == 0 { factor } else { 0 };
+        keys[place] = if bit.wire == 0 {
+            ABSENT
+        } else {
+            u64::from(bit.wire) << 32 | u64::from(factor as u32)
+        };
+    }
+    for (low, high) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+        (keys[low], keys[high]) = (keys[low].min(keys[high]), keys[low].max(keys[high]));
+    }
+    let terms = keys.into_iter().take_while(|&key| key != ABSENT);
+    write_side(writer, constant.into(), terms.map(|key| ((key >> 32) as u32, (key as i32).into())));
+}
+
+/// Adds the row a × (a + `shift`) = 0, where a is `constant` plus these weighted bits.
+pub(super) fn write_choice<F: PrimeField>(
+    writer: &mut RowWriter<F>,
+    bits: impl Iterator<Item = (i128, Bit)>,
+    mut constant: i128,
+    shift: i128,
+) {
+    let mut terms = Vec::with_capacity(256);
+    for (weight, bit) in bits {
+        constant += if bit.as_constant().unwrap_or(bit.is_inverted) { weight } else { 0 };
+        if bit.wire != 0 {
+            terms.push((bit.wire, if bit.is_inverted { -weight } else { weight }));
+        }
+    }
+    let mut order =
+        Vec::from_iter((0..).zip(&terms).map(|(place, &(wire, _))| u64::from(wire) << 32 | place));
+    // Words are mostly runs of wires, which this sort merges.
+    order.sort();
+    writer.push_integer(0, constant);
+    let start = writer.terms.len();
+    write_side(writer, 0, order.into_iter().map(|key| terms[key as u32 as usize]));
+    let end = writer.terms.len();
+    writer.push_integer(0, constant + shift);
+    writer.terms.extend_from_within(start..end);
+    writer.end_side();
+    writer.end_side();
+}
+
+/// Takes terms in order of their wires. Repeated wires are merged, since snarkjs's tools disagree on what they mean.
+#[inline(always)]
+fn write_side<F: PrimeField>(
+    writer: &mut RowWriter<F>,
+    constant: i128,
+    terms: impl Iterator<Item = (u32, i128)>,
+) {
+    let (mut wire, mut sum) = (0, constant);
+    for (next, factor) in terms {
+        if next != wire {
+            writer.push_integer(wire, sum);
+            (wire, sum) = (next, 0);
+        }
+        sum += factor;
+    }
+    writer.push_integer(wire, sum);
+    writer.end_side();
 }
 
 /// The value of a constant among the three, and the other two.

@@ -2,7 +2,7 @@
 
 use ark_ff::PrimeField;
 
-use super::Bit;
+use super::bits::{Bit, write_choice};
 use crate::r1cs::Builder;
 use crate::words::Words;
 
@@ -29,13 +29,10 @@ impl<F: PrimeField> Builder<F> {
         let top = (largest.ilog2() as usize).max(width);
         let mut bits: Vec<Bit> =
             (0..top).map(|place| self.private_bit(sum >> place & 1 == 1)).collect();
-        let mut rest = Vec::new();
-        if self.writer.is_some() {
-            rest.extend(weighted().chain((0..).zip(&bits).map(|(place, &bit)| (-1 << place, bit))));
+        if let Some(writer) = self.next_row() {
+            let result = (0..).zip(&bits).map(|(place, &bit)| (-1 << place, bit));
+            write_choice(writer, weighted().chain(result), constant.into(), -1 << top);
         }
-        let one = Bit::constant(true);
-        rest.extend([(constant.into(), one), (-1 << top, one)]);
-        self.bit_row([&rest[..rest.len() - 1], &rest, &[]]);
         bits.truncate(width);
         bits
     }

@@ -7,7 +7,7 @@ use super::{Builder, Element, Value};
 ///
 /// For L cells, [`System::Whir`](crate::System::Whir) takes 2 rows for a read, or about 6 for an access if
 /// any is a write, and half as many for each cell. The other systems take L rows for a read and 2L for
-/// a write, or else about 5·log₂ n for each of n cells and accesses, whichever is less.
+/// a write, or else about 5·log₂ n for each of n cells and accesses, whichever is less. Honk takes twice that.
 ///
 /// ```
 /// use tacit::{Options, Public, Secret, r1cs};
