@@ -26,7 +26,7 @@ fn it_is_the_default_for_all_that_is_not_on_bits() {
             assert!(report["post_quantum"] == true && report["trusted_setup"] == false);
         }
     }
-    assert!(folder.tacit("inspect rows").succeeds().stdout.contains("proof           at most 4"));
+    assert!(folder.tacit("inspect rows").succeeds().stdout.contains("proof           at most 5"));
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn residues_cost_what_their_documentation_says() {
                 step(builder, &a, &b);
             }
         });
-        statement.unwrap().cost(&Options::new()).unwrap().constraints
+        statement.unwrap().cost(&Options::new().system(System::HonkIpa)).unwrap().constraints
     };
     // With fewer, the range table would have more rows than the gates.
     let each = |step: Step| (gates(1500, step) - gates(1000, step) + 250) / 500;
