@@ -51,8 +51,17 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
         [runs, "1", "dalek-msm", count] => Ok(ristretto::msm(runs.parse()?, count.parse()?)),
         [runs, "1", "blst-verify"] => Ok(bls::verify(runs.parse()?)),
         [runs, _, "browser", case, prefix] => programs::browser([runs, case, prefix]),
-        [runs, threads, "provekit", length] => programs::provekit(runs.parse()?, threads, length),
+        [runs, threads, "provekit", program] => programs::provekit(runs.parse()?, threads, program),
+        [runs, threads, "barretenberg", program] => {
+            programs::barretenberg(runs.parse()?, threads, program)
+        }
+        [runs, _, "snarkjs-fullprove", program] => {
+            programs::snarkjs_fullprove(runs.parse()?, program)
+        }
         [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
+        ["reference-string", path] => {
+            Ok(arkworks::write_reference_string(path).map(|()| Samples::new())?)
+        }
         _ => Err("usage: tacit-peers RUNS THREADS CASE; start it through peers/run".into()),
     }
 }

@@ -40,26 +40,70 @@ pub fn snarkjs(runs: usize, key: &str, witness: &str) -> Result<Samples, Box<dyn
     }))
 }
 
-/// The whole `provekit-cli prove` and `verify` commands, on SHA-256 of `length` bytes.
-pub fn provekit(runs: usize, threads: &str, length: &str) -> Result<Samples, Box<dyn Error>> {
+/// The whole `provekit-cli prove` and `verify` commands, on a `program` that `provekit/prepare` has made keys for.
+pub fn provekit(runs: usize, threads: &str, program: &str) -> Result<Samples, Box<dyn Error>> {
     let (installed, folder) = (Path::new(FOLDER).join("provekit/target"), tempfile::tempdir()?);
     let proof = folder.path().join("proof.np");
     let provekit = |arguments: [&str; 4]| {
         let mut command = Command::new(installed.join("bin/provekit-cli"));
-        command.current_dir(installed.join(format!("sha256-{length}")));
+        command.current_dir(installed.join(program));
         run(command
             .envs([("RAYON_NUM_THREADS", threads), ("RUST_LOG", "off")])
             .args(arguments)
             .arg(&proof))
     };
-    let prove = || provekit(["prove", "--prover", "prover.pkp", "--out"]);
+    whole_commands(
+        runs,
+        &proof,
+        || provekit(["prove", "--prover", "prover.pkp", "--out"]),
+        || provekit(["verify", "--verifier", "verifier.pkv", "--proof"]),
+    )
+}
+
+/// The whole `bb prove` command, on the files in `program`. Its verifier has Aztec's ceremony built in,
+/// so it takes no proof under a local reference string.
+pub fn barretenberg(runs: usize, threads: &str, program: &str) -> Result<Samples, Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let prove = || {
+        let mut command = Command::new(Path::new(FOLDER).join("programs/target/bb"));
+        command.current_dir(program).env("HARDWARE_CONCURRENCY", threads);
+        run(command
+            .args("prove -b program.json -w witness.gz -k vk -c ../crs -o".split(' '))
+            .arg(folder.path()))
+    };
+    let mut samples = whole_commands(runs, &folder.path().join("proof"), prove, || Ok(Vec::new()))?;
+    samples.remove("verify_ms");
+    Ok(samples)
+}
+
+/// The whole `snarkjs groth16 fullprove` and `verify` commands, on the files in `program`.
+pub fn snarkjs_fullprove(runs: usize, program: &str) -> Result<Samples, Box<dyn Error>> {
+    let folder = tempfile::tempdir()?;
+    let [proof, public] = ["proof.json", "public.json"].map(|name| folder.path().join(name));
+    let snarkjs = |words: &str, outputs: [&Path; 2]| {
+        let mut command = Command::new(Path::new(FOLDER).join("snarkjs/node_modules/.bin/snarkjs"));
+        run(command.current_dir(program).args(words.split(' ')).args(outputs))
+    };
+    whole_commands(
+        runs,
+        &proof,
+        || snarkjs("groth16 fullprove input.json circuit.wasm circuit.zkey", [&proof, &public]),
+        || snarkjs("groth16 verify verification_key.json", [&public, &proof]),
+    )
+}
+
+/// The peak memory is that of the first child, which is the prover.
+fn whole_commands(
+    runs: usize,
+    proof: &Path,
+    prove: impl Fn() -> Result<Vec<u8>, Box<dyn Error>>,
+    verify: impl Fn() -> Result<Vec<u8>, Box<dyn Error>>,
+) -> Result<Samples, Box<dyn Error>> {
     prove()?;
     let peak_kib = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss();
     let mut samples = sample(runs, || {
-        let (proven, prove_ms) = timed(prove);
-        let (verified, verify_ms) =
-            timed(|| provekit(["verify", "--verifier", "verifier.pkv", "--proof"]));
-        proven.and(verified).expect("ProveKit accepts its own proof");
+        let ((proven, prove_ms), (verified, verify_ms)) = (timed(&prove), timed(&verify));
+        proven.and(verified).expect("the peer accepts its own proof");
         vec![("prove_ms", prove_ms), ("verify_ms", verify_ms)]
     });
     samples.insert("peak_rss_bytes".to_owned(), vec![1024.0 * peak_kib as f64]);

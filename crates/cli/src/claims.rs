@@ -70,7 +70,11 @@ impl Claim {
         let completed = self.public.digest().and(statement.completed_by(&self.public).ok());
         let length =
             completed.and_then(|statement| statement.input_bits().pop()).map(|bits| bits / 8);
-        json!({ "system": self.proof.system().to_string(), "public": public, "length": length })
+        let mut fields = json!({ "system": self.proof.system().to_string(), "public": public, "length": length });
+        if !statement.public_names().is_empty() {
+            fields["names"] = json!(statement.public_names());
+        }
+        fields
     }
 
     /// What was accepted, as one job of a batch.
@@ -86,7 +90,7 @@ pub fn of_jobs<'a>(jobs: &[&'a (Job, Claim)]) -> Vec<tacit::Claim<'a>> {
 
 /// Puts the `fields` of an accepted claim on one line.
 pub fn accepted(fields: Value) -> Accepted {
-    let mut words = values(&fields["public"])
+    let mut words = values(&fields["public"], &fields["names"])
         .map(|(label, value)| format!("{label} {value}"))
         .collect::<Vec<_>>();
     words.extend(fields["length"].as_u64().map(|length| format!("length {length}")));
@@ -119,7 +123,7 @@ pub fn describe(outcome: &mut Outcome, statement: &Statement, claims: &[Claim]) 
             outcome.text +=
                 &format!("{}, in {}\n", input::name(&claim.proof_file), claim.proof.system());
         }
-        add_values(outcome, &fields["public"]);
+        add_values(outcome, &fields["public"], &fields["names"]);
         if let Some(length) = fields["length"].as_u64() {
             outcome.add_fact("length", &format!("{} bytes", count(length as usize)));
         }
@@ -127,28 +131,34 @@ pub fn describe(outcome: &mut Outcome, statement: &Statement, claims: &[Claim]) 
     if let [only] = &described[..] {
         outcome.add(json!({ "public": only["public"], "length": only["length"] }));
     }
+    if !statement.public_names().is_empty() {
+        outcome.add(json!({ "names": statement.public_names() }));
+    }
     outcome.add(json!({ "claims": described }));
 }
 
-/// Each value of a public file, with its label.
-fn values(public: &Value) -> impl Iterator<Item = (String, &str)> {
+/// Each value of a public file, with its name if it has one, or else a label.
+fn values<'a>(public: &'a Value, names: &'a Value) -> impl Iterator<Item = (String, &'a str)> {
     let lists = [
         ("public value", public),
         ("input", &public["inputs"]),
         ("output", &public["outputs"]),
         ("commitment", &public["commitments"]),
     ];
-    let listed = lists.into_iter().flat_map(|(label, list)| {
+    let listed = lists.into_iter().flat_map(move |(label, list)| {
         let values = list.as_array().into_iter().flatten().enumerate();
-        values.filter_map(move |(index, value)| Some((format!("{label} {index}"), value.as_str()?)))
+        values.filter_map(move |(index, value)| {
+            let name = names[index].as_str().filter(|name| !name.is_empty());
+            Some((name.map_or_else(|| format!("{label} {index}"), str::to_owned), value.as_str()?))
+        })
     });
     let digest = public["digest"].as_str().map(|digest| ("digest".to_owned(), digest));
     digest.into_iter().chain(listed)
 }
 
 /// Adds a line for each value of a public file.
-pub fn add_values(outcome: &mut Outcome, public: &Value) {
-    let mut values = values(public);
+pub fn add_values(outcome: &mut Outcome, public: &Value, names: &Value) {
+    let mut values = values(public, names);
     for (label, value) in values.by_ref().take(VALUES_SHOWN) {
         match value.split_at_checked(DIGITS_SHOWN).filter(|(_, rest)| !rest.is_empty()) {
             Some((shown, _)) => outcome.add_fact(&label, &format!("{shown}…; --json has it all")),

@@ -22,6 +22,10 @@ fn help(error: &Error) -> Option<String> {
         }
         Some(Cause::NeedsWrapping) => "run `tacit wrap` on it, or verify it against the statement",
         Some(Cause::NeedsWitness) => "pass a .wtns file",
+        Some(Cause::NeedsCalculator) => "pass the .wasm that `circom --wasm` makes as --program",
+        Some(Cause::SpentBudget) => {
+            "if it is meant to take so much, multiply its limits with --budget"
+        }
         Some(Cause::UncontributedKey) => {
             "run `snarkjs zkey contribute`; for tests only, pass --insecure-allow-uncontributed"
         }

@@ -34,6 +34,10 @@ pub enum Cause {
     NeedsWrapping,
     /// The secret must be the value of every wire.
     NeedsWitness,
+    /// The secret is a circom circuit's inputs, and nothing calculates its witness.
+    NeedsCalculator,
+    /// A program has gone past its limit on steps or memory.
+    SpentBudget,
     /// A ceremony's key has had no contribution.
     UncontributedKey,
     /// A ceremony was held on other rows than the statement's.
@@ -56,6 +60,10 @@ impl Cause {
             Self::NeedsVerifyingKey => "use the verifying key in the statement's place",
             Self::NeedsClientProof => "the client makes one with `System::Wrap`",
             Self::NeedsWrapping => "pass it to `Prover::wrap`, or verify it against the statement",
+            Self::NeedsCalculator => {
+                "read it with a `program::Calculator`; `circom --wasm` makes its module"
+            }
+            Self::SpentBudget => "if it is meant to take so much, raise `Run::budget`",
             Self::NeedsWitness => "read a .wtns file, or call `Statement::witness`",
             Self::UncontributedKey => "run `snarkjs zkey contribute`",
             Self::ForeignCeremony => "run the ceremony on what `Statement::to_r1cs` gives",

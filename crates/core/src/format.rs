@@ -21,6 +21,7 @@ pub enum Format {
     Report,
     Figures,
     BenchResults,
+    NoirArtifact,
     R1cs,
     Wtns,
     Zkey,
@@ -121,6 +122,10 @@ fn of_object(text: &str) -> Option<Format> {
     Some(if has("crypto") || has("Crypto") {
         // A wallet has the fields of a keystore, but it holds a list of keys, and so has no path.
         if has("name") && !has("path") { Format::PrysmWallet } else { Format::Keystore }
+    } else if has("noir_version")
+        || has("abi") && has("bytecode") && text.contains("\"parameters\"")
+    {
+        Format::NoirArtifact
     } else if has("pi_a") {
         Format::SnarkjsProof
     } else if has("vk_alpha_1") || has("vk_alfa_1") || has("IC") {
@@ -193,6 +198,7 @@ impl fmt::Display for Format {
             Self::Report => "a page of measurements",
             Self::Figures => "a table of measurements",
             Self::BenchResults => "a benchmark's results",
+            Self::NoirArtifact => "a Noir program",
             Self::R1cs => "a .r1cs circuit",
             Self::Wtns => "a .wtns witness",
             Self::Zkey => "a .zkey proving key",

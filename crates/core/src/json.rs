@@ -46,6 +46,11 @@ impl<'a> Json<'a> {
         Error::input(cause).at(line, column)
     }
 
+    /// The value as it was written.
+    pub fn source(&self) -> &'a str {
+        self.source
+    }
+
     /// Whether this is `null`.
     pub fn is_null(&self) -> bool {
         self.source == "null"
@@ -159,6 +164,11 @@ impl<'a> Object<'a> {
             (_, Some(second)) => Err(second.error(format!("\"{key}\" is given twice"))),
             (first, None) => Ok(first),
         }
+    }
+
+    /// Every field in order, repeats included.
+    pub fn fields(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
+        self.fields.iter().map(|(name, raw)| (name.as_str(), self.whole.child(raw)))
     }
 
     /// Refuses a field that is not one of `keys`, such as a misspelt one.

@@ -36,14 +36,29 @@ impl Contract<'_> {
              /// or a nonce among the public values, never with the proof's bytes.\n\
              /// Too little gas can make a valid proof return false, so never punish a false. A point\n\
              /// outside its group uses up the gas that it is given, so cap it if the caller must go on.\n\
-             {}contract Groth16Verifier {{\n{}{}\n    \
+             {}{}contract Groth16Verifier {{\n{}{}\n    \
              /// @dev The functions above use the memory after these bytes, so nothing may be allocated later.\n    \
              function _key() private pure returns (bytes memory) {{\n        return{};\n    }}\n}}\n",
             if self.has_context { CONTEXT } else { "" },
+            self.named_values(),
             constants.concat(),
             String::from_iter(self.entries().map(|entry| self.function(entry))),
             String::from_iter(pieces),
         )
+    }
+
+    /// A line of comment for each name, with only harmless characters kept.
+    fn named_values(&self) -> String {
+        let is_harmless =
+            |character: &char| character.is_ascii_alphanumeric() || " _.[]".contains(*character);
+        let named = (self.key.publics().saturating_sub(self.names.len())..).zip(self.names);
+        let line = |(index, name): (usize, &String)| {
+            format!(
+                "/// publics[{index}] is {}.\n",
+                String::from_iter(name.chars().filter(is_harmless).take(80))
+            )
+        };
+        named.filter(|(_, name)| !name.is_empty()).map(line).collect()
     }
 
     fn function(&self, entry: Entry) -> String {

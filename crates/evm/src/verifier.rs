@@ -41,6 +41,7 @@ pub struct Contract<'a> {
     pub(crate) key: &'a VerifyingKey,
     pub(crate) digest: Option<DigestForm>,
     pub(crate) has_context: bool,
+    pub(crate) names: &'a [String],
 }
 
 impl<'a> Contract<'a> {
@@ -59,12 +60,17 @@ impl<'a> Contract<'a> {
             digest.is_none_or(|form| digest_values(form).len() == key.publics()),
             "the digest is the public values"
         );
-        Ok(Self { key, digest, has_context: false })
+        Ok(Self { key, digest, has_context: false, names: &[] })
     }
 
     /// Whether the first public value stands for a context, which the source then explains.
     pub fn with_context(self, has_context: bool) -> Self {
         Self { has_context, ..self }
+    }
+
+    /// The names of the last public values, which the source then lists.
+    pub fn with_names(self, names: &'a [String]) -> Self {
+        Self { names, ..self }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {

@@ -13,6 +13,8 @@ pub struct Settings {
     pub bristol_sha256: Option<PathBuf>,
     /// A `.zkey` and its `.wtns`, without their extensions.
     pub circom: Option<PathBuf>,
+    /// A folder of Noir and circom programs, each in its own with its inputs.
+    pub programs: Option<PathBuf>,
     /// A folder with snarkjs's compiled contract and the arguments of a call.
     pub snarkjs_verifier: Option<PathBuf>,
     /// The timed runs of each case.

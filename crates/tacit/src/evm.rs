@@ -114,7 +114,9 @@ fn contract_for(key: &VerifyingKey) -> Result<Contract<'_>> {
         PublicShape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
         _ => None,
     };
-    Ok(Contract::new(groth16(key)?, digest)?.with_context(wraps))
+    Ok(Contract::new(groth16(key)?, digest)?
+        .with_context(wraps)
+        .with_names(key.statement().public_names()))
 }
 
 fn groth16(key: &VerifyingKey) -> Result<&tacit_groth16::Verifier> {

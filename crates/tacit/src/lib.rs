@@ -22,7 +22,7 @@
 //! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`]. A client
 //! with no key can leave that work to a relayer: see [`ProvingKey::wrap`].
 //!
-//! Build statements of your own with [`boolean::Builder`] or [`r1cs::statement`]. [`range`],
+//! Bring a program in Noir or circom with [`program`], or build a statement with [`boolean::Builder`] or [`r1cs::statement`]. [`range`],
 //! [`quadratic`], [`shuffle`] and [`lattice`] prove things about commitments and ciphertexts, and
 //! [`ring`] signs for one of Ethereum's validators. Nothing here has been audited.
 
@@ -40,6 +40,8 @@ pub mod lattice;
 mod load;
 mod machine;
 mod named;
+#[cfg(feature = "programs")]
+pub mod program;
 mod prover;
 pub mod quadratic;
 pub mod range;
@@ -66,5 +68,5 @@ pub use load::{Content, Subject};
 pub use machine::{kernels, with_threads};
 pub use prover::Prover;
 pub use shorthand::{prove, verify, verify_batch};
-pub use statement::{LooseWire, Public, Secret, Statement};
+pub use statement::{LooseWire, Public, Run, Secret, Statement};
 pub use verifier::Verifier;

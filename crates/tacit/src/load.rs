@@ -62,7 +62,7 @@ impl Content {
     fn of_format(format: Format) -> Self {
         let any_keys = || System::ALL.iter().filter_map(|system| system.row().keys);
         match format {
-            Format::R1cs => Self::Statement,
+            Format::R1cs | Format::NoirArtifact => Self::Statement,
             Format::Zkey => Self::ProvingKey,
             Format::SnarkjsKey => Self::VerifyingKey,
             Format::SnarkjsProof | Format::ProofBundle => Self::Proof,
@@ -81,6 +81,8 @@ impl Statement {
     pub fn from_bytes(file: &[u8], public_inputs: &[usize]) -> Result<Self> {
         let statement = match Format::of(file) {
             Some(Format::R1cs) => Self::from_r1cs(file)?,
+            #[cfg(feature = "programs")]
+            Some(Format::NoirArtifact) => Self::from_noir(file)?,
             Some(other) => return Err(other.refusal("a statement").into()),
             None if file.starts_with(b"r1cs") => Self::from_r1cs(file)?,
             None => Self::from_bristol(file, public_inputs)?,
@@ -232,7 +234,7 @@ fn check_could_be_bristol(file: &[u8]) -> Result<()> {
                     VerifyingKey::from_bytes(start, &Options::new())?;
                 }
             }
-            Err(Error::input("this JSON is neither a verification key nor a proof of snarkjs")
+            Err(Error::input("this JSON is neither a verification key nor a proof of snarkjs, nor a Noir program")
                 .into())
         }
         [b'0'..=b'9' | b'#', ..] => Ok(()),

@@ -50,18 +50,28 @@ pub fn compress<W: Words>(
         *word = ops.xor(word, parameter);
     }
     for order in SIGMA {
-        for step in 0..8 {
-            // Four columns, then four diagonals.
-            let [a, b, c, d] = [0, 1, 2, 3].map(|row| 4 * row + (step + row * (step / 4)) % 4);
-            for (half, [first, second]) in [[16, 12], [8, 7]].into_iter().enumerate() {
-                v[a] = ops.add(&[&v[a], &v[b], &block[order[2 * step + half]]]);
-                v[d] = xor_and_rotate(ops, &v[d], &v[a], first);
-                v[c] = ops.add(&[&v[c], &v[d]]);
-                v[b] = xor_and_rotate(ops, &v[b], &v[c], second);
-            }
-        }
+        round(ops, &mut v, block, order);
     }
     (0..8).map(|index| ops.xor3(&state[index], &v[index], &v[index + 8])).collect()
+}
+
+/// Mixes in the words of `block`, taken in this order. BLAKE3 has the same round.
+pub(super) fn round<W: Words>(
+    ops: &mut W,
+    v: &mut [W::Word],
+    block: &[W::Word],
+    order: [usize; 16],
+) {
+    for step in 0..8 {
+        // Four columns, then four diagonals.
+        let [a, b, c, d] = [0, 1, 2, 3].map(|row| 4 * row + (step + row * (step / 4)) % 4);
+        for (half, [first, second]) in [[16, 12], [8, 7]].into_iter().enumerate() {
+            v[a] = ops.add(&[&v[a], &v[b], &block[order[2 * step + half]]]);
+            v[d] = xor_and_rotate(ops, &v[d], &v[a], first);
+            v[c] = ops.add(&[&v[c], &v[d]]);
+            v[b] = xor_and_rotate(ops, &v[b], &v[c], second);
+        }
+    }
 }
 
 fn xor_and_rotate<W: Words>(ops: &mut W, a: &W::Word, b: &W::Word, bits: usize) -> W::Word {

@@ -1,11 +1,14 @@
 //! The hashes on bits, each written once against [`Words`].
 
 pub mod blake2s;
+mod blake3;
 mod framing;
 pub mod keccak;
 pub mod sha256;
+mod word_function;
 
 pub use framing::{Block, Framing};
+pub use word_function::WordFunction;
 
 use crate::words::Words;
 

@@ -96,7 +96,8 @@ impl<F: PrimeField> Builder<F> {
     /// Opens a scope, and returns what [`Self::close_scope`] needs.
     pub fn open_scope(&mut self, name: &str) -> u32 {
         self.scopes.as_mut().map_or(0, |scopes| {
-            let (outer, inner) = (scopes.current, scopes.child(name));
+            let outer = scopes.current;
+            let inner = if scopes.is_steered { outer } else { scopes.child(name) };
             scopes.switch(inner, self.rows, self.private_wires);
             outer
         })
@@ -107,6 +108,20 @@ impl<F: PrimeField> Builder<F> {
         if let Some(scopes) = &mut self.scopes {
             scopes.switch(outer, self.rows, self.private_wires);
         }
+    }
+
+    /// Puts what follows in the scope with this whole path. From then on, gadgets' own scopes are left out.
+    pub fn move_to_scope(&mut self, path: impl FnOnce() -> String) {
+        if let Some(scopes) = &mut self.scopes {
+            let scope = scopes.with_path(path());
+            scopes.is_steered = true;
+            scopes.switch(scope, self.rows, self.private_wires);
+        }
+    }
+
+    /// The rows and gates so far.
+    pub fn row_count(&self) -> usize {
+        self.rows
     }
 
     /// A new private wire. Nothing constrains it yet.
@@ -150,6 +165,13 @@ impl<F: PrimeField> Builder<F> {
                 product
             }
         }
+    }
+
+    /// `dividend`/`divisor`: one row. The caller must hold the divisor away from zero, or the result may be free.
+    pub fn quotient(&mut self, dividend: &Linear<F>, divisor: &Linear<F>) -> Linear<F> {
+        let quotient = self.private(dividend.value * divisor.value.inverse().unwrap_or_default());
+        self.enforce(&quotient, divisor, dividend);
+        quotient
     }
 
     /// What was kept.

@@ -20,6 +20,11 @@ impl<F: PrimeField> Linear<F> {
         self.value
     }
 
+    /// Its value, if that is the same in every run.
+    pub fn as_constant(&self) -> Option<F> {
+        self.is_constant.then_some(self.value)
+    }
+
     pub(super) fn all_terms(&self) -> impl Iterator<Item = (u32, F)> {
         [(0, self.constant)]
             .into_iter()

@@ -17,7 +17,10 @@ use std::borrow::Cow;
 
 use ark_ff::PrimeField;
 pub use builder::{Builder, Built, Keep};
-pub use gadgets::{Bit, Emulated, LIMB_BITS, MAX_MODULUS_BITS, Modulus, Multiples, limbs_of};
+pub use gadgets::{
+    BABY_JUBJUB_ORDER, BabyJubjubPoint, Bit, Emulated, GRUMPKIN_SCALAR_BITS, GrumpkinPoint,
+    LIMB_BITS, MAX_MODULUS_BITS, Modulus, Multiples, RSA_BITS, ecdsa, limbs_of,
+};
 pub use linear::Linear;
 use rayon::prelude::*;
 pub use rows::{Rows, Term, Witness};

@@ -85,23 +85,33 @@ impl Scopes {
 pub(super) struct ScopeRecorder {
     pub scopes: Scopes,
     pub current: u32,
+    /// Whether a front end names the scopes, and not the gadgets.
+    pub is_steered: bool,
+    last_child: u32,
     index_of: HashMap<String, u32>,
 }
 
 impl ScopeRecorder {
     pub fn new() -> Self {
         let scopes = Scopes { paths: vec![String::new()], stretches: Vec::new() };
-        Self { scopes, current: 0, index_of: HashMap::default() }
+        Self { scopes, current: 0, is_steered: false, last_child: 0, index_of: HashMap::default() }
     }
 
     /// The scope called `name` inside the current one.
     pub fn child(&mut self, name: &str) -> u32 {
-        let paths = &mut self.scopes.paths;
-        let path = if self.current == 0 {
-            name.to_owned()
-        } else {
-            [&paths[self.current as usize], "/", name].concat()
+        self.last_child = match self.current {
+            // Lowering opens a scope for each row, and mostly the same one.
+            0 if !name.is_empty() && self.scopes.paths[self.last_child as usize] == name => {
+                self.last_child
+            }
+            0 => self.with_path(name.to_owned()),
+            outer => self.with_path([&self.scopes.paths[outer as usize], "/", name].concat()),
         };
+        self.last_child
+    }
+
+    pub fn with_path(&mut self, path: String) -> u32 {
+        let paths = &mut self.scopes.paths;
         *self.index_of.entry(path).or_insert_with_key(|path| {
             paths.push(path.clone());
             paths.len() as u32 - 1

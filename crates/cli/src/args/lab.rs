@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tacit_lab::Suite;
 
-use super::shared::StatementArgs;
+use super::shared::{ProgramArgs, StatementArgs};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -25,11 +25,13 @@ pub struct Compare {
     /// Skip a system that would take more memory than this
     #[arg(long, value_name = "MB", default_value_t = 4000, value_parser = clap::value_parser!(u32).range(1..))]
     pub memory_limit: u32,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, kernels or browser [default: all]
+    /// systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, whir, programs, kernels or browser [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
     /// Leave out the slow cases, and make 3 runs
@@ -53,6 +55,9 @@ pub struct Bench {
     /// Also time the whole command on PREFIX.zkey and PREFIX.wtns; peers/run passes circomlib's SHA-256
     #[arg(long, value_name = "PREFIX", hide = true)]
     pub circom: Option<PathBuf>,
+    /// The programs of the suite of that name; peers/run makes this folder and passes it
+    #[arg(long, value_name = "DIR", hide = true)]
+    pub programs: Option<PathBuf>,
     /// Also measure the gas of snarkjs's compiled contract; peers/run makes this folder and passes it
     #[arg(long, value_name = "DIR", hide = true)]
     pub snarkjs_verifier: Option<PathBuf>,

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 pub use commitments::{Mix, Range, RangeArgs, RangeProve, RangeVerify, Shuffle};
-pub use shared::{ClaimArgs, ContextArgs, StatementArgs, SystemArgs, context};
+pub use shared::{ClaimArgs, ContextArgs, ProgramArgs, StatementArgs, SystemArgs, context};
 use shared::{as_key, systems};
 use tacit::System;
 
@@ -86,7 +86,7 @@ pub enum Command {
 pub struct Prove {
     #[command(flatten)]
     pub statement: StatementArgs,
-    /// A hash's message, a circuit's inputs as a JSON array of hex, or a .wtns; - is standard input
+    /// A hash's message, a Bristol circuit's inputs as a JSON array of hex, Prover.toml, input.json or a witness; - is standard input
     #[arg(long, value_name = "FILE", required_unless_present = "batch", conflicts_with = "batch")]
     pub secret: Option<PathBuf>,
     /// Where to write the proof; a Groth16 proof named *.json is written as snarkjs's
@@ -102,6 +102,8 @@ pub struct Prove {
     pub system: SystemArgs,
     #[command(flatten)]
     pub context: ContextArgs,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 #[derive(clap::Args)]
@@ -183,6 +185,8 @@ pub struct Setup {
     /// A secret for the import's trial proof, which a .r1cs cannot make up
     #[arg(long, value_name = "FILE", requires = "zkey")]
     pub secret: Option<PathBuf>,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 #[derive(clap::Args)]
@@ -205,6 +209,8 @@ pub struct Export {
     /// Where to write the public values as snarkjs takes them
     #[arg(long, value_name = "OUT", requires = "secret")]
     pub public: Option<PathBuf>,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }
 
 #[derive(clap::Args)]
@@ -219,4 +225,6 @@ pub struct Inspect {
     pub statement: StatementArgs,
     #[command(flatten)]
     pub system: SystemArgs,
+    #[command(flatten)]
+    pub program: ProgramArgs,
 }

@@ -7,8 +7,8 @@ use tacit::{Options, Profile, System};
 #[derive(clap::Args)]
 pub struct StatementArgs {
     /// sha256:N, sha3-256:N, keccak256:N, blake2s:N, poseidon:N, poseidon2:N, mimc:N (N bytes;
-    /// without :N, as many as the secret has), keccak-f, and:N, xor:N, a Bristol or .r1cs file, or
-    /// a key: ours, a .zkey or a verification_key.json
+    /// without :N, as many as the secret has), keccak-f, and:N, xor:N, a Noir program (.json), a Bristol
+    /// or .r1cs file, or a key: ours, a .zkey or a verification_key.json
     pub statement: PathBuf,
     /// The inputs of a Bristol circuit that are not secret, counted from 0
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = index)]
@@ -16,6 +16,19 @@ pub struct StatementArgs {
     /// Accept a Groth16 key that has had no contribution, under which anyone can forge proofs
     #[arg(long)]
     pub insecure_allow_uncontributed: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ProgramArgs {
+    /// circom's witness calculator (.wasm); the secret is then its input.json
+    #[arg(long, value_name = "FILE")]
+    pub program: Option<PathBuf>,
+    /// Print what a Noir or circom program logs, which may be secret
+    #[arg(long)]
+    pub show_logs: bool,
+    /// Multiply the limits on a program's steps and memory
+    #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub budget: u32,
 }
 
 #[derive(clap::Args)]

@@ -137,6 +137,7 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
         bristol_sha256: args.bristol_sha256.clone(),
         snarkjs_verifier: args.snarkjs_verifier.clone(),
         circom: args.circom.clone(),
+        programs: args.programs.clone(),
         quick: args.quick,
         ..settings(
             &folder.join(".unfinished"),

@@ -1,5 +1,4 @@
 use serde_json::json;
-use tacit::Secret;
 use tacit_core::Error;
 use tacit_core::format::Format;
 use tacit_lab::Method;
@@ -11,7 +10,6 @@ use crate::args::lab::Compare;
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::Content;
-use crate::proving::read_secret_file;
 use crate::session::Session;
 
 const RUNS: usize = 5;
@@ -22,7 +20,11 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
             ("--html", args.html.as_deref(), Content::Of(Format::Report)),
             ("--csv", args.csv.as_deref(), Content::Of(Format::Figures)),
         ],
-        &[("the secret", Some(&args.secret)), ("the statement", args.statement.file())],
+        &[
+            ("the secret", Some(&args.secret)),
+            ("the statement", args.statement.file()),
+            args.program.input(),
+        ],
     )?;
     let path = &args.statement.statement;
     if path.as_os_str() == "-" || path.exists() && !path.is_file() {
@@ -31,8 +33,12 @@ pub fn run(session: &Session, args: &Compare) -> tacit::Result<Outcome> {
         )));
     }
     let statement = args.statement.load_statement()?;
-    let secret = read_secret_file(&statement, &args.secret)?;
-    let checked = Secret::read(&statement, &secret).and_then(|parsed| {
+    let secrets = args.program.secrets(&tacit::Subject::Statement(statement.clone()))?;
+    let mut secret = secrets.read_file(&args.secret)?;
+    let checked = secrets.parse(&secret).and_then(|parsed| {
+        if args.program.program.is_some() {
+            secret = parsed.to_wtns()?.into();
+        }
         // Only a witness can be false.
         statement.output_bits().is_empty().then(|| statement.witness(&parsed)).transpose()?;
         statement.fitted_to(&parsed)

@@ -9,7 +9,6 @@ use crate::args::Export;
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::Content;
-use crate::proving::read_secret;
 use crate::session::Session;
 
 pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
@@ -18,7 +17,11 @@ pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
         ("--wtns", args.wtns.as_deref(), Content::Secret),
         ("--public", args.public.as_deref(), Content::PUBLIC),
     ];
-    let inputs = [("the statement", args.statement.file()), ("the secret", args.secret.as_deref())];
+    let inputs = [
+        ("the statement", args.statement.file()),
+        ("the secret", args.secret.as_deref()),
+        args.program.input(),
+    ];
     let outputs = session.outputs(&wanted, &inputs)?;
 
     if args.system == System::Wrap && args.secret.is_some() {
@@ -33,11 +36,11 @@ pub fn run(session: &Session, args: &Export) -> tacit::Result<Outcome> {
     let mut public_json = String::new();
     if let Some(path) = &args.secret {
         let (witness, public) = statement
-            .witness(&read_secret(&statement, path)?)
+            .witness(&args.program.read_secret(&statement, path)?)
             .map_err(|error| error.in_file(input::name(path)))?;
         statement = statement.completed_by(&public)?;
         if args.wtns.is_some() {
-            wtns = witness.to_wtns()?.into();
+            wtns = witness.to_wtns_for_r1cs()?.into();
         }
         public_json = Public::from_elements(&public.to_elements(&statement)?).to_json();
     }

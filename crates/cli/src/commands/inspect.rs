@@ -14,7 +14,7 @@ use crate::args::Inspect;
 use crate::input::{self, Input};
 use crate::outcome::Outcome;
 use crate::output::{Content, Outputs};
-use crate::proving::{method, read_secret};
+use crate::proving::method;
 use crate::session::Session;
 use crate::subject::Named;
 use tacit_lab::format::rounded;
@@ -27,7 +27,11 @@ const RING: Format = Format::Ours(Kind::Ring);
 pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
     let outputs = session.outputs(
         &[("--html", args.html.as_deref(), Content::Of(Format::Report))],
-        &[("the statement", args.statement.file()), ("the secret", args.secret.as_deref())],
+        &[
+            ("the statement", args.statement.file()),
+            ("the secret", args.secret.as_deref()),
+            args.program.input(),
+        ],
     )?;
     let (subject, load_ms) = timed(|| args.statement.load());
     let subject = subject?;
@@ -57,7 +61,7 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
                 &statement.cost(&args.system.options())?,
             )?;
             if let Some(path) = &args.secret {
-                let loose = statement.loose_wires(&read_secret(&statement, path)?);
+                let loose = statement.loose_wires(&args.program.read_secret(&statement, path)?);
                 add_loose_wires(
                     &mut outcome,
                     &loose.map_err(|error| error.in_file(input::name(path)))?,

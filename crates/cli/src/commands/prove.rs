@@ -10,7 +10,7 @@ use crate::batch::{self, Job, Jobs, Tally};
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::{Content, Outputs};
-use crate::proving::{method, proof_file, read_secret};
+use crate::proving::{method, proof_file, with_signals};
 use crate::session::Session;
 
 pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
@@ -27,11 +27,18 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
     )?;
     let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
         let subject = load(args)?;
-        Ok((read_secret(subject.statement(), secret_path)?, subject))
+        Ok((args.program.secrets(&subject)?.read(secret_path)?, subject))
     });
     let (secret, subject) = loaded?;
     let (proven, prove_ms) = timed(|| prover(args, &subject)?.prove(&secret));
-    let (proof, public) = proven.map_err(|error| blame(args, &subject, secret_path, error))?;
+    let (proof, public) = proven.map_err(|error| {
+        blame(
+            args,
+            &subject,
+            secret_path,
+            with_signals(error, &subject, &args.statement.statement, &secret),
+        )
+    })?;
     let [bytes, public_file] = files(&proof, &public, proof_path);
     outputs.write(&[&bytes, &public_file])?;
 
@@ -61,7 +68,7 @@ fn run_batch(session: &Session, args: &Prove, path: &Path) -> tacit::Result<Outc
     input::check_one_stream([path, &args.statement.statement])?;
     let mut jobs = Jobs::open(session, path, &["secret", "proof", "public"], args.context.bytes())?;
     let subject = load(args)?;
-    let prover = prover(args, &subject)?;
+    let (prover, secrets) = (prover(args, &subject)?, args.program.secrets(&subject)?);
     let load = |job: &Job| {
         let outputs = check_outputs(
             session,
@@ -69,7 +76,7 @@ fn run_batch(session: &Session, args: &Prove, path: &Path) -> tacit::Result<Outc
             [&job.secret, &job.proof, &job.public],
             ["\"proof\"", "\"public\""],
         )?;
-        Ok((outputs, read_secret(prover.statement(), &job.secret)?))
+        Ok((outputs, secrets.read(&job.secret)?))
     };
     let mut tally = Tally::new(session, path);
     let ended = batch::write_all(&mut tally, || {
@@ -114,6 +121,7 @@ fn check_outputs(
             ("the secret", Some(secret)),
             ("the statement", args.statement.file()),
             ("the batch", args.batch.as_deref()),
+            args.program.input(),
         ],
     )
 }

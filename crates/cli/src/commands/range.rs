@@ -124,7 +124,7 @@ fn verify(args: &RangeVerify, outcome: &mut Outcome) -> tacit::Result<()> {
     outcome.text = format!("accepted: {statement}, checked in {} ms\n", figure(verify_ms));
     outcome.add_context(args.range.context.bytes());
     let publics = Vec::from_iter(batch.iter().map(|(commitments, _)| public(commitments)));
-    publics.iter().for_each(|public| add_values(outcome, public));
+    publics.iter().for_each(|public| add_values(outcome, public, &serde_json::Value::Null));
     outcome.add(json!({
         "public": publics.first().filter(|_| publics.len() == 1),
         "claims": Vec::from_iter(publics.iter().map(|public| json!({ "public": public }))),

@@ -6,7 +6,6 @@ use tacit_lab::timed;
 use crate::args::Setup;
 use crate::outcome::Outcome;
 use crate::output::{Content, Folder};
-use crate::proving::read_secret;
 use crate::session::Session;
 use crate::{input, keys};
 use tacit_lab::format::rounded;
@@ -30,6 +29,7 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         ("--zkey", args.zkey.as_deref()),
         ("--ptau", args.ptau.as_deref()),
         ("the secret", args.secret.as_deref()),
+        args.program.input(),
     ];
     // The folder is made again later, so that none stays behind if the work is interrupted.
     let outputs = Folder::create(&args.out)
@@ -41,7 +41,8 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
     let options = Options::new().system(args.system);
     let options =
         args.ptau.as_ref().map(Ceremony::open).transpose()?.iter().fold(options, Options::ceremony);
-    let trial = args.secret.as_ref().map(|path| read_secret(&statement, path)).transpose()?;
+    let trial =
+        args.secret.as_ref().map(|path| args.program.read_secret(&statement, path)).transpose()?;
 
     let (key, setup_ms) = timed(|| match &args.zkey {
         Some(path) => {

@@ -19,7 +19,13 @@ fn script(page: &str) -> String {
 /// With the files that the pages take their reader to have.
 fn readers_folder() -> Folder {
     let folder = Folder::new();
+    crate::programs::add_noir(&folder);
+    std::fs::create_dir(folder.path("main_js")).unwrap();
     for (source, name) in [
+        ("circom/programs/checks/circuit.zkey", "main.zkey"),
+        ("circom/programs/checks/circuit.r1cs", "main.r1cs"),
+        ("circom/programs/checks/circuit.wasm", "main_js/main.wasm"),
+        ("circom/programs/checks/input.json", "input.json"),
         ("circom/preimage/circuit.zkey", "circuit.zkey"),
         ("circom/preimage/witness.wtns", "witness.wtns"),
         ("ethereum/eip2335-pbkdf2.json", "keystore.json"),

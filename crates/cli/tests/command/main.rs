@@ -14,6 +14,7 @@ mod lab;
 mod lattice;
 mod limits;
 mod mistakes;
+mod programs;
 mod ring;
 mod vole;
 mod whir;

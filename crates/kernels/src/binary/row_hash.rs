@@ -50,8 +50,8 @@ mod vector {
                     }
                     *words = load_words(s, &entries);
                 }
-                let ends = FIRST_BLOCK * u32::from(block == 0)
-                    | LAST_BLOCK * u32::from(block == last_block);
+                let ends = (FIRST_BLOCK * u32::from(block == 0))
+                    | (LAST_BLOCK * u32::from(block == last_block));
                 state[14] = s.splat_32(32 * pair.len() as u32);
                 state[15] = s.splat_32(KEYED | ends);
                 let compressed = compress(s, state, message);

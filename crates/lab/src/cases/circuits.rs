@@ -88,13 +88,54 @@ pub fn commands(
             .map(|()| (statement.to_owned(), "secret".into()))?,
     };
     let system = system.map_or(String::new(), |system| format!("--system {system} "));
+    prove_and_verify(
+        case,
+        &commands,
+        (&format!("{system}--secret"), &[&secret, &statement]),
+        &statement,
+    )
+}
+
+pub fn program(case: &Sampler, folder: &Path, system: &str) -> tacit::Result<Samples> {
+    let commands = Commands::new(case.threads, false)?;
+    let folder = std::path::absolute(folder).map_err(|cause| super::failed(folder, &cause))?;
+    let [artifact, inputs, key, module, json] =
+        ["program.json", "Prover.toml", "circuit.zkey", "circuit.wasm", "input.json"]
+            .map(|name| folder.join(name));
+    if key.exists() {
+        return prove_and_verify(
+            case,
+            &commands,
+            ("--program", &[&module, "--secret".as_ref(), &json, &key]),
+            &key,
+        );
+    }
+    let [proving, verifying]: [&Path; 2] =
+        if system.parse::<tacit::System>()?.without_key().is_some() {
+            [&artifact; 2]
+        } else {
+            commands.run(&format!("setup --system {system} --out keys"), &[&artifact])?;
+            ["keys/proving.key", "keys/verifying.key"].map(Path::new)
+        };
+    prove_and_verify(
+        case,
+        &commands,
+        (&format!("--system {system} --secret"), &[&inputs, proving]),
+        verifying,
+    )
+}
+
+/// The prover's command ends in these `words` and `paths`.
+fn prove_and_verify(
+    case: &Sampler,
+    commands: &Commands,
+    (words, paths): (&str, &[&Path]),
+    verifiers_subject: &Path,
+) -> tacit::Result<Samples> {
     let prove = |flags: &str| {
-        commands.run(
-            &format!("prove --proof proof --public public {system}{flags}--secret"),
-            &[&secret, &statement],
-        )
+        commands.run(&format!("prove --proof proof --public public {flags}{words}"), paths)
     };
-    let verify = || commands.run("verify --proof proof --public public", &[&statement]);
+    let verify = || commands.run("verify --proof proof --public public", &[verifiers_subject]);
     let mut samples =
         case.sample(|| Ok(vec![("prove_ms", prove("")?.1), ("verify_ms", verify()?.1)]))?;
     let report: serde_json::Value =

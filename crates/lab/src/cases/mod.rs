@@ -62,6 +62,13 @@ pub enum Work {
         /// Its secret.
         secret: SecretFile,
     },
+    /// The same on a Noir or circom program's inputs, after a setup if the system needs one.
+    Program {
+        /// It has `program.json` and `Prover.toml`, or `circuit.zkey`, `circuit.wasm` and `input.json`.
+        folder: PathBuf,
+        /// The system's name.
+        system: String,
+    },
     /// The whole `tacit prove --batch` command, on this many messages of 55 bytes.
     Batch(usize),
     /// Prove and verify in WHIR, with the rows in memory.
@@ -159,6 +166,7 @@ impl Case {
             Work::Commands { statement, system, secret } => {
                 circuits::commands(case, statement, system.as_deref(), secret)
             }
+            Work::Program { folder, system } => circuits::program(case, folder, system),
             Work::Whir(subject) => whir::prove(case, subject),
             Work::RingInWhir => whir::ring(case),
             &Work::Batch(jobs) => circuits::batch(case, jobs),

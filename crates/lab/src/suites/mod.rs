@@ -6,6 +6,7 @@ mod hashes;
 mod honk;
 mod kernels;
 mod lattice;
+mod programs;
 mod range;
 mod ring;
 mod shuffle;
@@ -36,8 +37,8 @@ macro_rules! suites {
     };
 }
 suites!(
-    systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, whir, kernels,
-    browser
+    systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, whir, programs,
+    kernels, browser
 );
 
 impl FromStr for Suite {

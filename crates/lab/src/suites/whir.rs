@@ -47,7 +47,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
             Work::Commands { statement, system, secret: SecretFile::Message(length) },
         );
         if PEER_LENGTHS.contains(&length) {
-            runner.peer(&peer(length), threads, &[&"provekit", &length.to_string()]);
+            runner.peer(&peer(length), threads, &[&"provekit", &format!("sha256-{length}")]);
         }
     }
     if !is_quick {

@@ -17,7 +17,7 @@ use super::adapter::{Check, Encoded, Keyed, Keyless, Price, Profile, Scope, Sour
 use super::effort::SAMPLE_BYTES;
 use crate::Result;
 use crate::statement::{
-    Arithmetization, Instance, Plonkish, Public, Secret, Statement, description,
+    Arithmetization, Instance, Plonkish, Public, PublicShape, Secret, Statement, description,
 };
 
 pub struct Ipa {
@@ -94,7 +94,8 @@ impl Keyed for Kzg {
         let counts = description::Key::direct(trace.publics, trace.wires.min(most_wires));
         let statement = description::read(&described, &counts)?;
         if trace.shape() != key.verifying.shape
-            || statement.derives_rows() && trace.wires > most_wires
+            || !matches!(statement.public_shape(), PublicShape::Elements(_))
+                && trace.wires > most_wires
         {
             let cause = "the key is corrupt: its trace does not fit the rest of it";
             return Err(Error::input(cause).into());

@@ -4,12 +4,15 @@ use std::sync::Arc;
 use ark_bn254::Fr;
 use tacit_circuit::boolean::{self, Interface};
 use tacit_circuit::hashes::HashFunction;
+use tacit_circuit::r1cs::gates::Target;
 use tacit_circuit::r1cs::statements;
 use tacit_core::Error;
 use tacit_vole::GateRelation;
 
 use super::hash::{Function, MAX_MESSAGE_BYTES};
+use super::names::Names;
 use super::plonkish::Plonkish;
+use super::program::Program;
 use super::secret::Solver;
 use crate::Result;
 
@@ -18,6 +21,7 @@ use crate::Result;
 pub struct Statement {
     pub(crate) name: String,
     pub(super) circuit: Circuit,
+    pub(super) names: Arc<Names>,
 }
 
 #[derive(Clone)]
@@ -30,6 +34,8 @@ pub(super) enum Circuit {
     Boolean(Arc<GateRelation>),
     /// With no solver, its secret is a whole witness.
     Arithmetic(Plonkish, Option<Arc<dyn Solver>>),
+    #[cfg_attr(not(feature = "programs"), allow(dead_code, reason = "only that feature makes one"))]
+    Program(Arc<dyn Program>),
     /// A Boolean circuit that is known only through its verifying key.
     BooleanInKey(Interface),
     /// A constraint system that is known only through a key, and its number of public values.
@@ -77,6 +83,20 @@ impl Statement {
         }
     }
 
+    /// The name of each public value, if a Noir program or [`Builder::named`](crate::r1cs::Builder::named) gives
+    /// any. One that has none has an empty one.
+    pub fn public_names(&self) -> &[String] {
+        &self.names.publics
+    }
+
+    pub(super) fn of(name: impl Into<String>, circuit: Circuit) -> Self {
+        Self { name: name.into(), circuit, names: Arc::default() }
+    }
+
+    pub(crate) fn with_names(self, names: Names) -> Self {
+        Self { names: names.into(), ..self }
+    }
+
     pub(crate) fn hash(function: Function, length: Option<usize>) -> Result<Self> {
         let family = function.name();
         let refuse = |cause: String| Err(Error::input(cause).into());
@@ -102,15 +122,15 @@ impl Statement {
             (_, Some(length)) => (format!("{family}:{length}"), Some(length)),
             (_, None) => (family.to_owned(), None),
         };
-        Ok(Self { name, circuit: Circuit::Hash { function, length } })
+        Ok(Self::of(name, Circuit::Hash { function, length }))
     }
 
     pub(crate) fn boolean(name: String, circuit: boolean::Circuit) -> Result<Self> {
-        Ok(Self { name, circuit: Circuit::Boolean(Arc::new(GateRelation::new(circuit)?)) })
+        Ok(Self::of(name, Circuit::Boolean(Arc::new(GateRelation::new(circuit)?))))
     }
 
     pub(crate) fn arithmetic(circuit: Plonkish, solver: Option<Arc<dyn Solver>>) -> Self {
-        Self { name: "constraint system".to_owned(), circuit: Circuit::Arithmetic(circuit, solver) }
+        Self::of("constraint system", Circuit::Arithmetic(circuit, solver))
     }
 
     pub(crate) fn public_shape(&self) -> PublicShape {
@@ -119,6 +139,7 @@ impl Statement {
             Circuit::Boolean(gates) => PublicShape::Values(gates.circuit().interface()),
             Circuit::BooleanInKey(interface) => PublicShape::Values(interface.clone()),
             Circuit::Arithmetic(circuit, _) => PublicShape::Elements(circuit.rows.publics),
+            Circuit::Program(program) => PublicShape::Elements(program.publics()),
             &Circuit::ArithmeticInKey(count) => PublicShape::Elements(count),
         }
     }
@@ -152,7 +173,16 @@ impl Statement {
 
     /// Whether its rows follow from what a key records of it.
     pub(crate) fn derives_rows(&self) -> bool {
-        matches!(self.circuit, Circuit::Hash { .. } | Circuit::Boolean(_))
+        matches!(self.circuit, Circuit::Hash { .. } | Circuit::Boolean(_) | Circuit::Program(_))
+    }
+
+    /// Its rows and gates, if it is written in those.
+    pub(super) fn own_rows(&self, target: Target) -> Result<Option<Plonkish>> {
+        match &self.circuit {
+            Circuit::Arithmetic(circuit, _) => Ok(Some(circuit.clone())),
+            Circuit::Program(program) => program.circuit(target).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Whether it is a Boolean circuit, or a hash on bits.

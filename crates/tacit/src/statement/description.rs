@@ -3,10 +3,11 @@
 use tacit_circuit::boolean::{self, Interface};
 use tacit_circuit::r1cs::circom;
 use tacit_core::bytes::{Reader, Writer};
-use tacit_core::{Error, file};
+use tacit_core::{Error, file, printable};
 
 use super::circuit::{Circuit, Statement};
 use super::hash::Function;
+use super::names::Names;
 use super::plonkish::Plonkish;
 use crate::Result;
 
@@ -18,6 +19,10 @@ const CONSTRAINTS: usize = 3;
 /// The key's rows verify a client's proof of the statement, whose own number follows.
 const WRAPPED: usize = 4;
 const CONSTRAINTS_WITH_ROWS: usize = 5;
+/// With the version of its rows, and its artifact.
+const NOIR: usize = 6;
+/// The names of the public values follow, and then the statement's own number.
+const NAMED: usize = 7;
 
 /// What a key's reader knows before it reads the description.
 pub struct Key {
@@ -35,6 +40,11 @@ pub fn write(statement: &Statement, wraps: bool) -> Result<Vec<u8>> {
     bytes.put_list(statement.name.as_bytes());
     if wraps {
         bytes.put_count(WRAPPED);
+    }
+    if !statement.public_names().is_empty() && !matches!(statement.circuit, Circuit::Program(_)) {
+        bytes.put_count(NAMED);
+        bytes.put_count(statement.public_names().len());
+        statement.public_names().iter().for_each(|name| bytes.put_list(name.as_bytes()));
     }
     match &statement.circuit {
         Circuit::Hash { function, length } => {
@@ -56,6 +66,10 @@ pub fn write(statement: &Statement, wraps: bool) -> Result<Vec<u8>> {
             bytes.extend(circom::write_r1cs(&*circuit.r1cs()?)?);
         }
         Circuit::Arithmetic(_, _) | Circuit::ArithmeticInKey(_) => bytes.put_count(CONSTRAINTS),
+        Circuit::Program(program) => {
+            bytes.put_count(NOIR);
+            program.write(&mut bytes);
+        }
     }
     Ok(bytes)
 }
@@ -80,6 +94,13 @@ pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
             );
         }
     }
+    let mut names = Vec::new();
+    if kind == NAMED {
+        for _ in 0..reader.count("the public values' names")? {
+            names.push(printable(reader.text("a public value's name")?));
+        }
+        kind = reader.count("the statement's kind")?;
+    }
     let statement = match kind {
         HASH => {
             let function = Function::named(&reader.text("the hash's name")?)
@@ -95,7 +116,18 @@ pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
             Statement::boolean(name, boolean::Circuit::read_gates(interface, &mut reader)?)?
         }
         GATES_INTERFACE => {
-            Statement { name, circuit: Circuit::BooleanInKey(Interface::read(&mut reader)?) }
+            Statement::of(name, Circuit::BooleanInKey(Interface::read(&mut reader)?))
+        }
+        #[cfg(feature = "programs")]
+        NOIR => {
+            let version = reader.count("the version of the program's rows")?;
+            Statement::from_stored_noir(version, &reader.list("the program")?)?
+        }
+        #[cfg(not(feature = "programs"))]
+        NOIR => {
+            return Err(
+                Error::input("this build of Tacit cannot run the key's Noir program").into()
+            );
         }
         CONSTRAINTS => Statement { name, ..foreign(key.publics.saturating_sub(key.wraps.into())) },
         CONSTRAINTS_WITH_ROWS if key.wraps && key.wires > 0 => {
@@ -117,7 +149,13 @@ pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
             format!("the key has {} public values, and its statement has {implied}", key.publics);
         return Err(Error::input(cause).into());
     }
-    Ok(statement)
+    match names.len() {
+        0 => Ok(statement),
+        count if count == statement.element_count() => {
+            Ok(statement.with_names(Names { publics: names, ..Names::default() }))
+        }
+        _ => Err(Error::input("the key is corrupt: its names do not fit its public values").into()),
+    }
 }
 
 impl Key {
@@ -129,15 +167,17 @@ impl Key {
 
 /// The statement of a key from snarkjs, which records none.
 pub fn foreign(publics: usize) -> Statement {
-    Statement { name: "circom circuit".to_owned(), circuit: Circuit::ArithmeticInKey(publics) }
+    Statement::of("circom circuit", Circuit::ArithmeticInKey(publics))
 }
 
 /// `statement` without what only a prover needs.
 pub fn for_verifier(statement: &Statement) -> Statement {
     let circuit = match &statement.circuit {
         Circuit::Boolean(gates) => Circuit::BooleanInKey(gates.circuit().interface()),
-        Circuit::Arithmetic(_, _) => Circuit::ArithmeticInKey(statement.element_count()),
+        Circuit::Arithmetic(_, _) | Circuit::Program(_) => {
+            Circuit::ArithmeticInKey(statement.element_count())
+        }
         other => other.clone(),
     };
-    Statement { name: statement.name.clone(), circuit }
+    Statement { circuit, ..statement.clone() }
 }

@@ -113,9 +113,12 @@ impl Instance {
         further_bytes: fn(usize, usize) -> u64,
     ) -> Result<Arc<ConstraintSystem<'static, Fr>>> {
         threads::start()?;
+        let own = self.own_rows(Arithmetization::R1cs)?;
         let _phase = info_span!("constraints").entered();
+        if let Some(circuit) = own {
+            return Ok(circuit.r1cs()?);
+        }
         let terms_per_row = match &self.circuit {
-            Circuit::Arithmetic(circuit, _) => return Ok(circuit.r1cs()?),
             Circuit::Hash { function: Function::Field(_), .. } => 32,
             _ => 14,
         };
@@ -144,19 +147,20 @@ impl Instance {
         &self,
         further_bytes: fn(usize, usize) -> u64,
     ) -> Result<ChallengedSystem> {
-        match &self.circuit {
-            Circuit::Arithmetic(circuit, _) if circuit.has_gates() => {
-                threads::start()?;
+        threads::start()?;
+        match self.own_rows(Arithmetization::Challenged)? {
+            Some(circuit) if circuit.has_gates() => {
                 let _phase = info_span!("constraints").entered();
                 Ok(circuit.gates.lower_with_challenges(&circuit.rows)?)
             }
-            _ => Ok(self.r1cs(further_bytes)?.into()),
+            Some(circuit) => Ok(circuit.rows.into()),
+            None => Ok(self.r1cs(further_bytes)?.into()),
         }
     }
 
     /// The size of [`Self::r1cs_with_challenges`], and how many of its private wires are second wires.
     pub fn counts_with_challenges(&self) -> Result<(Counts, usize)> {
-        if !matches!(self.circuit, Circuit::Arithmetic(..)) {
+        if !matches!(self.circuit, Circuit::Arithmetic(..) | Circuit::Program(_)) {
             return Ok((self.r1cs_counts()?, 0));
         }
         let system = self.r1cs_with_challenges(|_, _| 0)?;
@@ -172,7 +176,7 @@ impl Instance {
     /// The statement as rows and gates. The caller sees to memory, by [`Self::least_size`].
     pub fn plonkish(&self) -> Result<Plonkish> {
         threads::start()?;
-        if let Circuit::Arithmetic(circuit, _) = &self.circuit {
+        if let Some(circuit) = self.own_rows(Arithmetization::Plonkish)? {
             return Ok(circuit.without_memory()?);
         }
         let _phase = info_span!("constraints").entered();
@@ -182,7 +186,7 @@ impl Instance {
 
     /// The size of [`Self::r1cs`], for a built-in statement without making its rows.
     pub fn r1cs_counts(&self) -> Result<Counts> {
-        if let Circuit::Arithmetic(circuit, _) = &self.circuit {
+        if let Some(circuit) = self.own_rows(Arithmetization::R1cs)? {
             threads::start()?;
             return Ok(Counts::of(&*circuit.r1cs()?));
         }

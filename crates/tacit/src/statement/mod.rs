@@ -8,9 +8,14 @@ pub mod description;
 mod element;
 mod hash;
 mod instance;
+mod names;
+#[cfg(feature = "programs")]
+mod noir;
 mod plonkish;
+mod program;
 mod public;
 mod public_file;
+mod run;
 mod secret;
 mod secret_file;
 pub mod values;
@@ -20,8 +25,12 @@ pub use circuit::{PublicShape, Statement};
 pub use element::Element;
 pub use hash::Function;
 pub use instance::{BitCircuit, Counts, Instance};
+pub use names::Names;
 pub use plonkish::Plonkish;
 pub use public::Public;
+pub use run::Run;
 pub use secret::{Secret, Solver};
+#[cfg(feature = "programs")]
+pub use secret_file::MAX_PROGRAM_INPUT_BYTES;
 pub use tacit_circuit::r1cs::gates::Target as Arithmetization;
 pub use witness::LooseWire;

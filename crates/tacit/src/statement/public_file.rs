@@ -12,6 +12,7 @@ use tacit_core::{Error, hex};
 use super::circuit::{PublicShape, Statement};
 use super::element::Element;
 use super::hash::Function;
+use super::names::Names;
 use super::public::{Public, Shown, too_large};
 use super::values;
 use crate::Result;
@@ -68,7 +69,9 @@ impl Public {
         Ok(match statement.public_shape() {
             PublicShape::Digest(function) => read_digest(function, &document.object(name)?)?,
             PublicShape::Values(interface) => read_values(&interface, &document.object(name)?)?,
-            PublicShape::Elements(count) => read_elements(&element_list(document, count)?)?,
+            PublicShape::Elements(count) => {
+                read_elements(&statement.names, &element_list(document, count)?)?
+            }
         })
     }
 }
@@ -85,9 +88,9 @@ fn element_list(document: Json<'_>, count: usize) -> tacit_core::Result<Vec<Json
     list.array(name, count + values::SPARE_VALUES)
 }
 
-fn read_elements(values: &[Json<'_>]) -> tacit_core::Result<Public> {
+fn read_elements(names: &Names, values: &[Json<'_>]) -> tacit_core::Result<Public> {
     let elements = values.iter().enumerate().map(|(index, &value)| {
-        let name = format!("public value {index}");
+        let name = names.public(index);
         element::from_json(value, &name)?
             .map(Element)
             .ok_or_else(|| too_large(&name, |cause| value.error(cause)))

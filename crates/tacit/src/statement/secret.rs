@@ -23,6 +23,9 @@ enum Held {
     Message(Zeroizing<Vec<u8>>),
     Inputs(Vec<Zeroizing<Vec<u8>>>),
     Elements(Zeroizing<Vec<Fr>>),
+    /// Every value of a program's run.
+    #[cfg(feature = "programs")]
+    Trace(Zeroizing<Vec<Fr>>),
     /// If the circuit has gates, with it, for the further wires of each lowering.
     Wires(Witness<Fr>, Option<Plonkish>),
 }
@@ -48,7 +51,11 @@ impl Secret {
     /// The secret of an [`r1cs::statement`](crate::r1cs::statement): a value for each input in the
     /// order that the circuit asks for them, the public ones included.
     pub fn elements(values: &[Element]) -> Self {
-        Self(Held::Elements(Zeroizing::new(values.iter().map(|value| value.0).collect())))
+        Self::of_elements(Zeroizing::new(values.iter().map(|value| value.0).collect()))
+    }
+
+    pub(super) fn of_elements(values: Zeroizing<Vec<Fr>>) -> Self {
+        Self(Held::Elements(values))
     }
 
     /// The `.wtns` file of a secret from [`Statement::witness`](crate::Statement::witness). Wipe it after use.
@@ -62,7 +69,20 @@ impl Secret {
         Ok(std::mem::take(&mut *circom::write_wtns(&self.wires_for(Target::R1cs)?)?))
     }
 
-    pub(super) fn wires(wires: Witness<Fr>, circuit: Option<Plonkish>) -> Self {
+    #[cfg(feature = "programs")]
+    pub(super) fn trace(values: Zeroizing<Vec<Fr>>) -> Self {
+        Self(Held::Trace(values))
+    }
+
+    #[cfg(feature = "programs")]
+    pub(super) fn as_trace(&self) -> Option<&[Fr]> {
+        match &self.0 {
+            Held::Trace(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn wires(wires: Witness<Fr>, circuit: Option<Plonkish>) -> Self {
         Self(Held::Wires(wires, circuit))
     }
 

@@ -1,7 +1,5 @@
 //! The one way from a secret to the wires of a statement's rows.
 
-use std::sync::Arc;
-
 use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::r1cs::{Keep, Witness, statements};
@@ -14,10 +12,10 @@ use super::element::Element;
 use super::instance::{Instance, builder, lacks_circuit, run_hash};
 use super::plonkish::Plonkish;
 use super::public::Public;
-use super::secret::{Secret, Solver};
+use super::secret::Secret;
 use crate::Result;
 
-/// A private wire that no row pins down.
+/// A private wire that no row pins down, or a result of a Noir program that no row reads.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LooseWire {
@@ -42,8 +40,8 @@ impl Statement {
     /// ```
     pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
         let instance = self.fitted_to(secret)?.instance()?;
-        if let Circuit::Arithmetic(circuit, solver) = &self.circuit {
-            let wires = own_wires(circuit, solver, secret)?;
+        if let Some(circuit) = self.own_rows(Arithmetization::R1cs)? {
+            let wires = self.own_wires(&circuit, secret, Arithmetization::R1cs)?;
             circuit.gates.check(&circuit.rows, &wires)?;
             let public = instance.public_among(&wires);
             let gated = circuit.has_gates().then(|| circuit.clone());
@@ -61,7 +59,7 @@ impl Statement {
     /// constraint. Changes to several wires at once are not found. See [`crate::r1cs::Builder::hint`].
     pub fn loose_wires(&self, secret: &Secret) -> Result<Vec<LooseWire>> {
         let instance = self.fitted_to(secret)?.instance()?;
-        let (rows, loose) = if let Circuit::Arithmetic(circuit, _) = &self.circuit {
+        let (rows, loose) = if let Some(circuit) = self.own_rows(Arithmetization::Plonkish)? {
             let (wires, _) = instance.wires(secret, Arithmetization::Plonkish, None)?;
             let Plonkish { rows, gates, .. } = instance.plonkish()?;
             let mut loose = gates.loose_wires(&rows, &wires)?;
@@ -74,10 +72,84 @@ impl Statement {
         };
         let scope =
             |wire: usize| rows.scopes.of_private_wire(wire - 1 - rows.publics).unwrap_or_default();
-        Ok(loose
-            .into_iter()
-            .map(|wire| LooseWire { wire, scope: scope(wire).to_owned() })
-            .collect())
+        let private =
+            loose.into_iter().map(|wire| LooseWire { wire, scope: scope(wire).to_owned() });
+        Ok(self.unbound_results()?.into_iter().chain(private).collect())
+    }
+
+    /// The wires of the first rank-1 row that a whole witness does not satisfy, and the row's error.
+    #[cfg(feature = "programs")]
+    pub(crate) fn false_row(
+        &self,
+        secret: &Secret,
+    ) -> Result<Option<(Vec<usize>, tacit_core::Error)>> {
+        let instance = self.instance()?;
+        let (rows, (wires, _)) =
+            (instance.r1cs(|_, _| 0)?, instance.wires(secret, Arithmetization::R1cs, None)?);
+        rows.check_shape(&wires)?;
+        let first =
+            tacit_circuit::r1cs::gates::Gates::default().false_rows(&rows, &wires).first().copied();
+        Ok(first.map(|row| {
+            let mut read = Vec::from_iter(
+                rows.rows.row(row).into_iter().flatten().map(|term| term.wire as usize),
+            );
+            read.sort_unstable();
+            read.dedup();
+            (read, rows.scopes.failure(row, ""))
+        }))
+    }
+
+    /// The number of its wires, if it holds rows that were read from a file.
+    #[cfg(feature = "programs")]
+    pub(crate) fn stored_wires(&self) -> Option<usize> {
+        match &self.circuit {
+            Circuit::Arithmetic(circuit, None) => Some(circuit.rows.wires),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a constraint system of which a key holds the rows.
+    #[cfg(feature = "programs")]
+    pub(crate) fn is_in_key(&self) -> bool {
+        matches!(self.circuit, Circuit::ArithmeticInKey(_))
+    }
+
+    /// The results of a program that no row reads. A hint that only becomes a result has no wire of its own.
+    fn unbound_results(&self) -> Result<Vec<LooseWire>> {
+        let Circuit::Program(program) = &self.circuit else { return Ok(Vec::new()) };
+        let Plonkish { rows, gates, .. } = program.circuit(Arithmetization::Plonkish)?;
+        let mut is_read = vec![false; rows.wires];
+        let cells = (0..gates.list.len()).flat_map(|gate| gates.cells(gate)).flatten();
+        rows.rows.terms.iter().chain(cells).for_each(|term| is_read[term.wire as usize] = true);
+        let results = 1 + rows.publics - program.results()..=rows.publics;
+        let named = |wire: usize| LooseWire { wire, scope: self.names.publics[wire - 1].clone() };
+        Ok(results.filter(|&wire| !is_read[wire]).map(named).collect())
+    }
+
+    /// The wires of its own `circuit` for `target`, before any lowering.
+    fn own_wires(
+        &self,
+        circuit: &Plonkish,
+        secret: &Secret,
+        target: Arithmetization,
+    ) -> Result<Witness<Fr>> {
+        tacit_core::threads::start()?;
+        match (secret.as_wires(), &self.circuit) {
+            (wires, Circuit::Program(program))
+                if wires.is_none() || target != Arithmetization::R1cs =>
+            {
+                program.solve(secret, target)
+            }
+            // A `.wtns` file has the wires of lowered gates after them.
+            (Some(wires), own)
+                if circuit.gates.has_memory() || matches!(own, Circuit::Program(_)) =>
+            {
+                Ok(wires[..circuit.rows.wires.min(wires.len())].to_vec().into())
+            }
+            (Some(own), _) if circuit.has_gates() => Ok(own.to_vec().into()),
+            (None, Circuit::Arithmetic(_, Some(solver))) => solver.solve(secret),
+            _ => secret.wires_for(Arithmetization::R1cs),
+        }
     }
 
     /// Some secret that satisfies a built-in statement or Boolean circuit, with bits of both values.
@@ -130,10 +202,12 @@ impl Instance {
                 ));
             }
             Circuit::BooleanInKey(_) => return Err(lacks_circuit().into()),
-            Circuit::Arithmetic(circuit, solver) => {
-                circuit.wires_for(arithmetization, own_wires(circuit, solver, secret)?)?
-            }
-            Circuit::ArithmeticInKey(_) => secret.wires_for(arithmetization)?,
+            _ => match self.own_rows(arithmetization)? {
+                Some(own) => {
+                    own.wires_for(arithmetization, self.own_wires(&own, secret, arithmetization)?)?
+                }
+                None => secret.wires_for(arithmetization)?,
+            },
         };
         let public = self.public_among(&wires);
         Ok((wires, public))
@@ -142,23 +216,5 @@ impl Instance {
     fn public_among(&self, wires: &[Fr]) -> Public {
         let public = wires.iter().skip(1).take(self.element_count()).copied().map(Element);
         Public::from_elements(&Vec::from_iter(public))
-    }
-}
-
-/// The wires of `circuit` as it was written, before any lowering.
-fn own_wires(
-    circuit: &Plonkish,
-    solver: &Option<Arc<dyn Solver>>,
-    secret: &Secret,
-) -> Result<Witness<Fr>> {
-    tacit_core::threads::start()?;
-    match (secret.as_wires(), solver) {
-        // A `.wtns` file has the wires of memory after them.
-        (Some(wires), _) if circuit.gates.has_memory() => {
-            Ok(wires[..circuit.rows.wires.min(wires.len())].to_vec().into())
-        }
-        (Some(own), _) if circuit.has_gates() => Ok(own.to_vec().into()),
-        (None, Some(solver)) => solver.solve(secret),
-        _ => secret.wires_for(Arithmetization::R1cs),
     }
 }

@@ -4,11 +4,12 @@
 //! the row fixes the output, which then needs no row to show that it is a bit.
 
 use ark_ff::{BigInteger, PrimeField};
+use num_bigint::BigUint;
 
 use crate::r1cs::{Builder, Linear, RowWriter};
 
 /// A wire that the rows hold to 0 or 1, or its inverse, with its value. Constants are on wire 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bit {
     wire: u32,
     is_inverted: bool,
@@ -190,6 +191,33 @@ impl<F: PrimeField> Builder<F> {
             &(rest.clone() + -F::from(2u64).pow([count as u64 - 1])),
             &F::ZERO.into(),
         );
+    }
+
+    /// The bits of any `value`, as the one integer below the modulus that it stands for.
+    pub fn to_canonical_bits(&mut self, value: &Linear<F>) -> Vec<Bit> {
+        let integer = value.value.into_bigint();
+        let places = 0..F::MODULUS_BIT_SIZE as usize;
+        let bits = Vec::from_iter(places.map(|place| self.private_bit(integer.get_bit(place))));
+        self.enforce_equal(&self.pack(&bits), value);
+        self.require_at_most(&bits, &(-F::ONE).into());
+        bits
+    }
+
+    /// Requires the integer with these bits to be at most `most`: a row for each one of that, and for each
+    /// run of its zeros, which must be shorter than the field is wide.
+    pub fn require_at_most(&mut self, bits: &[Bit], most: &BigUint) {
+        if most.bits() > bits.len() as u64 {
+            return;
+        }
+        let (mut is_tied, mut run_end) = (ONE, bits.len());
+        for place in (0..bits.len()).rev() {
+            if most.bit(place as u64) {
+                (is_tied, run_end) = (self.and_bits(is_tied, bits[place]), place);
+            } else if place == 0 || most.bit(place as u64 - 1) {
+                let run = self.pack(&bits[place..run_end]);
+                self.enforce(&self.pack(&[is_tied]), &run, &F::ZERO.into());
+            }
+        }
     }
 
     fn low_bits(&mut self, value: &Linear<F>, count: usize) -> Vec<Bit> {

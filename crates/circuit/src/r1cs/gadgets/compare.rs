@@ -1,6 +1,6 @@
 use ark_ff::PrimeField;
 
-use super::Bit;
+use super::{Bit, power_of_two};
 use crate::r1cs::{Builder, Linear};
 
 impl<F: PrimeField> Builder<F> {
@@ -32,5 +32,49 @@ impl<F: PrimeField> Builder<F> {
         if_clear: &Linear<F>,
     ) -> Linear<F> {
         self.product(&self.pack(&[condition]), &(if_set.clone() - if_clear)) + if_clear
+    }
+
+    /// Whether `value` is below `bound`, by lookups. The caller must hold `value` below 2^`bits`, and
+    /// `bound` to at most that.
+    pub fn is_below(&mut self, value: &Linear<F>, bound: &Linear<F>, bits: usize) -> Bit {
+        let is_below = self.private_bit(value.value < bound.value);
+        let borrowed = self.pack(&[is_below]) * power_of_two(bits);
+        self.range_by_lookups(&(borrowed + value - bound), bits);
+        is_below
+    }
+
+    /// The row of constants at `index`, which has a bit for each halving of `rows`. Products of its `low`
+    /// bits are shared by all columns, and each further bit selects.
+    pub fn select_constants<const N: usize>(
+        &mut self,
+        index: &[Bit],
+        low: usize,
+        rows: &[[F; N]],
+    ) -> [Linear<F>; N] {
+        let mut monomials = vec![Bit::constant(true)];
+        for &bit in &index[..low] {
+            let with_bit = Vec::from_iter(monomials.iter().map(|&rest| self.and_bits(rest, bit)));
+            monomials.extend(with_bit);
+        }
+        let monomials = Vec::from_iter(monomials.iter().map(|&bit| self.pack(&[bit])));
+        std::array::from_fn(|column| {
+            let interpolate = |rows: &[[F; N]]| {
+                let mut weights = Vec::from_iter(rows.iter().map(|row| row[column]));
+                for bit in (0..low).map(|place| 1 << place) {
+                    for place in (0..weights.len()).filter(|place| place & bit != 0) {
+                        weights[place] = weights[place] - weights[place ^ bit];
+                    }
+                }
+                let terms = monomials.iter().zip(weights);
+                terms.fold(F::ZERO.into(), |sum: Linear<F>, (term, weight)| {
+                    sum + &(term.clone() * weight)
+                })
+            };
+            let leaves = Vec::from_iter(rows.chunks(1 << low).map(interpolate));
+            let mut chosen = index[low..].iter().fold(leaves, |level, &bit| {
+                level.chunks(2).map(|pair| self.select(bit, &pair[1], &pair[0])).collect()
+            });
+            chosen.swap_remove(0)
+        })
     }
 }

@@ -21,16 +21,16 @@ const MOST_LOOSE_BITS: u64 = 100;
 /// An integer: Σ limb_i·2^(88·i), where a limb may be negative or overflow.
 #[derive(Clone)]
 pub struct Emulated<F> {
-    limbs: Vec<Linear<F>>,
+    pub(super) limbs: Vec<Linear<F>>,
     /// The rows hold each limb's magnitude to at most this.
-    bounds: Vec<BigUint>,
+    pub(super) bounds: Vec<BigUint>,
 }
 
 /// A modulus from 2 on.
 #[derive(Clone)]
 pub struct Modulus(pub BigUint);
 
-fn limb_of(integer: &BigUint, place: usize) -> BigUint {
+pub(super) fn limb_of(integer: &BigUint, place: usize) -> BigUint {
     (integer >> (LIMB_BITS * place)) & ((BigUint::from(1u8) << LIMB_BITS) - 1u8)
 }
 
@@ -39,12 +39,12 @@ fn widths(bits: usize) -> impl Iterator<Item = usize> {
 }
 
 /// The integer nearest to zero that an element stands for.
-fn signed<F: PrimeField>(value: F) -> BigInt {
+pub(super) fn signed<F: PrimeField>(value: F) -> BigInt {
     let (positive, negative): (BigUint, BigUint) = (value.into(), (-value).into());
     if negative < positive { -BigInt::from(negative) } else { positive.into() }
 }
 
-fn element<F: PrimeField>(integer: BigInt) -> F {
+pub(super) fn element<F: PrimeField>(integer: BigInt) -> F {
     let (sign, magnitude) = integer.into_parts();
     if sign == Sign::Minus { -F::from(magnitude) } else { magnitude.into() }
 }
@@ -116,7 +116,7 @@ impl<F: PrimeField> Emulated<F> {
     }
 
     /// The integer modulo the proof's prime.
-    fn native(&self) -> Linear<F> {
+    pub(super) fn native(&self) -> Linear<F> {
         self.limbs.iter().rfold(F::ZERO.into(), |higher: Linear<F>, limb| {
             higher * power_of_two(LIMB_BITS) + limb
         })
@@ -278,6 +278,6 @@ impl<F: PrimeField> Builder<F> {
     }
 }
 
-fn total<F: PrimeField>(products: &[[&Emulated<F>; 2]], rest: &Emulated<F>) -> BigInt {
+pub(super) fn total<F: PrimeField>(products: &[[&Emulated<F>; 2]], rest: &Emulated<F>) -> BigInt {
     products.iter().map(|[a, b]| a.value() * b.value()).sum::<BigInt>() + rest.value()
 }

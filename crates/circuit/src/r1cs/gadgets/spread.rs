@@ -7,10 +7,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use ark_bn254::Fr;
 use ark_ff::PrimeField;
 
 use super::power_of_two;
-use crate::hashes::{Framing, HashFunction, constants};
+use crate::hashes::{Framing, HashFunction, WordFunction, constants};
 use crate::r1cs::gates::{CHUNK_BITS, TableName, spread};
 use crate::r1cs::{Builder, Linear};
 use crate::words::Words;
@@ -326,5 +327,27 @@ impl<F: PrimeField> Builder<F> {
         let bytes = Vec::from_iter(state.iter().map(|word| ops.bytes(word)));
         let places = (0..function.digest_bytes()).map(|index| function.byte_place(index));
         places.map(|(word, shift)| bytes[word][shift / 8].clone()).collect()
+    }
+}
+
+impl Builder<Fr> {
+    /// The words or bytes that `function` gives. The caller must hold `words` within their width, from 1 to 64 bits.
+    pub fn apply_by_lookups(
+        &mut self,
+        function: WordFunction,
+        words: &[Linear<Fr>],
+    ) -> Vec<Linear<Fr>> {
+        let (ops, bits) = (&mut Lookups(self), function.word_bits());
+        let word = |value: &Linear<Fr>| {
+            Word::new(
+                Source::Sum(value.clone(), mask(bits).into(), usize::from(!value.is_constant)),
+                bits,
+            )
+        };
+        let results = function.apply(ops, &Vec::from_iter(words.iter().map(word)));
+        let parts = |word| {
+            if function.gives_bytes() { ops.bytes(word) } else { ops.read([word], DENSE).into() }
+        };
+        results.iter().flat_map(parts).collect()
     }
 }

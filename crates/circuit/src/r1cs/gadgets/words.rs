@@ -1,8 +1,10 @@
 //! Word operations in R1CS: a row for each bit of a gate, and one decomposition for a whole sum.
 
+use ark_bn254::Fr;
 use ark_ff::PrimeField;
 
 use super::bits::{Bit, write_choice};
+use crate::hashes::WordFunction;
 use crate::r1cs::Builder;
 use crate::words::Words;
 
@@ -47,11 +49,23 @@ impl<F: PrimeField> Builder<F> {
     }
 }
 
+impl Builder<Fr> {
+    /// The words or bytes that `function` gives.
+    pub fn apply_by_bits(&mut self, function: WordFunction, words: &[Vec<Bit>]) -> Vec<Vec<Bit>> {
+        let results = function.apply(self, words);
+        if function.gives_bytes() {
+            results.concat().chunks(8).map(<[Bit]>::to_vec).collect()
+        } else {
+            results
+        }
+    }
+}
+
 impl<F: PrimeField> Words for Builder<F> {
     type Word = Vec<Bit>;
 
     fn constant(&mut self, value: u64, bits: usize) -> Vec<Bit> {
-        (0..bits).map(|place| Bit::constant(value >> place & 1 == 1)).collect()
+        (0..bits).map(|place| Bit::constant(value.unbounded_shr(place as u32) & 1 == 1)).collect()
     }
 
     fn xor(&mut self, a: &Vec<Bit>, b: &Vec<Bit>) -> Vec<Bit> {

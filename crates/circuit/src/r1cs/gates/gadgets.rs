@@ -79,16 +79,24 @@ impl<F: PrimeField> Builder<F> {
 impl Builder<Fr> {
     /// The Poseidon2 sponge of width 4, at one gate a round.
     pub fn poseidon2_by_gates(&mut self, inputs: &[Linear<Fr>]) -> Linear<Fr> {
-        poseidon2::sponge::<Self>(inputs, |state| {
-            let mut state = poseidon2::NARROW.mix::<Self>(state, true);
-            for (round, constants) in poseidon2::NARROW.rounds().iter().enumerate() {
-                self.gate(Rule::Poseidon2(round), &state.each_ref());
-                let values =
-                    poseidon2::NARROW.round(&mut Native, state.map(|cell| cell.value), constants);
-                state = values.map(|value| self.private(value));
-            }
-            self.gate(Rule::Operand, &state.each_ref());
-            state
-        })
+        poseidon2::sponge::<Self>(inputs, |state| self.permute_by_gates(state))
+    }
+
+    /// The Poseidon2 permutation of width 4, in 264 rows.
+    pub fn permute_by_rows(&mut self, state: [Linear<Fr>; 4]) -> [Linear<Fr>; 4] {
+        poseidon2::NARROW.permute(self, state)
+    }
+
+    /// The Poseidon2 permutation of width 4, at one gate a round.
+    pub fn permute_by_gates(&mut self, state: [Linear<Fr>; 4]) -> [Linear<Fr>; 4] {
+        let mut state = poseidon2::NARROW.mix::<Self>(state, true);
+        for (round, constants) in poseidon2::NARROW.rounds().iter().enumerate() {
+            self.gate(Rule::Poseidon2(round), &state.each_ref());
+            let values =
+                poseidon2::NARROW.round(&mut Native, state.map(|cell| cell.value), constants);
+            state = values.map(|value| self.private(value));
+        }
+        self.gate(Rule::Operand, &state.each_ref());
+        state
     }
 }

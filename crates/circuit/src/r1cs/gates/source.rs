@@ -1,5 +1,7 @@
 //! A circuit that is being lowered, as values of the builder that takes its new rows.
 
+use std::cell::OnceCell;
+
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 
@@ -13,6 +15,8 @@ pub struct Source<'a> {
     witness: &'a [Fr],
     /// Each wire's number in the builder, if that keeps rows.
     numbers: Vec<u32>,
+    /// Each coefficient's index there, once a row has brought it.
+    coefficients: Vec<OnceCell<u32>>,
 }
 
 impl<'a> Source<'a> {
@@ -35,7 +39,8 @@ impl<'a> Source<'a> {
                 |builder| builder.private(value),
             ));
         }
-        Self { gates, system, witness, numbers }
+        let coefficients = vec![OnceCell::new(); system.rows.coefficients.len()];
+        Self { gates, system, witness, numbers, coefficients }
     }
 
     pub fn cell(&self, gate: usize, cell: usize) -> Linear<Fr> {
@@ -54,9 +59,12 @@ impl<'a> Source<'a> {
             |builder| {
                 let Some(writer) = builder.next_row() else { return };
                 for terms in self.system.rows.row(row) {
-                    writer.side(terms.iter().map(|term| {
-                        (self.numbers[term.wire as usize], self.system.rows.coefficient(term))
-                    }));
+                    for term in terms {
+                        let coefficient = *self.coefficients[term.coefficient as usize]
+                            .get_or_init(|| writer.intern(self.system.rows.coefficient(term)));
+                        writer.push(Term { wire: self.numbers[term.wire as usize], coefficient });
+                    }
+                    writer.end_side();
                 }
             },
         );

@@ -4,12 +4,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use ark_bn254::Fr;
 use tacit_circuit::r1cs::{self as inner, Built, Keep, Linear};
-use tacit_core::Error;
+use tacit_core::{Error, printable};
 use zeroize::Zeroizing;
 
 use super::{Element, ElementHash};
 use crate::Result;
 use crate::boolean::Hash;
+use crate::statement::Names;
 
 /// Any integer of this many bits is below the modulus.
 pub(super) const MAX_BITS: usize = 253;
@@ -42,29 +43,37 @@ pub struct Builder {
     pub(super) inner: inner::Builder<Fr>,
     inputs: Zeroizing<Vec<Fr>>,
     inputs_used: usize,
+    publics: usize,
+    names: Names,
     pub(super) run: u32,
     misuse: OnceCell<Error>,
 }
 
 impl Builder {
-    /// The result of `circuit`, and the number of inputs that it asked for.
+    /// The result of `circuit`, with its names, whose runs cover all its inputs.
     pub(super) fn run(
         circuit: &dyn Fn(&mut Self),
         keep: Keep,
         inputs: &[Fr],
-    ) -> Result<(Built<Fr>, usize)> {
+    ) -> Result<(Built<Fr>, Names)> {
         static NEXT_RUN: AtomicU32 = AtomicU32::new(1);
         let mut builder = Self {
             inner: inner::Builder::new(keep),
             inputs: inputs.to_vec().into(),
             inputs_used: 0,
+            publics: 0,
+            names: Names::default(),
             run: NEXT_RUN.fetch_add(1, Ordering::Relaxed),
             misuse: OnceCell::new(),
         };
         circuit(&mut builder);
+        builder.name_the_rest("");
+        if builder.names.publics.iter().all(String::is_empty) {
+            builder.names.publics.clear();
+        }
         match builder.misuse.into_inner() {
             Some(error) => Err(error.into()),
-            None => Ok((builder.inner.finish()?, builder.inputs_used)),
+            None => Ok((builder.inner.finish()?, builder.names)),
         }
     }
 
@@ -73,6 +82,19 @@ impl Builder {
         let outer = self.inner.open_scope(name);
         let result = gadget(self);
         self.inner.close_scope(outer);
+        result
+    }
+
+    /// Gives `name` to the inputs and public values that `part` adds, as `name[0]` and on if there are several.
+    /// Errors, `tacit verify` and a key's contract show names, and [`Secret::named`](crate::Secret::named) takes them.
+    pub fn named<T>(&mut self, name: &str, part: impl FnOnce(&mut Self) -> T) -> T {
+        self.name_the_rest("");
+        let runs = (self.names.inputs.len(), self.names.publics.len());
+        let result = part(self);
+        let is_new = !name.is_empty() && self.names.inputs.iter().all(|(other, _)| other != name);
+        let is_flat = runs == (self.names.inputs.len(), self.names.publics.len());
+        self.expect(is_new && is_flat, "a name is empty, is given twice, or has another inside it");
+        self.name_the_rest(&printable(name));
         result
     }
 
@@ -85,11 +107,13 @@ impl Builder {
     /// The next input, as the next public value. The proof is bound to it even if no row reads it.
     pub fn public_input(&mut self) -> Value {
         let value = self.next_input();
+        self.publics += 1;
         Value(self.inner.public(value))
     }
 
     /// Makes `value` the next public value: one row.
     pub fn output(&mut self, value: &Value) {
+        self.publics += 1;
         self.inner.reveal(&value.0);
     }
 
@@ -252,6 +276,17 @@ impl Builder {
         }))
     }
 
+    fn name_the_rest(&mut self, name: &str) {
+        let Names { inputs, publics } = &mut self.names;
+        let new_inputs = self.inputs_used - inputs.iter().map(|(_, length)| length).sum::<usize>();
+        inputs.extend((new_inputs > 0).then(|| (name.to_owned(), new_inputs)));
+        let count = self.publics - publics.len();
+        let indexed = |index| {
+            if count == 1 || name.is_empty() { name.to_owned() } else { format!("{name}[{index}]") }
+        };
+        publics.extend((0..count).map(indexed));
+    }
+
     fn next_input(&mut self) -> Fr {
         self.inputs_used += 1;
         self.inputs.get(self.inputs_used - 1).copied().unwrap_or_default()
@@ -263,7 +298,7 @@ impl Builder {
         }
     }
 
-    fn own(&self, bit: Bit) -> inner::Bit {
+    pub(super) fn own(&self, bit: Bit) -> inner::Bit {
         self.expect(
             bit.run == self.run || bit.bit.as_constant().is_some(),
             "a bit comes from another circuit or run",
@@ -271,11 +306,11 @@ impl Builder {
         bit.bit
     }
 
-    fn own_all(&self, bits: &[Bit]) -> Vec<inner::Bit> {
+    pub(super) fn own_all(&self, bits: &[Bit]) -> Vec<inner::Bit> {
         bits.iter().map(|&bit| self.own(bit)).collect()
     }
 
-    fn issue_all(&self, bits: Vec<inner::Bit>) -> Vec<Bit> {
+    pub(super) fn issue_all(&self, bits: Vec<inner::Bit>) -> Vec<Bit> {
         bits.into_iter().map(|bit| Bit { bit, run: self.run }).collect()
     }
 }

@@ -3,7 +3,8 @@
 //! A circuit is a function that calls a [`Builder`]. It runs once on zeros to make the rows, and
 //! once for each proof to compute the wires, so what it calls must not depend on the values.
 //! Sums and constant multiples of a [`Value`] are free; each product is a row. A circuit may
-//! also read a [`Table`], use a [`Memory`], and compute in another field with a [`Modulus`].
+//! also read a [`Table`], use a [`Memory`], and compute in another field with a [`Modulus`]. The builder also
+//! has bytes, curve points and signature checks.
 //!
 //! ```
 //! use tacit::{Options, Public, Secret, r1cs};
@@ -28,10 +29,14 @@
 //! ```
 
 mod builder;
+mod bytes;
 mod element_hash;
 mod lookups;
 mod memory;
+mod merkle_tree;
+mod points;
 mod residue;
+mod signatures;
 
 use std::sync::Arc;
 
@@ -40,7 +45,10 @@ pub use builder::{Bit, Builder, Value};
 pub use element_hash::ElementHash;
 pub use lookups::Table;
 pub use memory::Memory;
+pub use merkle_tree::MerkleTree;
+pub use points::{BabyJubjubPoint, GrumpkinPoint};
 pub use residue::{Modulus, Residue};
+pub use signatures::EcdsaCurve;
 use tacit_circuit::r1cs::{Keep, Witness};
 use tacit_core::Error;
 
@@ -52,9 +60,11 @@ use crate::statement::{Plonkish, Secret, Solver, Statement, values};
 ///
 /// Fails on the first misuse of the builder, or if the circuit is over the limits.
 pub fn statement(circuit: impl Fn(&mut Builder) + Send + Sync + 'static) -> Result<Statement> {
-    let (built, inputs) = Builder::run(&circuit, Keep::Rows, &[])?;
+    let (built, names) = Builder::run(&circuit, Keep::Rows, &[])?;
+    let inputs = names.inputs.iter().map(|(_, length)| length).sum();
     let solver = Rerun { circuit, inputs, rows: built.rows, wires: built.system.wires };
-    Ok(Statement::arithmetic(Plonkish::new(built.system, built.gates), Some(Arc::new(solver))))
+    Ok(Statement::arithmetic(Plonkish::new(built.system, built.gates), Some(Arc::new(solver)))
+        .with_names(names))
 }
 
 /// Finds a witness by running the circuit's function on the inputs.
@@ -89,4 +99,15 @@ macro_rules! opaque_debug {
         }
     )*};
 }
-opaque_debug!(Bit, Builder, Memory, Modulus, Residue, Table, Value);
+opaque_debug!(
+    BabyJubjubPoint,
+    Bit,
+    Builder,
+    GrumpkinPoint,
+    Memory,
+    MerkleTree,
+    Modulus,
+    Residue,
+    Table,
+    Value
+);

@@ -115,3 +115,13 @@ pub fn ptau() -> Vec<Vec<u8>> {
     file[60..64].copy_from_slice(&POWER.to_le_bytes());
     vec![file]
 }
+
+pub fn programs() -> Vec<Vec<u8>> {
+    [
+        "noir/fold/witness.gz",
+        "circom/programs/inputs/circuit.wasm",
+        "circom/programs/inputs/input.json",
+    ]
+    .map(data)
+    .into()
+}

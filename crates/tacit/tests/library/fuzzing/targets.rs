@@ -3,11 +3,12 @@
 
 use std::sync::LazyLock;
 
+use tacit::program::Calculator;
 use tacit::range::{self, Commitment, Interval, Opening};
 use tacit::ring::{self, Ring, Slot, Validators};
 use tacit::{
-    Ceremony, Options, Proof, ProvingKey, Public, Result, Secret, Statement, System, VerifyingKey,
-    lattice, shuffle,
+    Ceremony, Options, Proof, ProvingKey, Public, Result, Run, Secret, Statement, Subject, System,
+    VerifyingKey, lattice, shuffle,
 };
 
 use super::seeds::{self, data, sample, samples};
@@ -48,6 +49,8 @@ pub const TARGETS: &[Target] = &[
         needs_data: true,
         ..target("zkey", || vec![data("circom/ordering/circuit.zkey")], zkey)
     },
+    target("noir", || samples(|name| name.starts_with("noir-square")), noir),
+    Target { needs_data: true, ..target("programs", seeds::programs, witness_or_module) },
     Target { needs_data: true, ..target("ptau", seeds::ptau, ptau) },
 ];
 
@@ -98,6 +101,30 @@ fn circom(bytes: &[u8]) -> Result<()> {
     let (proof, public) = tacit::prove(&statement, &secret, &options)?;
     tacit::verify(&statement, &public, &proof, &options).unwrap();
     Ok(())
+}
+
+/// An artifact or its inputs.
+fn noir(bytes: &[u8]) -> Result<()> {
+    let (artifact, inputs) = match bytes {
+        [b'{', ..] => (bytes, sample("noir-square.toml")),
+        _ => (sample("noir-square.json"), bytes),
+    };
+    let statement = Statement::from_noir(artifact)?;
+    statement.witness(&Secret::read(&statement, inputs)?).map(drop)
+}
+
+/// nargo's witness, circom's module, or its inputs.
+fn witness_or_module(bytes: &[u8]) -> Result<()> {
+    static FILES: LazyLock<Vec<Vec<u8>>> = LazyLock::new(seeds::programs);
+    if bytes.starts_with(b"\x1f") {
+        let statement = Statement::from_noir(&data("noir/fold/program.json"))?;
+        return statement.witness(&Secret::read(&statement, bytes)?).map(drop);
+    }
+    let statement = Statement::from_r1cs(&data("circom/programs/inputs/circuit.r1cs"))?;
+    let (module, inputs) =
+        if bytes.starts_with(b"\0") { (bytes, &*FILES[2]) } else { (&*FILES[1], bytes) };
+    let calculator = Calculator::new(module, &Subject::Statement(statement.clone()), &Run::new())?;
+    statement.witness(&calculator.witness(inputs)?).map(drop)
 }
 
 /// Secret and public files of each shape, names of statements, and numbers.
