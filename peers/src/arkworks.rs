@@ -66,19 +66,3 @@ pub fn chain(runs: usize, rows: usize) -> Result<Samples, Box<dyn Error>> {
     samples.insert("setup_ms".to_owned(), vec![setup_ms]);
     Ok(samples)
 }
-
-/// Writes random points as Barretenberg's reference string. They serve for timing its prover, and nothing else.
-pub fn write_reference_string(path: &str) -> std::io::Result<()> {
-    use ark_ec::{PrimeGroup, ScalarMul};
-    use ark_ff::{BigInteger, PrimeField, UniformRand};
-
-    let mut random = ark_std::test_rng();
-    let mut scalars = Vec::from_iter((0..1 << 18).map(|_| ark_bn254::Fr::rand(&mut random)));
-    scalars[0] = 1.into();
-    let points = ark_bn254::G1Projective::generator().batch_mul(&scalars);
-    let coordinates = points.iter().flat_map(|point| [point.x, point.y]);
-    std::fs::write(
-        path,
-        Vec::from_iter(coordinates.flat_map(|value| value.into_bigint().to_bytes_be())),
-    )
-}

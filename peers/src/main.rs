@@ -3,6 +3,7 @@
 mod arkworks;
 mod bls;
 mod faest;
+mod powers;
 mod programs;
 mod ristretto;
 
@@ -32,6 +33,10 @@ fn main() -> ExitCode {
     }
 }
 
+fn write(path: &str, bytes: Vec<u8>) -> Result<Samples, Box<dyn Error>> {
+    Ok(std::fs::write(path, bytes).map(|()| Samples::new())?)
+}
+
 fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
     match *arguments {
         [runs, "1", "faest-128f"] => Ok(faest::sign_and_verify(runs.parse()?)),
@@ -59,9 +64,8 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
             programs::snarkjs_fullprove(runs.parse()?, program)
         }
         [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
-        ["reference-string", path] => {
-            Ok(arkworks::write_reference_string(path).map(|()| Samples::new())?)
-        }
+        ["reference-string", path] => write(path, powers::reference_string()),
+        ["ptau", power, path] => write(path, powers::ptau(power.parse()?)),
         _ => Err("usage: tacit-peers RUNS THREADS CASE; start it through peers/run".into()),
     }
 }

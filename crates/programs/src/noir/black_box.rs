@@ -136,7 +136,11 @@ impl Call<'_, '_> {
     fn of_words(&mut self, function: WordFunction, operands: &[Operand]) -> Vec<Slot> {
         let word_bits = function.word_bits();
         let (width, per_word) = if function.gives_bytes() { (8, 4) } else { (word_bits, 1) };
-        if self.slots.target == Target::Plonkish && (2..=64).contains(&word_bits) {
+        let by_lookups = match function {
+            WordFunction::And(_) | WordFunction::Xor(_) => self.slots.has_logic_tables,
+            _ => self.slots.target == Target::Plonkish,
+        };
+        if by_lookups && (2..=64).contains(&word_bits) {
             let parts =
                 Vec::from_iter(operands.iter().map(|&operand| self.value_within(operand, width)));
             let words = parts
@@ -167,11 +171,21 @@ impl Call<'_, '_> {
 
     /// The key, the first vector and the blocks, end to end.
     fn aes(&mut self, operands: &[Operand]) -> Vec<Slot> {
+        if self.slots.target != Target::R1cs {
+            let bytes =
+                Vec::from_iter(operands.iter().map(|&operand| self.value_within(operand, 8)));
+            let blocks = bytes.as_chunks().0;
+            let encrypted =
+                self.slots.builder.aes128_cbc_by_lookups(&blocks[0], &blocks[1], &blocks[2..]);
+            return encrypted
+                .into_iter()
+                .flatten()
+                .map(|byte| self.slots.add(byte, 1, 8))
+                .collect();
+        }
         let bits = Vec::from_iter(operands.iter().flat_map(|&operand| self.bits(operand, 8)));
         let blocks = bits.as_chunks().0.as_chunks().0;
-        let by_lookups = self.slots.target != Target::R1cs;
-        let encrypted =
-            self.slots.builder.aes128_cbc(&blocks[0], &blocks[1], &blocks[2..], by_lookups);
+        let encrypted = self.slots.builder.aes128_cbc(&blocks[0], &blocks[1], &blocks[2..]);
         encrypted.as_flattened().iter().map(|byte| self.slots.of_bits(byte.to_vec())).collect()
     }
 

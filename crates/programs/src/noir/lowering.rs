@@ -37,7 +37,7 @@ impl Program {
     /// What `builder` keeps of the circuit for `target`. For rows alone, the `trace` may be empty.
     pub fn lower(&self, target: Target, builder: Builder<Fr>, trace: &[Fr]) -> Result<Built<Fr>> {
         memory::require(BYTES_PER_ROW * self.shapes[0].weight as u64, "this program")?;
-        let slots = Slots::new(builder, target);
+        let slots = Slots::new(builder, target, self.shapes[0].logic_bits);
         let mut lowering = Lowering { program: self, slots, points: Points::default(), trace };
         let mut frame = lowering.enter(0, Bit::constant(true));
         let (main, slots) = (&self.bytecode.functions[0], &mut lowering.slots);

@@ -22,6 +22,8 @@ pub struct Shape {
     pub places: HashMap<Witness, usize>,
     /// About the rows that it takes in `whir`, with its callees.
     pub weight: usize,
+    /// The widths of all its `AND` and `XOR`, with its callees'.
+    pub logic_bits: usize,
     depth: usize,
 }
 
@@ -62,7 +64,7 @@ fn shape_of(
     shapes: &mut [Option<Shape>],
 ) -> Result<Shape> {
     let function = &bytecode.functions[index];
-    let mut shape = Shape { places: HashMap::default(), weight: 1, depth: 0 };
+    let mut shape = Shape { places: HashMap::default(), weight: 1, logic_bits: 0, depth: 0 };
     shape.add(
         function
             .circuit_arguments()
@@ -103,7 +105,14 @@ fn shape_of(
             let callee = visit(bytecode, id.as_usize(), depth + 1, shapes)?;
             shape.weight =
                 shape.weight.saturating_add(callee.weight).saturating_add(callee.places.len() / 4);
+            shape.logic_bits = shape.logic_bits.saturating_add(callee.logic_bits);
             shape.depth = shape.depth.max(callee.depth + 1);
+        }
+        if let Opcode::BlackBoxFuncCall(
+            BlackBox::AND { num_bits, .. } | BlackBox::XOR { num_bits, .. },
+        ) = opcode
+        {
+            shape.logic_bits = shape.logic_bits.saturating_add(*num_bits as usize);
         }
         let witnesses = witnesses_of(opcode);
         shape.weight = shape.weight.saturating_add(weight_of(opcode) + witnesses.len() / 4);

@@ -9,6 +9,8 @@ use tacit_circuit::r1cs::{Bit, Builder, Linear};
 
 /// Every element is below 2 to this power.
 pub const ANY: usize = Fr::MODULUS_BIT_SIZE as usize;
+/// Lookups save about two rows for each bit of `AND` and `XOR`, and their tables have up to 4,094.
+const BITS_WORTH_TABLES: usize = 2048;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(usize);
@@ -30,14 +32,25 @@ struct Known {
 pub struct Slots {
     pub builder: Builder<Fr>,
     pub target: Target,
+    /// Whether `AND` and `XOR` take lookups.
+    pub has_logic_tables: bool,
     pub origin: Origin,
     known: Vec<Known>,
     gated: HashMap<(Bit, Slot), Slot>,
 }
 
 impl Slots {
-    pub fn new(builder: Builder<Fr>, target: Target) -> Self {
-        Self { builder, target, origin: (0, 0), known: Vec::new(), gated: HashMap::default() }
+    pub fn new(builder: Builder<Fr>, target: Target, logic_bits: usize) -> Self {
+        let has_logic_tables = target == Target::Plonkish
+            || target == Target::Challenged && logic_bits >= BITS_WORTH_TABLES;
+        Self {
+            builder,
+            target,
+            has_logic_tables,
+            origin: (0, 0),
+            known: Vec::new(),
+            gated: HashMap::default(),
+        }
     }
 
     /// A slot for a `value` of so many `terms`, which the rows already hold below 2^`width`.

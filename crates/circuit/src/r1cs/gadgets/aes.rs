@@ -1,53 +1,46 @@
 //! AES-128 in CBC mode (FIPS 197), on bytes of bits.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use ark_bn254::Fr;
-use ark_ff::AdditiveGroup;
 
 use super::Bit;
 use crate::r1cs::Builder;
-use crate::r1cs::gates::Table;
 
 /// Its bits, lowest first.
 pub type Byte = [Bit; 8];
 type Block = [Byte; 16];
 
-const ROUNDS: usize = 10;
+pub(super) const ROUNDS: usize = 10;
 /// What x^8 leaves in the field of bytes.
 const REDUCTION: u8 = 0x1b;
 
-/// Each byte beside its substitute: an affine map of its inverse.
-static S_BOX: LazyLock<Arc<Table<Fr>>> = LazyLock::new(|| {
+/// The substitute of each byte: an affine map of its inverse.
+pub(super) static S_BOX: LazyLock<[u8; 256]> = LazyLock::new(|| {
     let powers = std::iter::successors(Some(1u8), |&power| Some(power ^ times_x(power)));
     let (powers, mut inverses) = (Vec::from_iter(powers.take(255)), [0u8; 256]);
     (0..255).for_each(|log| inverses[usize::from(powers[log])] = powers[(255 - log) % 255]);
-    let row = |(byte, inverse): (u64, u8)| {
-        let substitute = (0..5).fold(0x63, |sum, turn| sum ^ inverse.rotate_left(turn));
-        [byte.into(), Fr::from(substitute), Fr::ZERO, Fr::ZERO]
-    };
-    Arc::new(Table::new((0..).zip(inverses).map(row).collect()))
+    inverses.map(|inverse| (0..5).fold(0x63, |sum, turn| sum ^ inverse.rotate_left(turn)))
 });
 
-fn times_x(byte: u8) -> u8 {
+pub(super) fn times_x(byte: u8) -> u8 {
     (byte << 1) ^ ((byte >> 7) * REDUCTION)
+}
+
+/// The place so many `rows` further down the same column. Byte i of a block is in row i mod 4.
+pub(super) fn below(place: usize, rows: usize) -> usize {
+    place / 4 * 4 + (place + rows) % 4
 }
 
 struct Aes<'a> {
     builder: &'a mut Builder<Fr>,
-    by_lookups: bool,
+    substitutes: [[Fr; 1]; 256],
 }
 
 impl Builder<Fr> {
-    /// The encryption of whole blocks, with each S-box as a lookup or else as 35 rows.
-    pub fn aes128_cbc(
-        &mut self,
-        key: &Block,
-        iv: &Block,
-        blocks: &[Block],
-        by_lookups: bool,
-    ) -> Vec<Block> {
-        let mut aes = Aes { builder: self, by_lookups };
+    /// The encryption of whole blocks, with 35 rows for each S-box.
+    pub fn aes128_cbc(&mut self, key: &Block, iv: &Block, blocks: &[Block]) -> Vec<Block> {
+        let mut aes = Aes { builder: self, substitutes: S_BOX.map(|byte| [byte.into()]) };
         let (keys, mut last) = (aes.round_keys(key), *iv);
         let encrypt = |block: &Block| {
             let start =
@@ -78,13 +71,11 @@ impl Aes<'_> {
         keys
     }
 
-    /// Byte i of a block is in row i mod 4.
     fn round(&mut self, state: &Block, key: &Block, mixes: bool) -> Block {
         let shifted: Block = std::array::from_fn(|place| self.substitute(&state[place * 5 % 16]));
         if !mixes {
             return std::array::from_fn(|place| self.xor(&[shifted[place], key[place]]));
         }
-        let below = |place: usize, rows: usize| place / 4 * 4 + (place + rows) % 4;
         let pairs: Block =
             std::array::from_fn(|place| self.xor(&[shifted[place], shifted[below(place, 1)]]));
         std::array::from_fn(|place| {
@@ -116,15 +107,7 @@ impl Aes<'_> {
     }
 
     fn substitute(&mut self, byte: &Byte) -> Byte {
-        let [substitute] = if self.by_lookups {
-            self.builder.look_up(&S_BOX, &self.builder.pack(byte))
-        } else {
-            self.builder.select_constants(
-                byte,
-                4,
-                &Vec::from_iter(S_BOX.rows.iter().map(|row| [row[1]])),
-            )
-        };
+        let [substitute] = self.builder.select_constants(byte, 4, &self.substitutes);
         self.builder.to_bits(&substitute, 8).try_into().expect("there are eight")
     }
 }

@@ -1,6 +1,7 @@
 //! Gadgets, as methods of the builder. Integers are lists of bits or limbs, lowest first.
 
 mod aes;
+mod aes_lookups;
 mod baby_jubjub;
 mod bits;
 mod chords;

@@ -267,3 +267,15 @@ fn a_verdict_is_bound_both_ways() {
         assert!(program.results(&wide).is_none() && !rows.accept(&wide, &[Fr::ONE]));
     }
 }
+
+#[test]
+fn no_wire_of_aes_by_lookups_is_loose() {
+    let (inputs, outputs) = (operands::<16>(0).to_vec(), outputs::<16>(48).to_vec());
+    let program =
+        only(48, BlackBox::AES128Encrypt { inputs, iv: operands(16), key: operands(32), outputs });
+    let trace = program.run(&Vec::from_iter((0..48).map(Fr::from)), &Run::default()).unwrap();
+    let wires =
+        program.lower(Target::Plonkish, Builder::new(Keep::Witness(0)), &trace).unwrap().witness;
+    let Rows(_, _, Built { system, gates, .. }) = program.rows(Target::Plonkish);
+    assert_eq!(gates.loose_wires(&system, &wires).unwrap(), [0; 0]);
+}

@@ -122,3 +122,29 @@ fn a_short_equation_takes_no_row_and_a_shared_factor_one() {
         (1, Some(elements(&[108])))
     );
 }
+
+#[test]
+fn much_logic_takes_about_a_row_a_bit_under_challenges() {
+    const COUNT: u32 = 400;
+    let logic = |index: u32| {
+        let (lhs, rhs, output) = (operand(2 * index), operand(2 * index + 1), w(2 * COUNT + index));
+        Opcode::BlackBoxFuncCall(match index % 2 {
+            0 => BlackBox::AND { lhs, rhs, num_bits: 64, output },
+            _ => BlackBox::XOR { lhs, rhs, num_bits: 64, output },
+        })
+    };
+    let program = program(vec![function(
+        2 * COUNT,
+        (0..COUNT).map(logic).collect(),
+        3 * COUNT - 2..3 * COUNT,
+    )]);
+    let rows = program.rows(Target::Challenged);
+    let mut inputs = Vec::from_iter(
+        (0..2 * u64::from(COUNT)).map(|index| Fr::from(index.wrapping_mul(u64::MAX / 7))),
+    );
+    let results = rows.agree_with_the_solver(&inputs).unwrap();
+    inputs[0] = (1u128 << 64).into();
+    assert!(!rows.accept(&inputs, &results));
+    let lowered = rows.2.gates.lower_with_challenges(&rows.2.system).unwrap().rows().len();
+    assert!(lowered < 80 * COUNT as usize + 5000, "{lowered}");
+}

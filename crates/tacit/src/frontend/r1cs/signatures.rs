@@ -20,7 +20,7 @@ pub enum EcdsaCurve {
 /// Anyone can turn one valid ECDSA signature into another, so derive no nullifier from a signature.
 impl Builder {
     /// Requires (r, s) to be a valid signature of `digest` under the key (x, y). Each has 256 bits. It takes
-    /// about 70,000 rows in `whir` and Honk, and 600,000 in the other systems.
+    /// about 70,000 rows in `whir` and Honk, and 555,000 in the other systems.
     pub fn require_ecdsa(
         &mut self,
         curve: EcdsaCurve,
@@ -50,7 +50,7 @@ impl Builder {
         }
     }
 
-    /// Requires (R8, S) to be circomlib's EdDSA signature of `message`, with Poseidon: about 6,500 rows.
+    /// Requires (R8, S) to be circomlib's EdDSA signature of `message`, with Poseidon.
     pub fn require_eddsa(
         &mut self,
         key: &BabyJubjubPoint,
@@ -63,7 +63,7 @@ impl Builder {
     }
 
     /// Requires a valid RSA signature of a SHA-256 `digest`, with PKCS#1 v1.5 padding and the exponent 65537. The
-    /// modulus has just 2,048 bits. It takes about 17,000 rows in `whir`, and 160,000 in Groth16.
+    /// modulus has just 2,048 bits.
     pub fn require_rsa(&mut self, modulus: &[Bit], signature: &[Bit], digest: &[Bit]) {
         let fits =
             [modulus.len(), signature.len(), digest.len()] == [RSA_BITS, RSA_BITS, DIGEST_BITS];

@@ -47,7 +47,9 @@ pub fn circom() -> Vec<Vec<u8>> {
 }
 
 pub fn values() -> Vec<Vec<u8>> {
-    let mut seeds = samples(|name| name.ends_with(".json") && !name.starts_with("keystore"));
+    let mut seeds = samples(|name| {
+        name.ends_with(".json") && !name.starts_with("keystore") && !name.starts_with("noir")
+    });
     seeds.extend(
         [r#"["0x2", 1]"#, r#"["12"]"#, "[-1, 20]", "-0x1f", "sha3-256:55", "and:100"]
             .map(Vec::from),
