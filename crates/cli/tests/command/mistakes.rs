@@ -16,7 +16,7 @@ fn a_wrong_file_is_named_with_its_remedy() {
     for (line, message) in [
         ("verify sha256 --proof public --public proof", "the files are not swapped"),
         (&format!("prove . --secret age {FILES}"), "name a key inside it"),
-        (&format!("prove circuit --system qesa --secret input.json {FILES}"), "wtns calculate"),
+        (&format!("prove circuit --system qesa --secret input.json {FILES}"), "as --program"),
         (&format!("prove sha256 --secret hello {FILES}"), "a secret comes from a file"),
         (&format!("range prove --secret age --bits 8 {FILES}"), "[34]"),
         (&format!("prove sha256 --secret age {FILES} --context="), "the context is empty"),

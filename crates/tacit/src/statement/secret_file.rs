@@ -113,7 +113,8 @@ impl Secret {
             }
             Circuit::Program(program) => program.read_secret(file, run),
             Circuit::Arithmetic(_, _) | Circuit::ArithmeticInKey(_) => {
-                if Format::of(file).is_none()
+                if cfg!(feature = "programs")
+                    && Format::of(file).is_none()
                     && Text::decode_start(file).trim_start().starts_with('{')
                 {
                     let cause =
