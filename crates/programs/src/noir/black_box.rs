@@ -78,29 +78,11 @@ impl Call<'_, '_> {
                 });
                 self.coordinates(sum)
             }
-            BlackBox::EcdsaSecp256k1 {
-                public_key_x,
-                public_key_y,
-                signature,
-                hashed_message,
-                predicate,
-                ..
-            } => {
-                let bytes =
-                    [&public_key_x[..], &public_key_y[..], &signature[..], &hashed_message[..]];
-                self.ecdsa(&ecdsa::SECP256K1, &bytes.concat(), *predicate)
+            BlackBox::EcdsaSecp256k1 { .. } => {
+                self.ecdsa(&ecdsa::SECP256K1, &black_box.get_inputs_vec())
             }
-            BlackBox::EcdsaSecp256r1 {
-                public_key_x,
-                public_key_y,
-                signature,
-                hashed_message,
-                predicate,
-                ..
-            } => {
-                let bytes =
-                    [&public_key_x[..], &public_key_y[..], &signature[..], &hashed_message[..]];
-                self.ecdsa(&ecdsa::P256, &bytes.concat(), *predicate)
+            BlackBox::EcdsaSecp256r1 { .. } => {
+                self.ecdsa(&ecdsa::P256, &black_box.get_inputs_vec())
             }
             BlackBox::RecursiveAggregation { .. } => unreachable!("such a program is refused"),
         }
@@ -220,8 +202,9 @@ impl Call<'_, '_> {
         pair.into()
     }
 
-    /// x, y, r, s and the digest, end to end. A disabled check gives 1.
-    fn ecdsa(&mut self, curve: &Curve, operands: &[Operand], predicate: Operand) -> Vec<Slot> {
+    /// x, y, r, s, the digest and the predicate, end to end. A disabled check gives 1.
+    fn ecdsa(&mut self, curve: &Curve, operands: &[Operand]) -> Vec<Slot> {
+        let (&predicate, operands) = operands.split_last().expect("it has a predicate");
         self.narrow(predicate);
         let bytes = Vec::from_iter(operands.iter().map(|&operand| self.value_within(operand, 8)));
         let builder = &mut self.slots.builder;

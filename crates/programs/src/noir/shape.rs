@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use tacit_circuit::r1cs::check_limits;
 use tacit_core::{Error, Result};
 
-use super::opcodes::{BlackBox, Bytecode, Expression, Function, Opcode, Operand};
+use super::opcodes::{BlackBox, Bytecode, Expression, Function, Opcode};
 
 /// The deepest nesting of `#[fold]` functions.
 const MAX_DEPTH: usize = 64;
@@ -216,7 +216,7 @@ fn witnesses_of(opcode: &Opcode) -> Vec<Witness> {
     match opcode {
         Opcode::AssertZero(expression) => in_expression(expression).collect(),
         Opcode::BlackBoxFuncCall(call) => {
-            let operands = call.get_inputs_vec().into_iter().chain(predicate_of(call));
+            let operands = call.get_inputs_vec().into_iter();
             let witnesses = operands
                 .filter(|operand| !operand.is_constant())
                 .map(|operand| operand.to_witness());
@@ -234,16 +234,6 @@ fn witnesses_of(opcode: &Opcode) -> Vec<Witness> {
         Opcode::Call { inputs, outputs, predicate, .. } => {
             inputs.iter().chain(outputs).copied().chain(in_expression(predicate)).collect()
         }
-    }
-}
-
-fn predicate_of(call: &BlackBox) -> Option<Operand> {
-    match *call {
-        BlackBox::EcdsaSecp256k1 { predicate, .. }
-        | BlackBox::EcdsaSecp256r1 { predicate, .. }
-        | BlackBox::EmbeddedCurveAdd { predicate, .. }
-        | BlackBox::MultiScalarMul { predicate, .. } => Some(predicate),
-        _ => None,
     }
 }
 
