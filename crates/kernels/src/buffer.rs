@@ -5,10 +5,11 @@
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
+use std::sync::{Mutex, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 
-/// Filling or wiping this much is worth more than one thread.
+/// Filling this much is worth more than one thread.
 const THREADED_BYTES: usize = 1 << 20;
 #[cfg(target_os = "linux")]
 const HUGE_PAGE: usize = 2 << 20;
@@ -160,11 +161,29 @@ impl<T: Copy> DerefMut for SecretBuffer<T> {
 
 impl<T: Copy> Drop for SecretBuffer<T> {
     fn drop(&mut self) {
-        in_pieces(self.view::<MaybeUninit<u8>>(self.length * size_of::<T>()), |piece| {
+        wipe_outside_the_pool(self.view(self.length * size_of::<T>()));
+    }
+}
+
+/// A buffer may be dropped under any lock, which the pool's threads may be waiting for. So a large one is
+/// helped by a thread of its own.
+fn wipe_outside_the_pool(bytes: &mut [MaybeUninit<u8>]) {
+    let is_large = bytes.len() >= 4 * THREADED_BYTES;
+    let pieces = Mutex::new(bytes.chunks_mut(THREADED_BYTES));
+    let next = || pieces.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let wipe_pieces = || {
+        while let Some(piece) = next() {
             piece.fill(MaybeUninit::new(0));
             zeroize::optimization_barrier(piece);
-        });
+        }
+    };
+    if cfg!(target_family = "wasm") || !is_large || rayon::current_num_threads() == 1 {
+        return wipe_pieces();
     }
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().spawn_scoped(scope, wipe_pieces).ok();
+        wipe_pieces();
+    });
 }
 
 fn in_pieces<T: Send>(data: &mut [T], work: impl Fn(&mut [T]) + Send + Sync) {
@@ -173,5 +192,44 @@ fn in_pieces<T: Send>(data: &mut [T], work: impl Fn(&mut [T]) + Send + Sync) {
         crate::tasks::each(data.chunks_mut(bytes.div_ceil(size_of::<T>())), work);
     } else {
         work(data);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Barrier, Condvar, mpsc};
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn every_byte_is_wiped() {
+        for length in [0, 1, THREADED_BYTES + 1, 5 * THREADED_BYTES + 3] {
+            let mut bytes = vec![MaybeUninit::new(7); length];
+            wipe_outside_the_pool(&mut bytes);
+            // SAFETY: each byte was written when the vector was made.
+            assert!(bytes.iter().all(|byte| unsafe { byte.assume_init() } == 0));
+        }
+    }
+
+    #[test]
+    fn a_buffer_is_dropped_while_the_whole_pool_waits_for_that() {
+        let buffer = SecretBuffer::<u8>::zeroed(8 * THREADED_BYTES);
+        let threads = rayon::current_num_threads();
+        let shared = Arc::new((Barrier::new(threads + 1), Mutex::new(false), Condvar::new()));
+        let (theirs, (report, reports)) = (shared.clone(), mpsc::channel());
+        rayon::spawn_broadcast(move |_| {
+            let (all_here, is_dropped, change) = &*theirs;
+            all_here.wait();
+            let patience = Duration::from_secs(60);
+            let waited = change.wait_timeout_while(is_dropped.lock().unwrap(), patience, |is| !*is);
+            report.send(*waited.unwrap().0).unwrap();
+        });
+        let (all_here, is_dropped, change) = &*shared;
+        all_here.wait();
+        drop(buffer);
+        *is_dropped.lock().unwrap() = true;
+        change.notify_all();
+        assert!(reports.iter().take(threads).all(|was_dropped| was_dropped));
     }
 }
