@@ -8,8 +8,8 @@ use crate::backend::prepared::Prepared;
 use crate::backend::table::Prepare;
 use crate::{Claim, Job, Options, Proof, ProvingKey, Public, Result, Secret, Statement, System};
 
-/// A statement or a proving key with its options, and all the work that depends on no secret. It proves
-/// any number of times, from any thread.
+/// A statement or a proving key with its options, which does the work that depends on no secret just once.
+/// It proves any number of times, from any thread.
 ///
 /// ```
 /// use tacit::{Claim, Job, Options, Prover, Secret, Statement, Verifier};

@@ -7,6 +7,7 @@ use tacit_kernels::{reserved_vec, tasks};
 use zeroize::Zeroizing;
 
 use super::gates::Gates;
+use super::linear::Terms;
 use super::scopes::ScopeRecorder;
 use super::{ConstraintSystem, Linear, MAX_ROWS, RowWriter, Witness, check_limits};
 
@@ -20,7 +21,7 @@ pub enum Keep {
     Counts,
     /// The rows, for a setup.
     Rows,
-    /// The wires' values, for a proof, with room for this many.
+    /// The wires' values, for a proof, with room for this many at first.
     Witness(usize),
 }
 
@@ -201,6 +202,7 @@ impl<F: PrimeField> Builder<F> {
             ));
         }
         let mut witness = self.private_values.unwrap_or_default();
+        make_room(&mut witness, 1 + publics);
         witness.splice(0..0, [F::ONE].into_iter().chain(self.public_values));
         let scopes = Cow::Owned(self.scopes.map(|recorder| recorder.scopes).unwrap_or_default());
         Ok(Built {
@@ -229,14 +231,25 @@ impl<F: PrimeField> Builder<F> {
             .map_or(value, |&(_, lie)| lie);
         self.private_wires += 1;
         if let Some(values) = &mut self.private_values {
+            make_room(values, 1);
             values.push(value);
         }
         (self.private_wires as u32, value)
     }
 
     pub(super) fn wire(&self, wire: u32, value: F) -> Linear<F> {
-        let terms = if self.writer.is_some() { vec![(wire, F::ONE)] } else { Vec::new() };
+        let terms = Terms::from_buf_and_len([(wire, F::ONE)], self.writer.is_some().into());
         Linear { terms, constant: F::ZERO, value, is_constant: false }
+    }
+}
+
+/// A vector that grew by itself would leave its old values in freed memory.
+#[inline]
+fn make_room<F: PrimeField>(values: &mut Witness<F>, more: usize) {
+    if values.capacity() - values.len() < more {
+        let mut larger = reserved_vec(2 * values.len() + more);
+        larger.extend_from_slice(values);
+        *values = Zeroizing::new(larger);
     }
 }
 

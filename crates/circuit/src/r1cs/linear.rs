@@ -1,13 +1,17 @@
 use std::ops::{Add, Mul, Neg, Sub};
 
 use ark_ff::PrimeField;
+use smallvec::SmallVec;
+
+/// Wires with their coefficients. Most combinations are one wire, which takes no allocation.
+pub(super) type Terms<F> = SmallVec<[(u32, F); 1]>;
 
 /// A linear combination of wires, with its value. A builder that keeps no rows leaves out the
 /// terms, so that computing a witness costs only the arithmetic.
 #[derive(Clone, Debug)]
 pub struct Linear<F> {
     /// In increasing order of wire, none of them the constant.
-    pub(super) terms: Vec<(u32, F)>,
+    pub(super) terms: Terms<F>,
     pub(super) constant: F,
     pub(super) value: F,
     /// Whether only constants went into it. It never looks at terms, which may be absent.
@@ -31,11 +35,43 @@ impl<F: PrimeField> Linear<F> {
             .chain(self.terms.iter().copied())
             .filter(|(_, coefficient)| !coefficient.is_zero())
     }
+
+    /// The sum with `other`, each part of which passes through `signed`.
+    #[inline]
+    fn merged(mut self, other: &Self, signed: impl Fn(F) -> F) -> Self {
+        // Sums mostly grow at the end, so only the overlap is merged.
+        if let Some(&(first, _)) = other.terms.first() {
+            let kept = self.terms.partition_point(|&(wire, _)| wire < first);
+            let overlap = Terms::from_slice(&self.terms[kept..]);
+            let mut overlap = &overlap[..];
+            self.terms.truncate(kept);
+            self.terms.reserve(overlap.len() + other.terms.len());
+            for &(wire, coefficient) in &other.terms {
+                let mut coefficient = signed(coefficient);
+                while let Some((&term, rest)) =
+                    overlap.split_first().filter(|(term, _)| term.0 <= wire)
+                {
+                    if term.0 == wire {
+                        coefficient += term.1
+                    } else {
+                        self.terms.push(term)
+                    }
+                    overlap = rest;
+                }
+                self.terms.push((wire, coefficient));
+            }
+            self.terms.extend_from_slice(overlap);
+        }
+        self.constant += signed(other.constant);
+        self.value += signed(other.value);
+        self.is_constant &= other.is_constant;
+        self
+    }
 }
 
 impl<F: PrimeField> From<F> for Linear<F> {
     fn from(constant: F) -> Self {
-        Self { terms: Vec::new(), constant, value: constant, is_constant: true }
+        Self { terms: Terms::new(), constant, value: constant, is_constant: true }
     }
 }
 
@@ -50,28 +86,8 @@ impl<F: PrimeField> Add<F> for Linear<F> {
 impl<F: PrimeField> Add<&Self> for Linear<F> {
     type Output = Self;
 
-    fn add(mut self, other: &Self) -> Self {
-        // Sums mostly grow at the end, so only the overlap is merged.
-        if let Some(&(first, _)) = other.terms.first() {
-            let overlap =
-                self.terms.split_off(self.terms.partition_point(|&(wire, _)| wire < first));
-            let mut overlap = overlap.into_iter().peekable();
-            self.terms.reserve(overlap.len() + other.terms.len());
-            for &(wire, coefficient) in &other.terms {
-                self.terms
-                    .extend(std::iter::from_fn(|| overlap.next_if(|&(earlier, _)| earlier < wire)));
-                let same = overlap.next_if(|&(same, _)| same == wire);
-                self.terms.push((wire, same.map_or(coefficient, |(_, same)| same + coefficient)));
-            }
-            self.terms.extend(overlap);
-        }
-        let is_constant = self.is_constant && other.is_constant;
-        Self {
-            terms: self.terms,
-            constant: self.constant + other.constant,
-            value: self.value + other.value,
-            is_constant,
-        }
+    fn add(self, other: &Self) -> Self {
+        self.merged(other, |part| part)
     }
 }
 
@@ -79,16 +95,20 @@ impl<F: PrimeField> Mul<F> for Linear<F> {
     type Output = Self;
 
     fn mul(mut self, factor: F) -> Self {
-        self.terms.iter_mut().for_each(|(_, coefficient)| *coefficient *= factor);
-        Self { constant: self.constant * factor, value: self.value * factor, ..self }
+        for (_, coefficient) in &mut self.terms {
+            *coefficient = if coefficient.is_one() { factor } else { *coefficient * factor };
+        }
+        let constant = if self.constant.is_zero() { F::ZERO } else { self.constant * factor };
+        Self { constant, value: self.value * factor, ..self }
     }
 }
 
 impl<F: PrimeField> Neg for Linear<F> {
     type Output = Self;
 
-    fn neg(self) -> Self {
-        self * -F::ONE
+    fn neg(mut self) -> Self {
+        self.terms.iter_mut().for_each(|(_, coefficient)| *coefficient = -*coefficient);
+        Self { constant: -self.constant, value: -self.value, ..self }
     }
 }
 
@@ -96,6 +116,6 @@ impl<F: PrimeField> Sub<&Self> for Linear<F> {
     type Output = Self;
 
     fn sub(self, other: &Self) -> Self {
-        self.add(&-other.clone())
+        self.merged(other, F::neg)
     }
 }

@@ -80,14 +80,17 @@ impl<F: PrimeField> ConstraintSystem<'_, F> {
     /// A·w, B·w and C·w, if every row holds. Otherwise names the first that does not.
     pub fn check(&self, witness: &[F]) -> Result<[Witness<F>; 3]> {
         self.check_shape(witness)?;
-        let [a, b, c] = self.rows.evaluate(witness);
-        match (&a[..], &b[..], &c[..])
-            .into_par_iter()
-            .with_min_len(1 << 12)
-            .position_first(|(a, b, c)| *a * b != *c)
-        {
-            None => Ok([a, b, c]),
-            Some(row) => Err(self.scopes.failure(row, "")),
-        }
+        let sides = self.rows.evaluate(witness);
+        first_false(&sides).map_or(Ok(sides), |row| Err(self.scopes.failure(row, "")))
     }
+
+    /// The first row that a witness of the right shape does not satisfy.
+    pub fn first_false_row(&self, witness: &[F]) -> Option<usize> {
+        first_false(&self.rows.evaluate(witness))
+    }
+}
+
+fn first_false<F: PrimeField>([a, b, c]: &[Witness<F>; 3]) -> Option<usize> {
+    let rows = (&a[..], &b[..], &c[..]).into_par_iter();
+    rows.with_min_len(1 << 12).position_first(|(a, b, c)| *a * b != *c)
 }

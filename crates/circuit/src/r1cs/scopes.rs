@@ -1,5 +1,7 @@
 //! Names for rows and wires, so that costs and failures can be traced to a gadget.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use tacit_core::bytes::{Reader, Writer};
 use tacit_core::{Error, Result};
@@ -12,6 +14,9 @@ pub struct Scopes {
     /// Where a stretch starts, in rows and in private wires, and its scope.
     stretches: Vec<[u32; 3]>,
 }
+
+/// Consecutive rows or wires, and the path of their scope.
+type Stretch<'a> = (Range<usize>, &'a str);
 
 /// What one scope holds, apart from the scopes inside it.
 pub struct ScopeCost {
@@ -38,6 +43,16 @@ impl Scopes {
     /// The path of a private wire's scope, with the wire counted among those.
     pub fn of_private_wire(&self, wire: usize) -> Option<&str> {
         self.find(1, wire)
+    }
+
+    /// The first `count` rows in stretches, each with its scope.
+    pub(super) fn row_stretches(&self, count: usize) -> impl Iterator<Item = Stretch<'_>> {
+        self.stretches_along(0, count)
+    }
+
+    /// The same for private wires.
+    pub(super) fn wire_stretches(&self, count: usize) -> impl Iterator<Item = Stretch<'_>> {
+        self.stretches_along(1, count)
     }
 
     /// Each scope that holds anything, given the totals.
@@ -72,6 +87,15 @@ impl Scopes {
             return Err(reader.error("a row is in a scope that has no name"));
         }
         Ok(Self { paths, stretches })
+    }
+
+    fn stretches_along(&self, axis: usize, count: usize) -> impl Iterator<Item = Stretch<'_>> {
+        let later = self.stretches.iter().map(move |stretch| count.min(stretch[axis] as usize));
+        let paths = self.stretches.iter().map(|&[.., scope]| self.paths[scope as usize].as_str());
+        let ranges = later
+            .chain([count])
+            .scan(0, |start, end: usize| Some(std::mem::replace(start, end.max(*start))..end));
+        ranges.zip([""].into_iter().chain(paths)).filter(|(range, _)| !range.is_empty())
     }
 
     fn find(&self, axis: usize, index: usize) -> Option<&str> {

@@ -18,6 +18,7 @@ pub struct RowWriter<F> {
     pub(super) terms: Vec<Term>,
     coefficients: Vec<F>,
     index_of: HashMap<F, u32>,
+    index_of_one: Option<u32>,
     index_of_integer: HashMap<i128, u32>,
     index_of_common: Box<[Option<u32>; COMMON_INTEGERS]>,
 }
@@ -36,6 +37,7 @@ impl<F: PrimeField> RowWriter<F> {
             terms: reserved_vec(terms),
             coefficients: Vec::new(),
             index_of: HashMap::default(),
+            index_of_one: None,
             index_of_integer: HashMap::default(),
             index_of_common: Box::new([None; COMMON_INTEGERS]),
         }
@@ -44,10 +46,21 @@ impl<F: PrimeField> RowWriter<F> {
     /// The index of a coefficient.
     #[inline]
     pub fn intern(&mut self, coefficient: F) -> u32 {
-        *self.index_of.entry(coefficient).or_insert_with(|| {
-            self.coefficients.push(coefficient);
-            self.coefficients.len() as u32 - 1
-        })
+        match self.index_of_one {
+            Some(index) if coefficient.is_one() => index,
+            _ => {
+                self.index_of.get(&coefficient).copied().unwrap_or_else(|| self.append(coefficient))
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn append(&mut self, coefficient: F) -> u32 {
+        let index = self.coefficients.len() as u32;
+        self.coefficients.push(coefficient);
+        self.index_of.insert(coefficient, index);
+        self.index_of_one = self.index_of_one.or(coefficient.is_one().then_some(index));
+        index
     }
 
     /// Adds a term to the current side.
@@ -80,10 +93,10 @@ impl<F: PrimeField> RowWriter<F> {
     }
 
     pub(super) fn side(&mut self, terms: impl Iterator<Item = (u32, F)>) {
-        for (wire, coefficient) in terms {
+        terms.for_each(|(wire, coefficient)| {
             let coefficient = self.intern(coefficient);
             self.push(Term { wire, coefficient });
-        }
+        });
         self.end_side();
     }
 

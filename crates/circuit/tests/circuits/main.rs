@@ -4,4 +4,5 @@ mod boolean;
 mod ecdsa;
 mod gates;
 mod hashes;
+mod hints;
 mod r1cs;

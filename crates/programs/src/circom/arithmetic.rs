@@ -3,6 +3,8 @@
 //! An integer is 32 bytes, lowest first. An element is 40: a signed word, a word of flags, and an integer.
 //! Its value is the first word unless it is long, and a long one may be in Montgomery form, as ours are.
 
+use std::cmp::Ordering;
+
 use ark_bn254::Fr;
 use ark_ff::{BigInt, BigInteger, Field, PrimeField};
 
@@ -31,7 +33,8 @@ const fn native(
     Native { name, arity, fuel, run }
 }
 
-pub const NATIVES: [Native; 10] = [
+/// The module adds and multiplies short elements in less time than a call to the host takes.
+pub const NATIVES: [Native; 17] = [
     native("Fr_F1m_mul", 3, 50, |memory, [a, b, out]| {
         put(memory, out, (montgomery(memory, a)? * montgomery(memory, b)?).0)
     }),
@@ -57,6 +60,13 @@ pub const NATIVES: [Native; 10] = [
     native("Fr_shr", 3, 50, |memory, addresses| {
         on_integers(memory, addresses, |a, b| shifted(a, b, false))
     }),
+    native("Fr_eq", 3, 50, |memory, addresses| compare(memory, addresses, Ordering::is_eq)),
+    native("Fr_neq", 3, 50, |memory, addresses| compare(memory, addresses, Ordering::is_ne)),
+    native("Fr_lt", 3, 50, |memory, addresses| compare(memory, addresses, Ordering::is_lt)),
+    native("Fr_leq", 3, 50, |memory, addresses| compare(memory, addresses, Ordering::is_le)),
+    native("Fr_gt", 3, 50, |memory, addresses| compare(memory, addresses, Ordering::is_gt)),
+    native("Fr_geq", 3, 50, |memory, addresses| compare(memory, addresses, Ordering::is_ge)),
+    native("Fr_bor", 3, 50, |memory, addresses| on_integers(memory, addresses, |a, b| a | b)),
     native("Fr_band", 3, 50, |memory, addresses| on_integers(memory, addresses, |a, b| a & b)),
     native("Fr_bxor", 3, 50, |memory, addresses| on_integers(memory, addresses, |a, b| a ^ b)),
 ];
@@ -109,6 +119,12 @@ fn on_integers(
     let head = if is_short { result.0[0] } else { u64::from(LONG) << 56 };
     *memory.get_mut(out..)?.first_chunk_mut()? = head.to_le_bytes();
     if is_short { Some(()) } else { put(memory, out + 8, result) }
+}
+
+/// The upper half of the field counts as negative.
+fn compare(memory: &mut [u8], addresses: [usize; 3], holds: fn(Ordering) -> bool) -> Option<()> {
+    let signed = |integer: Integer| (integer <= Fr::MODULUS_MINUS_ONE_DIV_TWO, integer);
+    on_integers(memory, addresses, |a, b| u64::from(holds(signed(a).cmp(&signed(b)))).into())
 }
 
 /// A negative distance goes the other way, and bits beyond the prime's width are lost.

@@ -158,6 +158,12 @@ impl Instance {
         }
     }
 
+    /// Whether its own circuit for `target` has gates beside its rows.
+    pub fn has_gates(&self, target: Arithmetization) -> Result<bool> {
+        threads::start()?;
+        Ok(self.own_rows(target)?.is_some_and(|circuit| circuit.has_gates()))
+    }
+
     /// The size of [`Self::r1cs_with_challenges`], and how many of its private wires are second wires.
     pub fn counts_with_challenges(&self) -> Result<(Counts, usize)> {
         if !matches!(self.circuit, Circuit::Arithmetic(..) | Circuit::Program(_)) {

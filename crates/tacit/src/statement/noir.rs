@@ -87,7 +87,9 @@ impl Program for Noir {
     }
 
     fn solve(&self, secret: &Secret, target: Target) -> Result<Witness<Fr>> {
-        let builder = Builder::new(Keep::Witness(self.circuit(target)?.rows.wires));
+        let builder = Builder::new(Keep::Witness(
+            self.circuits[target as usize].get().map_or(0, |circuit| circuit.rows.wires),
+        ));
         let lower = |trace: &[Fr]| Ok(self.program.lower(target, builder, trace)?.witness);
         if let Some(trace) = secret.as_trace() {
             return lower(trace);

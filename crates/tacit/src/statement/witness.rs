@@ -4,6 +4,7 @@ use ark_bn254::Fr;
 use tacit_circuit::Bits;
 use tacit_circuit::r1cs::{Keep, Witness, statements};
 use tacit_core::memory;
+use tacit_kernels::tasks;
 use tracing::info_span;
 
 use super::Arithmetization;
@@ -40,8 +41,7 @@ impl Statement {
     /// ```
     pub fn witness(&self, secret: &Secret) -> Result<(Secret, Public)> {
         let instance = self.fitted_to(secret)?.instance()?;
-        if let Some(circuit) = self.own_rows(Arithmetization::R1cs)? {
-            let wires = self.own_wires(&circuit, secret, Arithmetization::R1cs)?;
+        if let Some((circuit, wires)) = self.own_rows_and_wires(secret, Arithmetization::R1cs)? {
             circuit.gates.check(&circuit.rows, &wires)?;
             let public = instance.public_among(&wires);
             let gated = circuit.has_gates().then(|| circuit.clone());
@@ -87,9 +87,7 @@ impl Statement {
         let (rows, (wires, _)) =
             (instance.r1cs(|_, _| 0)?, instance.wires(secret, Arithmetization::R1cs, None)?);
         rows.check_shape(&wires)?;
-        let first =
-            tacit_circuit::r1cs::gates::Gates::default().false_rows(&rows, &wires).first().copied();
-        Ok(first.map(|row| {
+        Ok(rows.first_false_row(&wires).map(|row| {
             let mut read = Vec::from_iter(
                 rows.rows.row(row).into_iter().flatten().map(|term| term.wire as usize),
             );
@@ -126,30 +124,30 @@ impl Statement {
         Ok(results.filter(|&wire| !is_read[wire]).map(named).collect())
     }
 
-    /// The wires of its own `circuit` for `target`, before any lowering.
-    fn own_wires(
+    /// Its own circuit for `target`, if it has one, and that circuit's wires before any lowering.
+    fn own_rows_and_wires(
         &self,
-        circuit: &Plonkish,
         secret: &Secret,
         target: Arithmetization,
-    ) -> Result<Witness<Fr>> {
+    ) -> Result<Option<(Plonkish, Witness<Fr>)>> {
         tacit_core::threads::start()?;
-        match (secret.as_wires(), &self.circuit) {
-            (wires, Circuit::Program(program))
-                if wires.is_none() || target != Arithmetization::R1cs =>
-            {
-                program.solve(secret, target)
-            }
-            // A `.wtns` file has the wires of lowered gates after them.
-            (Some(wires), own)
-                if circuit.gates.has_memory() || matches!(own, Circuit::Program(_)) =>
-            {
-                Ok(wires[..circuit.rows.wires.min(wires.len())].to_vec().into())
-            }
-            (Some(own), _) if circuit.has_gates() => Ok(own.to_vec().into()),
-            (None, Circuit::Arithmetic(_, Some(solver))) => solver.solve(secret),
-            _ => secret.wires_for(Arithmetization::R1cs),
+        if let Circuit::Program(program) = &self.circuit
+            && (secret.as_wires().is_none() || target != Arithmetization::R1cs)
+        {
+            let (circuit, wires) =
+                tasks::join(|| program.circuit(target), || program.solve(secret, target));
+            return Ok(Some((circuit?, wires?)));
         }
+        let Some(circuit) = self.own_rows(target)? else { return Ok(None) };
+        let wires = match (secret.as_wires(), &self.circuit) {
+            // A `.wtns` file has the wires of lowered gates after the circuit's own.
+            (Some(wires), _) if circuit.has_gates() => {
+                wires[..circuit.rows.wires.min(wires.len())].to_vec().into()
+            }
+            (None, Circuit::Arithmetic(_, Some(solver))) => solver.solve(secret)?,
+            _ => secret.wires_for(Arithmetization::R1cs)?,
+        };
+        Ok(Some((circuit, wires)))
     }
 
     /// Some secret that satisfies a built-in statement or Boolean circuit, with bits of both values.
@@ -202,10 +200,8 @@ impl Instance {
                 ));
             }
             Circuit::BooleanInKey(_) => return Err(lacks_circuit().into()),
-            _ => match self.own_rows(arithmetization)? {
-                Some(own) => {
-                    own.wires_for(arithmetization, self.own_wires(&own, secret, arithmetization)?)?
-                }
+            _ => match self.own_rows_and_wires(secret, arithmetization)? {
+                Some((circuit, own)) => circuit.wires_for(arithmetization, own)?,
                 None => secret.wires_for(arithmetization)?,
             },
         };

@@ -39,13 +39,15 @@ impl<F: PrimeField> Builder<F> {
 
     fn shifts(&mut self, value: &Linear<F>, widths: &[usize]) -> Vec<Linear<F>> {
         assert!((1..F::MODULUS_BIT_SIZE as usize).contains(&widths.iter().sum()));
-        let mut shifts = vec![value.clone()];
+        let usual_step = power_of_two(CHUNK_BITS);
+        let mut shifts = Vec::with_capacity(widths.len());
+        shifts.push(value.clone());
         for (place, &width) in widths.iter().enumerate() {
             let mut step = F::ZERO;
             if place + 1 < widths.len() {
                 let next = F::from_bigint(shifts[place].value.into_bigint() >> width as u32);
                 shifts.push(self.private(next.expect("a shift makes it smaller")));
-                step = power_of_two(width);
+                step = if width == CHUNK_BITS { usual_step } else { power_of_two(width) };
             }
             self.lookup(&TableName::Range(width), &[&shifts[place]], [step, F::ZERO]);
         }

@@ -13,6 +13,7 @@ mod emulated;
 mod emulated_logic;
 mod grumpkin;
 mod merkle;
+mod poseidon2;
 mod prefix;
 mod rsa;
 mod spread;

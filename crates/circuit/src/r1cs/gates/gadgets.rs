@@ -5,7 +5,7 @@ use ark_ff::PrimeField;
 use tacit_algebra::{Native, poseidon2};
 
 use super::list::{Gate, Gates, Rule, convolution};
-use super::table::{Table, TableName};
+use super::table::{CELLS, Table, TableName};
 use crate::r1cs::{Builder, Linear, MAX_ROWS, Term};
 
 impl<F: PrimeField> Builder<F> {
@@ -60,18 +60,19 @@ impl<F: PrimeField> Builder<F> {
 
     pub(super) fn gate(&mut self, rule: Rule<F>, cells: &[&Linear<F>]) {
         let row = self.rows;
-        self.enforce(&F::ZERO.into(), &F::ZERO.into(), &F::ZERO.into());
+        self.rows += 1;
         let Some(writer) = self.writer.as_mut().filter(|_| row < MAX_ROWS) else { return };
+        (0..3).for_each(|_| writer.end_side());
         let terms = &mut self.gates.terms;
-        let ends =
-            std::array::from_fn(|cell| {
-                let cell = cells.get(cell).into_iter().flat_map(|cell| cell.all_terms());
-                terms.extend(cell.map(|(wire, coefficient)| Term {
-                    wire,
-                    coefficient: writer.intern(coefficient),
-                }));
-                terms.len() as u32
-            });
+        let mut ends = [0; CELLS];
+        for (place, end) in ends.iter_mut().enumerate() {
+            if let Some(cell) = cells.get(place) {
+                cell.all_terms().for_each(|(wire, coefficient)| {
+                    terms.push(Term { wire, coefficient: writer.intern(coefficient) })
+                });
+            }
+            *end = terms.len() as u32;
+        }
         self.gates.list.push(Gate { row, rule, ends });
     }
 }
@@ -80,11 +81,6 @@ impl Builder<Fr> {
     /// The Poseidon2 sponge of width 4, at one gate a round.
     pub fn poseidon2_by_gates(&mut self, inputs: &[Linear<Fr>]) -> Linear<Fr> {
         poseidon2::sponge::<Self>(inputs, |state| self.permute_by_gates(state))
-    }
-
-    /// The Poseidon2 permutation of width 4, in 264 rows.
-    pub fn permute_by_rows(&mut self, state: [Linear<Fr>; 4]) -> [Linear<Fr>; 4] {
-        poseidon2::NARROW.permute(self, state)
     }
 
     /// The Poseidon2 permutation of width 4, at one gate a round.

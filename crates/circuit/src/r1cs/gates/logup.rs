@@ -17,6 +17,7 @@ use super::memory::{Usage, bits_below, place};
 use super::selection;
 use super::source::Source;
 use super::table::{CELLS, CHUNK_BITS, TableName};
+use crate::r1cs::linear::Terms;
 use crate::r1cs::{Builder, ConstraintSystem, Linear};
 
 pub struct LogUp {
@@ -33,7 +34,7 @@ struct Table {
 }
 
 /// The fractions of one table or memory so far.
-type Sum = Vec<(u32, Fr)>;
+type Sum = Terms<Fr>;
 
 #[derive(Default)]
 struct Fractions {

@@ -7,17 +7,21 @@ use ark_bn254::Fr;
 use ark_ff::AdditiveGroup;
 use tacit_algebra::poseidon2;
 use tacit_core::{Result, memory};
+use tacit_kernels::tasks;
 
 use super::challenged::ChallengedSystem;
 use super::list::{Access, Gates, LIMBS, Rule, limb_pairs};
 use super::logup::LogUp;
-use super::source::Source;
+use super::source::{Source, within};
 use super::table::CELLS;
 use super::{memory_rows, selection};
 use crate::r1cs::{Builder, Built, ConstraintSystem, Keep, Linear, Witness, check_limits};
 
 /// Second wires lengthen a proof by about 40 kB, which is not worth it to save these few rows.
 const ROWS_WORTH_A_CHALLENGE: usize = 2048;
+
+/// Room for so many terms in each row that a gate adds spares most of the copying.
+const TERMS_OF_A_ROW: usize = 4;
 
 /// What a system can prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,9 +68,13 @@ impl Gates<Fr> {
         system: &ConstraintSystem<'_, Fr>,
         witness: &[Fr],
     ) -> Result<Witness<Fr>> {
-        self.check(system, witness)?;
-        let most_wires = self.check_size(target, system, 40)?;
-        Ok(self.run(target, system, witness, Builder::new(Keep::Witness(most_wires)))?.0.witness)
+        system.check_shape(witness)?;
+        let builder = Builder::new(Keep::Witness(self.check_size(target, system, 40)?));
+        let (lowered, check) = tasks::join(
+            || self.run(target, system, witness, builder),
+            || self.check(system, witness),
+        );
+        Ok(check.and(lowered)?.0.witness)
     }
 
     fn rows_for(
@@ -74,8 +82,10 @@ impl Gates<Fr> {
         target: Target,
         system: &ConstraintSystem<'_, Fr>,
     ) -> Result<(Built<Fr>, Option<LogUp>)> {
-        self.check_size(target, system, 200)?;
-        self.run(target, system, &vec![Fr::ZERO; system.wires], Builder::new(Keep::Rows))
+        let added = self.check_size(target, system, 200)? - system.wires;
+        let terms = system.rows.terms.len() + self.terms.len() + TERMS_OF_A_ROW * added;
+        let builder = Builder::with_room(system.rows.len() + added, terms);
+        self.run(target, system, &vec![Fr::ZERO; system.wires], builder)
     }
 
     /// The rows that lookups and memories take with no challenge.
@@ -130,14 +140,20 @@ impl Gates<Fr> {
         let source = Source::new(&mut builder, self, system, witness);
         let mut logup = self.logup(target);
         let mut gates = self.list.iter().enumerate().peekable();
-        for row in 0..system.rows.len() {
-            match gates.next_if(|(_, gate)| gate.row == row) {
-                None => source.copy_row(&mut builder, row),
-                Some((gate, _)) => source.within(&mut builder, gate, |builder| match target {
-                    Target::Plonkish => self.copy_gate(builder, &source, gate),
-                    _ => self.lower_gate(builder, &source, gate, logup.as_mut()),
-                }),
-            }
+        for (rows, scope) in system.scopes.row_stretches(system.rows.len()) {
+            within(&mut builder, scope, |builder| {
+                for row in rows {
+                    match (gates.next_if(|(_, gate)| gate.row == row), target) {
+                        (None, _) => source.copy_row(builder, row),
+                        (Some((gate, _)), Target::Plonkish) => {
+                            self.copy_gate(builder, &source, gate)
+                        }
+                        (Some((gate, _)), _) => {
+                            self.lower_gate(builder, &source, gate, logup.as_mut())
+                        }
+                    }
+                }
+            });
         }
         for usage in self.usages() {
             match &mut logup {
@@ -175,7 +191,7 @@ impl Gates<Fr> {
                 for (cell, step) in
                     steps.into_iter().enumerate().filter(|&(_, step)| step != Fr::ZERO)
                 {
-                    cells[cell] = cells[cell].clone() + &(source.cell(gate + 1, cell) * -step);
+                    cells[cell] = source.cell(gate + 1, cell) * -step + &cells[cell];
                 }
                 match logup {
                     Some(logup) => logup.look_up(builder, table, &cells),

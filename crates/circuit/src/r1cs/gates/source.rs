@@ -29,15 +29,16 @@ impl<'a> Source<'a> {
     ) -> Self {
         let (public, private) = witness[1..].split_at(system.publics);
         let mut numbers = vec![0];
-        let mut keep =
-            |wire: Linear<Fr>| numbers.extend(wire.terms.first().map(|&(number, _)| number));
-        public.iter().for_each(|&value| keep(builder.public(value)));
-        for (wire, &value) in private.iter().enumerate() {
-            keep(within(
-                builder,
-                || system.scopes.of_private_wire(wire),
-                |builder| builder.private(value),
-            ));
+        for &value in public {
+            numbers.extend(builder.public(value).terms.first().map(|&(number, _)| number));
+        }
+        for (wires, scope) in system.scopes.wire_stretches(private.len()) {
+            within(builder, scope, |builder| {
+                for &value in &private[wires] {
+                    let (number, _) = builder.allocate(value);
+                    numbers.extend(builder.writer.is_some().then_some(number));
+                }
+            });
         }
         let coefficients = vec![OnceCell::new(); system.rows.coefficients.len()];
         Self { gates, system, witness, numbers, coefficients }
@@ -53,21 +54,16 @@ impl<'a> Source<'a> {
 
     /// Adds a row that is no gate.
     pub fn copy_row(&self, builder: &mut Builder<Fr>, row: usize) {
-        within(
-            builder,
-            || self.system.scopes.of_row(row),
-            |builder| {
-                let Some(writer) = builder.next_row() else { return };
-                for terms in self.system.rows.row(row) {
-                    for term in terms {
-                        let coefficient = *self.coefficients[term.coefficient as usize]
-                            .get_or_init(|| writer.intern(self.system.rows.coefficient(term)));
-                        writer.push(Term { wire: self.numbers[term.wire as usize], coefficient });
-                    }
-                    writer.end_side();
-                }
-            },
-        );
+        let Some(writer) = builder.next_row() else { return };
+        for terms in self.system.rows.row(row) {
+            writer.terms.reserve(terms.len());
+            for term in terms {
+                let coefficient = *self.coefficients[term.coefficient as usize]
+                    .get_or_init(|| writer.intern(self.system.rows.coefficient(term)));
+                writer.push(Term { wire: self.numbers[term.wire as usize], coefficient });
+            }
+            writer.end_side();
+        }
     }
 
     /// Runs `gadget` in the scope of a gate.
@@ -77,7 +73,8 @@ impl<'a> Source<'a> {
         gate: usize,
         gadget: impl FnOnce(&mut Builder<Fr>) -> T,
     ) -> T {
-        within(builder, || self.system.scopes.of_row(self.gates.list[gate].row), gadget)
+        let scope = self.system.scopes.of_row(self.gates.list[gate].row);
+        within(builder, scope.unwrap_or_default(), gadget)
     }
 
     fn sum(&self, terms: &[Term]) -> Linear<Fr> {
@@ -96,13 +93,11 @@ impl<'a> Source<'a> {
     }
 }
 
-fn within<'a, T>(
+/// Runs `gadget` in the scope with this path, which may be empty.
+pub fn within<T>(
     builder: &mut Builder<Fr>,
-    scope: impl FnOnce() -> Option<&'a str>,
+    scope: &str,
     gadget: impl FnOnce(&mut Builder<Fr>) -> T,
 ) -> T {
-    match builder.writer.is_some().then(scope).flatten() {
-        Some(scope) => builder.scope(scope, gadget),
-        None => gadget(builder),
-    }
+    if scope.is_empty() { gadget(builder) } else { builder.scope(scope, gadget) }
 }
