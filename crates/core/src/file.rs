@@ -8,22 +8,26 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::bytes::Reader;
-use crate::header::{self, Kind};
+use crate::header::{self, HeaderError, Kind};
 use crate::secrecy::disclosed;
 use crate::{Error, Result, describe_io, format, memory, threads};
 
 /// The header, two zeros, the file's length, and the CRC-32 of all that follows.
-/// The length of a sealed file's header, with its length and checksum.
 pub const SEAL_BYTES: usize = 20;
 const CHECKSUM_PIECE: usize = 1 << 20;
+/// A shorter file is not worth the faults that bring its pages back.
+const LEAST_RELEASED_BYTES: usize = 64 << 20;
 
 /// The contents of a file.
 pub enum Bytes {
     /// In memory.
     Owned(Vec<u8>),
     /// Read from disk as they are needed.
-    Mapped(memmap2::Mmap),
+    Mapped(Mapping),
 }
+
+/// A shared mapping of a file.
+pub struct Mapping(memmap2::Mmap);
 
 impl Bytes {
     /// Reads a file, so that nothing that then happens to it matters.
@@ -38,7 +42,34 @@ impl Bytes {
     pub fn map(file: &File) -> Result<Self> {
         // SAFETY: the caller's documented duty. We replace our own files by renaming, which leaves
         // a mapping as it was.
-        unsafe { memmap2::Mmap::map(file) }.map(Self::Mapped).map_err(unreadable)
+        unsafe { memmap2::Mmap::map(file) }
+            .map(|map| Self::Mapped(Mapping(map)))
+            .map_err(unreadable)
+    }
+
+    /// Lets the system take back the pages of a `part` of a large mapped file. They return if they are read.
+    #[allow(unsafe_code)]
+    pub fn release(&self, part: &[u8]) {
+        #[cfg(unix)]
+        if let Self::Mapped(Mapping(map)) = self
+            && map.len() >= LEAST_RELEASED_BYTES
+            && map.as_ptr_range().contains(&part.as_ptr())
+        {
+            let (start, advice) =
+                (part.as_ptr().addr() - map.as_ptr().addr(), memmap2::UncheckedAdvice::DontNeed);
+            // SAFETY: the range is within a mapping that is shared and never written, so its bytes stay the file's.
+            unsafe { map.unchecked_advise_range(advice, start, part.len().min(map.len() - start)) }
+                .ok();
+        }
+        #[cfg(not(unix))]
+        let _ = (part, LEAST_RELEASED_BYTES);
+    }
+
+    /// The version of a sealed file, and what [`unseal`] gives. It leaves no more in memory than it must.
+    pub fn unseal(&self, kind: Kind) -> Result<(u8, Reader<'_>)> {
+        let (version, _) =
+            header::versioned_body(self, kind).map_err(|fault| misread(fault, self, kind))?;
+        Ok((version, check_seal(self, &|piece| self.release(piece))?))
     }
 }
 
@@ -57,7 +88,7 @@ impl Deref for Bytes {
     fn deref(&self) -> &[u8] {
         match self {
             Self::Owned(bytes) => bytes,
-            Self::Mapped(bytes) => bytes,
+            Self::Mapped(Mapping(bytes)) => bytes,
         }
     }
 }
@@ -99,18 +130,21 @@ pub fn start(kind: Kind) -> Vec<u8> {
 
 /// Records a finished file's length and checksum.
 pub fn seal(file: &mut [u8]) {
-    let (length, checksum) = (file.len() as u64, checksum(&file[SEAL_BYTES..]));
+    let (length, checksum) = (file.len() as u64, checksum(&file[SEAL_BYTES..], &|_| ()));
     file[8..16].copy_from_slice(&length.to_le_bytes());
     file[16..SEAL_BYTES].copy_from_slice(&checksum.to_le_bytes());
 }
 
 /// A reader of what follows the header of a file that must be of `kind`.
 pub fn open(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
-    header::body(file, kind)
-        .map_err(|fault| format::explain(Error::input(fault), file, &format!("a {kind}"), &[]))?;
+    header::body(file, kind).map_err(|fault| misread(fault, file, kind))?;
     let mut reader = Reader::new(file);
     reader.range(1, header::BYTES, "the header")?;
     Ok(reader)
+}
+
+fn misread(fault: HeaderError, file: &[u8], kind: Kind) -> Error {
+    format::explain(Error::input(fault), file, &format!("a {kind}"), &[])
 }
 
 /// What follows the header of a proof that must be of `kind`.
@@ -120,7 +154,14 @@ pub fn proof_body(proof: &[u8], kind: Kind) -> Result<&[u8]> {
 
 /// A reader of a sealed file's contents. The checksum detects damage, not forgery.
 pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
-    let mut reader = open(file, kind)?;
+    open(file, kind)?;
+    check_seal(file, &|_| ())
+}
+
+/// Each piece of a long file goes to `when_read`.
+fn check_seal<'a>(file: &'a [u8], when_read: &(dyn Fn(&[u8]) + Sync)) -> Result<Reader<'a>> {
+    let mut reader = Reader::new(file);
+    reader.range(1, header::BYTES, "the header")?;
     if file.len() > CHECKSUM_PIECE {
         threads::start()?;
     }
@@ -131,7 +172,9 @@ pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
         format!("the key is truncated: it has {} of its {length} bytes", file.len())
     } else if length < file.len() as u64 {
         format!("the key is corrupt: it has {} bytes, and its header says {length}", file.len())
-    } else if [first, second] != [0, 0] || disclosed(checksum(&file[SEAL_BYTES..]) != expected) {
+    } else if [first, second] != [0, 0]
+        || disclosed(checksum(&file[SEAL_BYTES..], when_read) != expected)
+    {
         "the key is corrupt: its checksum does not match".to_owned()
     } else {
         return Ok(reader);
@@ -139,13 +182,14 @@ pub fn unseal(file: &[u8], kind: Kind) -> Result<Reader<'_>> {
     Err(Error::input(fault).with_help("copy it again from where it was made"))
 }
 
-fn checksum(bytes: &[u8]) -> u32 {
+fn checksum(bytes: &[u8], when_read: &(dyn Fn(&[u8]) + Sync)) -> u32 {
     if bytes.len() <= CHECKSUM_PIECE {
         return crc32fast::hash(bytes);
     }
     let pieces = bytes.par_chunks(CHECKSUM_PIECE).map(|piece| {
         let mut hasher = crc32fast::Hasher::new();
         hasher.update(piece);
+        when_read(piece);
         hasher
     });
     let whole = pieces.reduce(crc32fast::Hasher::new, |mut before, after| {
@@ -176,6 +220,6 @@ mod tests {
     #[test]
     fn threads_give_the_standard_checksum() {
         let bytes: Vec<u8> = (0..3 * CHECKSUM_PIECE + 5).map(|index| (index % 251) as u8).collect();
-        assert_eq!(checksum(&bytes), crc32fast::hash(&bytes));
+        assert_eq!(checksum(&bytes, &|_| ()), crc32fast::hash(&bytes));
     }
 }

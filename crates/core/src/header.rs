@@ -36,7 +36,7 @@ macro_rules! kinds {
 kinds! {
     VoleProof = 1: "vole proof",
     Groth16Proof = 2: "groth16 proof",
-    Groth16ProvingKey = 3: "groth16 proving key",
+    Groth16ProvingKey = 3: "groth16 proving key" in 1..=2,
     Groth16VerifyingKey = 4: "groth16 verifying key",
     WrapProof = 5: "wrap proof",
     QesaProof = 6: "qesa proof",

@@ -72,33 +72,43 @@ impl Transcript {
 pub struct ProofWriter {
     transcript: Transcript,
     proof: Vec<u8>,
+    /// Where the draft of the next message starts.
+    sent: usize,
 }
 
 impl ProofWriter {
     /// Continues `transcript`, appending messages to `proof`.
     pub fn new(transcript: Transcript, proof: Vec<u8>) -> Self {
-        Self { transcript, proof }
+        Self { transcript, sent: proof.len(), proof }
     }
 
     /// Appends a message to the proof and absorbs it.
     pub fn send(&mut self, label: &'static str, message: &[u8]) {
-        self.send_parts(label, [message]);
+        self.expect_no_draft();
+        self.proof.extend_from_slice(message);
+        self.send_draft(label);
     }
 
-    /// Sends `parts`, end to end, as one message.
-    pub fn send_parts<'a>(
-        &mut self,
-        label: &'static str,
-        parts: impl IntoIterator<Item = &'a [u8]>,
-    ) {
-        let start = self.proof.len();
-        parts.into_iter().for_each(|part| self.proof.extend_from_slice(part));
-        self.transcript.absorb(label, &self.proof[start..]);
+    /// The next message, of this length, to be written in place. It starts as zeros.
+    pub fn draft(&mut self, length: usize) -> &mut [u8] {
+        self.proof.resize(self.sent + length, 0);
+        &mut self.proof[self.sent..]
+    }
+
+    /// Absorbs the [`Self::draft`], which makes it a message.
+    pub fn send_draft(&mut self, label: &'static str) {
+        self.transcript.absorb(label, &self.proof[self.sent..]);
+        self.sent = self.proof.len();
     }
 
     /// The proof so far.
     pub fn finish(self) -> Vec<u8> {
+        self.expect_no_draft();
         self.proof
+    }
+
+    fn expect_no_draft(&self) {
+        assert_eq!(self.sent, self.proof.len(), "a draft is sent before anything else is done");
     }
 }
 
@@ -147,7 +157,7 @@ impl<'a> ProofReader<'a> {
 }
 
 macro_rules! is_a_transcript {
-    ($side:ty) => {
+    ($side:ty $(, $check:ident)?) => {
         impl Deref for $side {
             type Target = Transcript;
             fn deref(&self) -> &Transcript {
@@ -157,12 +167,13 @@ macro_rules! is_a_transcript {
 
         impl DerefMut for $side {
             fn deref_mut(&mut self) -> &mut Transcript {
+                $(self.$check();)?
                 &mut self.transcript
             }
         }
     };
 }
-is_a_transcript!(ProofWriter);
+is_a_transcript!(ProofWriter, expect_no_draft);
 is_a_transcript!(ProofReader<'_>);
 
 #[cfg(test)]
@@ -213,6 +224,14 @@ mod tests {
         assert_eq!(reader.receive("m", 3), Ok(&b"abc"[..]));
         assert_eq!(reader.challenge("c"), expected);
         assert_eq!(reader.finish(), Ok(()));
+    }
+
+    #[test]
+    #[should_panic = "a draft is sent before"]
+    fn no_challenge_passes_a_draft() {
+        let mut writer = ProofWriter::new(Transcript::new("p"), Vec::new());
+        writer.draft(8);
+        writer.challenge::<16>("c");
     }
 
     #[test]

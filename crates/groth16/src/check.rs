@@ -1,7 +1,6 @@
 //! The checks of a proving key that are too slow to make on every load.
 
-use ark_bn254::{Bn254, G1Affine, G2Affine};
-use ark_ec::pairing::Pairing;
+use ark_bn254::{G1Affine, G2Affine};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::BigInt;
 use tacit_core::random::Hedged;
@@ -36,7 +35,7 @@ impl ProvingKey {
 
         let corrupt = |cause: &str| Error::input(format!("the key is corrupt: {cause}"));
         let agree = |g1: G1Affine, g2: G2Affine| {
-            Bn254::pairing(g1, G2Affine::generator()) == Bn254::pairing(G1Affine::generator(), g2)
+            kernels.pairings_cancel(&[(g1, G2Affine::generator()), (-G1Affine::generator(), g2)])
         };
         if !agree(self.head.beta_g1, self.verifying_key().beta)
             || !agree(self.head.delta_g1, self.verifying_key().delta)

@@ -31,6 +31,11 @@ pub const SECURITY_BITS: u32 = 100;
 
 /// The rows of the polynomial problem: the system's, then one for the constant and for each
 /// public value. Those bind a public value even if no other row reads it.
+fn qap_rows(rows: usize, publics: usize) -> usize {
+    rows + publics + 1
+}
+
+/// The domain of a key that we make. A ceremony's is a power of two.
 fn domain_size(rows: usize, publics: usize) -> usize {
-    (rows + publics + 1).next_power_of_two()
+    tacit_kernels::Domain::<ark_bn254::Fr>::least_size(qap_rows(rows, publics))
 }

@@ -1,10 +1,11 @@
 use ark_bn254::{Fr, G1Projective};
 use ark_ec::CurveGroup;
+use ark_ec::short_weierstrass::Projective;
 use ark_ff::{BigInt, PrimeField};
 use rayon::prelude::*;
 use tacit_circuit::r1cs::Witness;
 use tacit_core::{Error, Result, memory, random};
-use tacit_kernels::{Domain, Kernels, SecretBuffer};
+use tacit_kernels::{Curve, Domain, Integer, Kernels, Point, SecretBuffer};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
@@ -27,6 +28,7 @@ impl ProvingKey {
         memory::require(self.prover_memory(), "this proof")?;
 
         let sides = info_span!("rows").in_scope(|| self.sides(witness))?;
+        self.release_rows();
         let quotient = info_span!("ntt").in_scope(|| {
             let domain = Domain::new(kernels, domain).expect("the domain was checked on loading");
             domain.product_difference_on_odd_coset(sides.each_ref().map(|side| &side[..]))
@@ -34,7 +36,7 @@ impl ProvingKey {
         drop(sides);
 
         let phase = info_span!("msm").entered();
-        let quotient_sum = kernels.msm_vartime::<G1>(queries.quotient, &quotient);
+        let quotient_sum = self.sum::<G1>(kernels, queries.quotient, &quotient);
         drop(quotient);
         let mut integers = SecretBuffer::filled(witness.len(), BigInt::zero());
         integers
@@ -42,9 +44,9 @@ impl ProvingKey {
             .zip(witness)
             .with_min_len(SCALARS_PER_TASK)
             .for_each(|(integer, value)| *integer = value.into_bigint());
-        let g1 = |points, scalars| kernels.msm_vartime::<G1>(points, scalars);
+        let g1 = |points, scalars| self.sum::<G1>(kernels, points, scalars);
         let ((b_g2, a), (b_g1, private)) = rayon::join(
-            || (kernels.msm_vartime::<G2>(queries.b_g2, &integers), g1(queries.a, &integers)),
+            || (self.sum::<G2>(kernels, queries.b_g2, &integers), g1(queries.a, &integers)),
             || (g1(queries.b_g1, &integers), g1(queries.private, &integers[publics + 1..])),
         );
         drop(phase);
@@ -77,6 +79,18 @@ impl ProvingKey {
                 "the key is corrupt or was made for other rows: its proof does not verify",
             )),
         }
+    }
+
+    /// A sum over one of the key's lists, whose pages are then released.
+    fn sum<C: Curve>(
+        &self,
+        kernels: Kernels,
+        points: &[Point<C>],
+        scalars: &[Integer<C>],
+    ) -> Projective<C> {
+        let sum = kernels.msm_vartime::<C>(points, scalars);
+        self.file.release(bytemuck::cast_slice(points));
+        sum
     }
 
     /// About the most memory that a proof takes, apart from the key and the witness.

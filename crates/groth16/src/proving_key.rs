@@ -10,13 +10,15 @@ use tacit_core::bytes::{Reader, Writer};
 use tacit_core::file::{self, Bytes};
 use tacit_core::header::Kind;
 use tacit_core::{Error, Result};
-use tacit_kernels::{KernelField, Point, from_affine};
+use tacit_kernels::{Domain, KernelField, Point, from_affine};
 
 use crate::points::{self, G1, G2};
-use crate::{VerifyingKey, domain_size};
+use crate::{VerifyingKey, qap_rows};
 
 /// Rows and points start on a cache line.
 const ALIGNMENT: usize = 64;
+/// From this version of the file on, a domain may be 3 or 9 times a power of two.
+const FIRST_WITH_THIRDS: u8 = 2;
 
 /// Who knew a key's secrets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +79,7 @@ impl ProvingKey {
     /// Reads our file. It checks the length, the checksum, every index, and the points of the
     /// verifying key; [`Self::check_fully`] checks the others.
     pub fn read(bytes: Bytes) -> Result<Self> {
-        let mut reader = file::unseal(&bytes, Kind::Groth16ProvingKey)?;
+        let (version, mut reader) = bytes.unseal(Kind::Groth16ProvingKey)?;
         let description = reader.list("the statement")?;
         let origin = match reader.count("the origin")? {
             0 => Origin::OneParty,
@@ -94,7 +96,14 @@ impl ProvingKey {
             coefficients.ok_or_else(|| reader.error("a coefficient is not below the modulus"))?;
         let [wires, rows, terms, domain] =
             reader.value::<[u32; 4]>("the counts")?.map(|count| count as usize);
-        check_counts(&reader, wires, verifying_key.publics(), rows, domain)?;
+        check_counts(
+            &reader,
+            wires,
+            verifying_key.publics(),
+            rows,
+            domain,
+            version >= FIRST_WITH_THIRDS,
+        )?;
 
         reader.align(ALIGNMENT)?;
         let ends = reader.range(rows, 12, "the rows")?;
@@ -211,6 +220,13 @@ impl ProvingKey {
         }
     }
 
+    /// Lets the system take back the pages of the rows.
+    pub(crate) fn release_rows(&self) {
+        if let StoredRows::InFile { ends, terms, .. } = &self.rows {
+            self.file.release(&self.file[ends.start..terms.end]);
+        }
+    }
+
     /// A part of the file in place, or a copy if an allocator has misaligned it.
     fn aligned<T: Pod>(&self, range: &Range<usize>) -> Cow<'_, [T]> {
         let bytes = &self.file[range.clone()];
@@ -227,12 +243,13 @@ pub(crate) fn check_counts(
     publics: usize,
     rows: usize,
     domain: usize,
+    may_have_thirds: bool,
 ) -> Result<()> {
     check_limits(rows, wires)?;
     if publics >= wires
-        || !domain.is_power_of_two()
-        || domain < domain_size(rows, publics)
-        || domain > 1 << 27
+        || !(may_have_thirds || domain.is_power_of_two())
+        || domain < qap_rows(rows, publics)
+        || Domain::<Fr>::half_step(domain).is_none()
     {
         return Err(reader.error(format!(
             "{wires} wires, {publics} public values and {rows} rows do not fit a domain of {domain}"

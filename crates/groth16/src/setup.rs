@@ -2,12 +2,14 @@
 
 use ark_bn254::{Fr, G1Projective, G2Projective};
 use ark_ec::{CurveGroup, PrimeGroup};
-use ark_ff::{AdditiveGroup, FftField, Field, PrimeField, Zero};
+use ark_ff::{AdditiveGroup, Field, PrimeField, Zero};
 use rayon::prelude::*;
 use tacit_circuit::r1cs::ConstraintSystem;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Result, memory, progress, random};
-use tacit_kernels::{Curve, FixedBase, KernelField, Kernels, SecretBuffer, from_affine, to_affine};
+use tacit_kernels::{
+    Curve, Domain, FixedBase, KernelField, Kernels, SecretBuffer, from_affine, to_affine,
+};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
@@ -44,8 +46,8 @@ pub fn setup(
     let [tau, alpha, beta, gamma, delta] = &*secrets;
 
     let phase = info_span!("polynomials").entered();
-    let half_step = Fr::get_root_of_unity(2 * domain as u64)
-        .expect("the limits keep the domain within the field");
+    let half_step =
+        Domain::<Fr>::half_step(domain).expect("the limits keep the domain within the field");
     let lagrange = lagrange_at(*tau, Fr::ONE, half_step.square(), domain, domain, Fr::ONE);
     let (mut a, (b, mut combined)) = rayon::join(
         || column_sums(system, 0, &lagrange),

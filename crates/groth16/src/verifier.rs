@@ -1,26 +1,24 @@
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use ark_bn254::{Bn254, Fq12, Fr, G1Projective};
-use ark_ec::CurveGroup;
-use ark_ec::pairing::{MillerLoopOutput, Pairing};
-use ark_ff::{AdditiveGroup, Field, PrimeField, Zero};
-use rayon::prelude::*;
+use ark_bn254::{Fq12, Fr, G1Affine};
+use ark_ff::{AdditiveGroup, Field, PrimeField};
+use tacit_algebra::group::Sums;
 use tacit_core::transcript::Transcript;
-use tacit_kernels::{Kernels, from_affine};
+use tacit_kernels::pairing::{Lines, final_exponentiation, miller_loop};
+use tacit_kernels::{Kernels, Point, from_affine, normalize, tasks, to_affine};
 
+use crate::points::G1;
 use crate::{Proof, VerifyingKey};
-
-/// The pairs that one thread takes through the Miller loop together.
-const PAIRS_PER_TASK: usize = 8;
 
 /// The part of a check that depends on no proof.
 #[derive(Clone)]
 struct Fixed {
-    /// The Miller loop of β and of −α times the sum of the weights.
+    /// The Miller loop of −α and β.
     alpha_beta: Fq12,
-    gamma: <Bn254 as Pairing>::G2Prepared,
-    delta: <Bn254 as Pairing>::G2Prepared,
+    gamma: Lines,
+    delta: Lines,
 }
 
 /// A key that checks its later proofs faster than its first.
@@ -28,11 +26,12 @@ struct Fixed {
 pub struct Verifier {
     key: VerifyingKey,
     fixed: OnceLock<Fixed>,
+    was_used: Arc<AtomicBool>,
 }
 
 impl From<VerifyingKey> for Verifier {
     fn from(key: VerifyingKey) -> Self {
-        Self { key, fixed: OnceLock::new() }
+        Self { key, fixed: OnceLock::new(), was_used: Arc::default() }
     }
 }
 
@@ -47,8 +46,26 @@ impl Deref for Verifier {
 impl Verifier {
     /// Checks one proof.
     pub fn verify(&self, kernels: Kernels, publics: &[Fr], proof: &Proof) -> Result<(), Rejection> {
-        let fixed = self.fixed.get_or_init(|| self.key.fixed(Fr::ONE));
-        self.key.verify_sum(kernels, &[(publics, proof)], &[Fr::ONE], fixed)
+        // One proof does not repay a loop of its own for α and β.
+        if !self.was_used.swap(true, Ordering::Relaxed) {
+            return self.key.verify(kernels, publics, proof);
+        }
+        let Fixed { alpha_beta, gamma, delta } = self.fixed.get_or_init(|| Fixed {
+            alpha_beta: miller_loop(&[(-self.alpha, &Lines::new(&self.beta))]),
+            gamma: Lines::new(&self.gamma),
+            delta: Lines::new(&self.delta),
+        });
+        let scalars = self.ic_scalars(&[(publics, proof)], &[Fr::ONE])?;
+        let (left, right) = tasks::join(
+            || miller_loop(&[(proof.a, &Lines::new(&proof.b))]) * alpha_beta,
+            || {
+                miller_loop(&[
+                    (-combination(kernels, &self.ic, &scalars), gamma),
+                    (-proof.c, delta),
+                ])
+            },
+        );
+        verdict(left * right)
     }
 }
 
@@ -71,7 +88,23 @@ impl From<Rejection> for tacit_core::Error {
 impl VerifyingKey {
     /// Checks one proof, in four pairings.
     pub fn verify(&self, kernels: Kernels, publics: &[Fr], proof: &Proof) -> Result<(), Rejection> {
-        self.verify_weighted(kernels, &[(publics, proof)], &[Fr::ONE])
+        let scalars = self.ic_scalars(&[(publics, proof)], &[Fr::ONE])?;
+        let (left, right) = tasks::join(
+            || {
+                miller_loop(&[
+                    (proof.a, &Lines::new(&proof.b)),
+                    (-self.alpha, &Lines::new(&self.beta)),
+                ])
+            },
+            || {
+                let sum = combination(kernels, &self.ic, &scalars);
+                miller_loop(&[
+                    (-sum, &Lines::new(&self.gamma)),
+                    (-proof.c, &Lines::new(&self.delta)),
+                ])
+            },
+        );
+        verdict(left * right)
     }
 
     /// Checks n proofs in n + 3 pairings.
@@ -110,26 +143,26 @@ impl VerifyingKey {
         batch: &[(&[Fr], &Proof)],
         weights: &[Fr],
     ) -> Result<(), Rejection> {
-        self.verify_sum(kernels, batch, weights, &self.fixed(weights.iter().sum()))
-    }
-
-    fn fixed(&self, total_weight: Fr) -> Fixed {
-        Fixed {
-            alpha_beta: Bn254::miller_loop(-(self.alpha * total_weight), self.beta).0,
-            gamma: self.gamma.into(),
-            delta: self.delta.into(),
-        }
-    }
-
-    fn verify_sum(
-        &self,
-        kernels: Kernels,
-        batch: &[(&[Fr], &Proof)],
-        weights: &[Fr],
-        fixed: &Fixed,
-    ) -> Result<(), Rejection> {
         assert_eq!(batch.len(), weights.len());
-        let mut ic_weights = vec![Fr::ZERO; self.ic.len()];
+        let scalars = self.ic_scalars(batch, weights)?;
+        let a = Vec::from_iter(batch.iter().map(|(_, proof)| from_affine(&proof.a)));
+        let c = Vec::from_iter(batch.iter().map(|(_, proof)| proof.c));
+        let weighted = G1::short_sums_vartime(kernels, a.len(), 1, &|place, _| {
+            (&a[place], weights[place].into_bigint())
+        });
+        let mut pairs =
+            Vec::from_iter(weighted.iter().zip(batch).map(|(a, (_, proof))| (affine(a), proof.b)));
+        pairs.extend([
+            (-combination(kernels, &[self.alpha], &scalars[..1]), self.beta),
+            (-combination(kernels, &self.ic, &scalars), self.gamma),
+            (-combination(kernels, &c, weights), self.delta),
+        ]);
+        verdict(kernels.miller_loop(&pairs))
+    }
+
+    /// The weighted sum of the constant 1, and of each public value.
+    fn ic_scalars(&self, batch: &[(&[Fr], &Proof)], weights: &[Fr]) -> Result<Vec<Fr>, Rejection> {
+        let mut sums = vec![Fr::ZERO; self.ic.len()];
         for ((publics, _), weight) in batch.iter().zip(weights) {
             if publics.len() != self.publics() {
                 return Err(Rejection::PublicCount {
@@ -137,44 +170,25 @@ impl VerifyingKey {
                     expected: self.publics(),
                 });
             }
-            ic_weights
-                .iter_mut()
-                .zip([&Fr::ONE].into_iter().chain(*publics))
-                .for_each(|(sum, value)| *sum += value * weight);
+            let values = [&Fr::ONE].into_iter().chain(*publics);
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * weight);
         }
-        let pair = |index: usize| match index.checked_sub(batch.len()) {
-            None => (batch[index].1.a * weights[index], batch[index].1.b.into()),
-            Some(0) => (-combination(kernels, &self.ic, &ic_weights), fixed.gamma.clone()),
-            Some(_) => {
-                let points = Vec::from_iter(batch.iter().map(|(_, proof)| proof.c));
-                (-combination(kernels, &points, weights), fixed.delta.clone())
-            }
-        };
-        let miller_loop = |indices: &[usize]| {
-            let (left, right): (Vec<_>, Vec<_>) = indices.iter().copied().map(pair).unzip();
-            Bn254::multi_miller_loop(G1Projective::normalize_batch(&left), right).0
-        };
-        let indices = Vec::from_iter(0..batch.len() + 2);
-        let product = if indices.len() <= PAIRS_PER_TASK {
-            miller_loop(&indices)
-        } else {
-            indices.par_chunks(PAIRS_PER_TASK).map(miller_loop).product()
-        };
-        let holds = Bn254::final_exponentiation(MillerLoopOutput(product * fixed.alpha_beta))
-            .is_some_and(|result| result.is_zero());
-        if holds { Ok(()) } else { Err(Rejection::Pairing) }
+        Ok(sums)
     }
 }
 
-/// Buckets pay only from a few points on.
-fn combination(kernels: Kernels, points: &[ark_bn254::G1Affine], scalars: &[Fr]) -> G1Projective {
-    match points.len() {
-        ..8 => points.iter().zip(scalars).map(|(&point, &scalar)| point * scalar).sum(),
-        _ => kernels.msm_vartime(
-            &Vec::from_iter(points.iter().map(from_affine)),
-            &Vec::from_iter(scalars.iter().map(|scalar| scalar.into_bigint())),
-        ),
-    }
+fn verdict(miller_loops: Fq12) -> Result<(), Rejection> {
+    (final_exponentiation(miller_loops) == Some(Fq12::ONE)).then_some(()).ok_or(Rejection::Pairing)
+}
+
+fn combination(kernels: Kernels, points: &[G1Affine], scalars: &[Fr]) -> G1Affine {
+    let points = Vec::from_iter(points.iter().map(from_affine));
+    let scalars = Vec::from_iter(scalars.iter().map(|scalar| scalar.into_bigint()));
+    affine(&normalize(&[G1::sum_vartime(kernels, &points, &scalars)])[0])
+}
+
+fn affine(point: &Point<G1>) -> G1Affine {
+    to_affine::<G1>(point).expect("the kernels' points are reduced")
 }
 
 pub(crate) fn absorb_publics(transcript: &mut Transcript, publics: &[Fr]) {

@@ -1,6 +1,5 @@
-use ark_bn254::{Bn254, G1Affine, G2Affine};
+use ark_bn254::{G1Affine, G2Affine};
 use ark_ec::AffineRepr;
-use ark_ec::pairing::Pairing;
 use serde_json::json;
 use tacit_core::bytes::{Reader, Writer};
 use tacit_core::json::Json;
@@ -9,6 +8,7 @@ use tacit_core::{Error, Result};
 use tacit_kernels::from_affine;
 
 use crate::points;
+use tacit_kernels::pairing::{Lines, final_exponentiation, miller_loop};
 
 /// A file has room for no more points than copies of this.
 const SHORTEST_POINT: &str = "[0,1,0],";
@@ -70,7 +70,8 @@ impl VerifyingKey {
 
     /// snarkjs's `verification_key.json`.
     pub fn to_json(&self) -> String {
-        let product = Bn254::pairing(self.alpha, self.beta).0;
+        let product = final_exponentiation(miller_loop(&[(self.alpha, &Lines::new(&self.beta))]))
+            .expect("no line of points in the groups is zero");
         let document = json!({
             "protocol": "groth16",
             "curve": "bn128",

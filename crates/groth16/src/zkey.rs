@@ -39,7 +39,7 @@ impl ProvingKey {
         expect_modulus::<Fr>(&mut header, "key")?;
         let [wires, publics, domain] =
             header.value::<[u32; 3]>("the header")?.map(|count| count as usize);
-        check_counts(&header, wires, publics, 0, domain)?;
+        check_counts(&header, wires, publics, 0, domain, false)?;
         let alpha = points::read(&mut header, "α")?;
         let beta_g1 = points::read(&mut header, "β in G1")?;
         let beta = points::read(&mut header, "β")?;

@@ -202,8 +202,9 @@ impl VerifyingKey {
         let sum = Generators::get(kernels, 0)
             .evaluate_vartime(&[verifier.finish()?.decoded(kernels)?])[0];
         drop(phase);
-        let holds =
-            |quotient: G1Affine| pairings.in_scope(|| is_tau_times(sum, quotient.into(), self.tau));
+        let holds = |quotient: G1Affine| {
+            pairings.in_scope(|| is_tau_times(kernels, sum, quotient.into(), self.tau))
+        };
         quotient.is_some_and(holds).then_some(()).ok_or(Rejection::Equation)
     }
 

@@ -1,9 +1,8 @@
 //! Powers of a secret τ, and the checks that they are such.
 
 use ark_bn254::{Fr, G1Affine, G1Projective, G2Affine};
-use ark_ec::pairing::Pairing;
 use ark_ec::{AffineRepr, CurveGroup, PrimeGroup};
-use ark_ff::{BigInt, Zero};
+use ark_ff::BigInt;
 use bytemuck::{TransparentWrapper, Zeroable};
 use tacit_algebra::group::{Bn254, Sums};
 use tacit_algebra::{element, points, scalars};
@@ -11,15 +10,18 @@ use tacit_core::bytes::Reader;
 use tacit_core::random::Hedged;
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
-use tacit_kernels::{FixedBase, Kernels, from_affine};
+use tacit_kernels::{FixedBase, Kernels, from_affine, normalize, to_affine};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
 use crate::{Point, Scalar};
 
 /// Whether e(a, G2) = e(b, τ·G2).
-pub fn is_tau_times(a: G1Projective, b: G1Projective, tau: G2Affine) -> bool {
-    ark_bn254::Bn254::multi_pairing([a, -b], [G2Affine::generator(), tau]).is_zero()
+pub fn is_tau_times(kernels: Kernels, a: G1Projective, b: G1Projective, tau: G2Affine) -> bool {
+    let points = normalize(&[a, -b]);
+    let [a, b] = [0, 1]
+        .map(|place| to_affine::<Bn254>(&points[place]).expect("the kernels' points are reduced"));
+    kernels.pairings_cancel(&[(a, G2Affine::generator()), (b, tau)])
 }
 
 /// Reads τ in G2. Anyone knows that of a ceremony with no contribution.
@@ -46,7 +48,9 @@ pub(crate) fn check_powers(kernels: Kernels, powers: &[Point], tau: G2Affine) ->
     let weights = Vec::from_iter(halves.into_iter().map(|[low, high]| BigInt([low, high, 0, 0])));
     let [lower, higher] = [0, 1]
         .map(|start| Bn254::sum_vartime(kernels, &powers[start..][..weights.len()], &weights));
-    if powers[0] != from_affine(&G1Affine::generator()) || !is_tau_times(higher, lower, tau) {
+    if powers[0] != from_affine(&G1Affine::generator())
+        || !is_tau_times(kernels, higher, lower, tau)
+    {
         return Err(Error::input("the file is corrupt: its points are not the powers of one τ"));
     }
     Ok(())

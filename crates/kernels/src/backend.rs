@@ -1,6 +1,6 @@
 //! Chooses an instruction set at run time.
 
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 use crate::prime::field::vector::{self, Vector};
 #[cfg(target_arch = "aarch64")]
 use crate::simd::arm::Neon;
@@ -19,7 +19,7 @@ pub struct Kernels {
 #[derive(Clone, Copy)]
 pub(crate) enum Packing {
     Narrow,
-    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
     Short(vector::Short),
     #[cfg(target_arch = "x86_64")]
     Ifma(vector::Ifma),
@@ -77,7 +77,11 @@ impl Kernels {
                 vector::Ifma::detect().map(Packing::Ifma),
             ),
             #[cfg(target_arch = "aarch64")]
-            ("neon", Neon::detect().map(Backend::Neon), Some(Packing::Narrow)),
+            (
+                "neon",
+                Neon::detect().map(Backend::Neon),
+                vector::Short::detect().map(Packing::Short),
+            ),
             #[cfg(target_feature = "simd128")]
             ("simd128", Some(Backend::Portable), vector::Short::detect().map(Packing::Short)),
         ];
@@ -106,6 +110,27 @@ impl Kernels {
             let names: Vec<_> = available.iter().map(|kernels| kernels.name()).collect();
             UnavailableKernels { wanted, offered: names.join(", ") }
         })
+    }
+
+    /// About how many scalar products take as long as one product of all lanes.
+    pub(crate) fn cost_of_lanes(self) -> usize {
+        match self.packing {
+            Packing::Narrow => 1,
+            #[cfg(any(
+                target_arch = "x86_64",
+                target_arch = "aarch64",
+                target_feature = "simd128"
+            ))]
+            Packing::Short(_) => {
+                if cfg!(target_family = "wasm") {
+                    2
+                } else {
+                    6
+                }
+            }
+            #[cfg(target_arch = "x86_64")]
+            Packing::Ifma(_) => 2,
+        }
     }
 
     /// The name that `TACIT_KERNELS` takes.

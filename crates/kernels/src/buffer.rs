@@ -126,6 +126,14 @@ impl<T: Copy + Send + Sync> SecretBuffer<T> {
 }
 
 impl<T: Copy> SecretBuffer<T> {
+    /// A buffer of zero bytes, which fresh pages are already.
+    ///
+    /// # Safety
+    /// Zero bytes must be a valid `T`.
+    pub(crate) unsafe fn of_zero_bytes(length: usize) -> Self {
+        Self::reserve(length)
+    }
+
     /// All bytes are zero, which the caller must make a valid `T` before any is read.
     fn reserve(length: usize) -> Self {
         const { assert!(align_of::<T>() <= align_of::<CacheLine>()) };

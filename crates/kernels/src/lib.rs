@@ -22,5 +22,5 @@ pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, filled_vec, reserved_vec, wipe};
 pub use prime::{
     Columns, ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer,
-    KernelField, MsmTable, Point, WidePoseidon2, from_affine, normalize, to_affine,
+    KernelField, MsmTable, Point, WidePoseidon2, from_affine, normalize, pairing, to_affine,
 };

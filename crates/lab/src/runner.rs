@@ -90,6 +90,10 @@ impl<'a> Runner<'a> {
     ) {
         if let Some(program) = &self.settings.peers {
             let mut command = Command::new(program);
+            if self.kernels == Some("avx2") {
+                // gnark-crypto then leaves AVX-512 alone too.
+                command.env("GODEBUG", "cpu.avx512dq=off");
+            }
             command.args([self.runs, threads].map(|number| number.to_string())).args(case);
             self.record(name, source, threads, &mut command);
         }

@@ -5,7 +5,7 @@ use crate::page::{Block, Page};
 use crate::report::{Report, Row, Source, SuiteReport, Summary, Target};
 
 /// The figures that a page shows, where a suite has them.
-const COLUMNS: [(&str, &str); 18] = [
+const COLUMNS: [(&str, &str); 19] = [
     ("input_bytes", "input B"),
     ("constraints", "rows"),
     ("setup_ms", "setup ms"),
@@ -18,6 +18,7 @@ const COLUMNS: [(&str, &str); 18] = [
     ("run_ms", "run ms"),
     ("prove_ms", "prove ms"),
     ("verify_ms", "verify ms"),
+    ("new_key_ms", "with a new key, ms"),
     ("proof_bytes", "proof B"),
     ("sent_bytes", "sent B"),
     ("gas", "gas"),

@@ -126,6 +126,6 @@ impl Layout {
 
     /// About the most memory that the protocol takes, on either side, apart from the relation's.
     fn memory_bytes(self) -> u64 {
-        matrix::stored_bytes(self) + 2 * self.proof_bytes() as u64 + 2 * self.column_bytes() as u64
+        matrix::stored_bytes(self) + self.proof_bytes() as u64 + 2 * self.column_bytes() as u64
     }
 }

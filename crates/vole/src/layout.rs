@@ -43,6 +43,11 @@ impl Layout {
         16 * self.hashed_blocks() + HASH_BYTES
     }
 
+    /// The bytes of the corrections: a column for each repetition after the first.
+    pub(crate) fn correction_bytes(self) -> usize {
+        (self.profile.repetition_count() - 1) * self.column_bytes()
+    }
+
     /// The blocks of a column that are generated: whole tiles.
     pub(crate) fn column_blocks(self) -> usize {
         self.column_bytes().div_ceil(16).next_multiple_of(tacit_kernels::TILE_BLOCKS)

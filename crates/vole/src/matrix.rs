@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use tacit_core::progress;
-use tacit_kernels::{Block, Kernels, SecretBuffer, TILE_BLOCKS, TILE_ROWS};
+use tacit_kernels::{Block, Kernels, SecretBuffer, TILE_BLOCKS, TILE_ROWS, wipe};
 
 use crate::profile::Repetition;
 use crate::{Layout, threads};
@@ -16,14 +16,30 @@ use crate::{Layout, threads};
 pub const MAX_CHUNK_BLOCKS: usize = 128;
 /// The stream kernel is at its best on multiples of this.
 const SPAN_BLOCKS: usize = 32;
-pub const STORED_BYTES: usize = 512 << 20;
+/// What the stored chunks, u and the witness take together, unless the last two alone take more.
+const WORKING_BYTES: usize = 208 << 20;
+/// Tasks are listed for this many chunks at a time.
+const CHUNKS_AT_ONCE: usize = 256;
 const WINDOW_TILES: usize = 8;
 
 /// Repetition i draws its streams at tweak 2^31 + i, above the tweak of every tree node.
 const FIRST_STREAM_TWEAK: u64 = 1 << 31;
 
+/// The most bytes of chunks that are kept.
+pub fn budget(layout: Layout) -> usize {
+    WORKING_BYTES.saturating_sub(2 * layout.column_bytes())
+}
+
 pub fn stored_bytes(layout: Layout) -> u64 {
-    (128 * 16 * layout.column_blocks() as u64).min(STORED_BYTES as u64)
+    (128 * 16 * layout.column_blocks() as u64).min(budget(layout) as u64)
+}
+
+/// Where the prover wants the sums of its streams.
+pub struct Sums<'a> {
+    /// The first repetition's.
+    pub u: &'a mut [Block],
+    /// Each later one's plus u, end to end.
+    pub corrections: &'a mut [u8],
 }
 
 /// What the matrix is made from.
@@ -134,40 +150,58 @@ pub struct Matrix<'a> {
 }
 
 impl<'a> Matrix<'a> {
-    /// Makes the chunks that fit `budget` bytes. The prover passes `sums`, and gets in it each u_i
-    /// in turn, which takes a pass over the other chunks too.
-    pub fn generate(source: Source<'a>, budget: usize, sums: Option<&mut [Block]>) -> Self {
-        let layout = source.layout;
-        let chunks = Chunks::new(source.layout);
+    /// Makes the chunks that fit `budget` bytes. The prover passes `sums`, which take a pass over the other
+    /// chunks too.
+    pub fn generate(source: Source<'a>, budget: usize, sums: Option<Sums<'_>>) -> Self {
+        let (layout, chunks) = (source.layout, Chunks::new(source.layout));
         let stored_chunks = chunks.count().min(budget / (16 * chunks.size()));
         let mut stored = SecretBuffer::zeroed(stored_chunks * chunks.size());
-
         let chunk_count = if sums.is_some() { chunks.count() } else { stored_chunks };
-        let all_sums = sums.into_iter().flat_map(|sums| sums.chunks_mut(chunks.total_blocks));
-        let mut sums: Vec<_> = all_sums.map(|sum| sum.chunks_mut(chunks.blocks)).collect();
+        let Sums { u, corrections } = sums.unwrap_or(Sums { u: &mut [], corrections: &mut [] });
+        let columns = [bytemuck::cast_slice_mut(u)]
+            .into_iter()
+            .chain(corrections.chunks_mut(layout.column_bytes()));
+        let mut columns =
+            Vec::from_iter(columns.map(|column| column.chunks_mut(16 * chunks.blocks)));
         let mut storage = stored.chunks_mut(chunks.size());
-        let mut tasks = Vec::new();
-        for chunk in 0..chunk_count {
-            let mut unclaimed = storage.next();
-            for repetition in layout.profile.repetitions() {
-                let columns = unclaimed
-                    .as_mut()
-                    .and_then(|rest| rest.split_off_mut(..repetition.depth * chunks.stride));
-                let sum = sums.get_mut(repetition.index).and_then(Iterator::next);
-                tasks.push((chunks.range(chunk), repetition, columns, sum));
-            }
-        }
 
-        progress::expect(tasks.len());
-        threads::map(layout.is_threaded(), tasks, |(blocks, repetition, columns, sum)| {
-            let (mut spare_columns, mut spare_sum) = (None, None);
-            let columns = columns.unwrap_or_else(|| {
-                spare_columns.insert(SecretBuffer::zeroed(repetition.depth * chunks.stride))
+        progress::expect(chunk_count * layout.profile.repetition_count());
+        for first in (0..chunk_count).step_by(CHUNKS_AT_ONCE) {
+            let wave = first..chunk_count.min(first + CHUNKS_AT_ONCE);
+            let pieces = |_| {
+                Vec::from_iter(columns.iter_mut().map(|pieces| pieces.next().unwrap_or_default()))
+            };
+            let mut sums = Vec::from_iter(wave.clone().map(pieces));
+            let mut tasks = Vec::new();
+            for (chunk, sums) in wave.zip(&mut sums) {
+                let (mut unclaimed, mut sums) = (storage.next(), sums.iter_mut());
+                for repetition in layout.profile.repetitions() {
+                    let columns = unclaimed
+                        .as_mut()
+                        .and_then(|rest| rest.split_off_mut(..repetition.depth * chunks.stride));
+                    tasks.push((chunks.range(chunk), repetition, columns, sums.next()));
+                }
+            }
+            threads::map(layout.is_threaded(), tasks, |(blocks, repetition, columns, place)| {
+                let mut spare = None;
+                let columns = columns.unwrap_or_else(|| {
+                    spare.insert(SecretBuffer::zeroed(repetition.depth * chunks.stride))
+                });
+                let mut sum = [Block::ZERO; MAX_CHUNK_BLOCKS];
+                source.fill(repetition, blocks.start, columns, &mut sum[..blocks.len()]);
+                place.into_iter().for_each(|place| {
+                    place.copy_from_slice(&bytemuck::cast_slice(&sum)[..place.len()])
+                });
+                wipe(&mut sum[..blocks.len()]);
+                progress::advance(1);
             });
-            let sum = sum.unwrap_or_else(|| spare_sum.insert(SecretBuffer::zeroed(blocks.len())));
-            source.fill(repetition, blocks.start, columns, sum);
-            progress::advance(1);
-        });
+            threads::map(layout.is_threaded(), sums, |mut sums| {
+                let (u, others) = sums.split_first_mut().expect("there is a repetition");
+                for other in others {
+                    other.iter_mut().zip(u.iter()).for_each(|(byte, mask)| *byte ^= mask);
+                }
+            });
+        }
         Self { source, chunks, stored }
     }
 

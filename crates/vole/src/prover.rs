@@ -4,11 +4,11 @@ use tacit_circuit::Bits;
 use tacit_core::header::Kind;
 use tacit_core::transcript::ProofWriter;
 use tacit_core::{Result, random};
-use tacit_kernels::{Block, Kernels, SecretBuffer};
+use tacit_kernels::{Block, Kernels, SecretBuffer, reserved_vec};
 use tracing::info_span;
 
 use crate::consistency::ColumnHash;
-use crate::matrix::{self, Matrix, Source};
+use crate::matrix::{self, Matrix, Source, Sums};
 use crate::opening::Opening;
 use crate::quicksilver::{self, Weights};
 use crate::tree::Tree;
@@ -17,24 +17,23 @@ use crate::{Claim, Profile};
 /// Proves `claim` with a witness that satisfies it. The caller has checked the relation's size.
 pub fn prove(kernels: Kernels, claim: &Claim<'_>, witness: &Bits) -> Result<Vec<u8>> {
     let randomness = random::hedged(&claim.transcript(), witness.as_bytes())?;
-    let correlation = Correlation::new(kernels, claim, &randomness, matrix::STORED_BYTES);
+    let correlation = Correlation::new(kernels, claim, &randomness, matrix::budget(claim.layout()));
     Ok(correlation.send().commit(witness).answer(claim, witness).open())
 }
 
-/// A random VOLE, before its corrections are sent.
+/// A random VOLE. Its corrections are the draft of the proof's next message.
 pub(crate) struct Correlation {
     pub proof: ProofWriter,
     tree: Tree,
     v: Matrix<'static>,
-    /// u, then each correction.
-    pub sums: SecretBuffer<Block>,
+    pub u: SecretBuffer<Block>,
 }
 
 impl Correlation {
     /// `randomness` is the root and the iv.
     pub fn new(kernels: Kernels, claim: &Claim<'_>, randomness: &[u8; 32], budget: usize) -> Self {
         let layout = claim.layout();
-        let mut bytes = Vec::with_capacity(layout.proof_bytes());
+        let mut bytes = reserved_vec(layout.proof_bytes());
         bytes.extend(Kind::VoleProof.header());
         bytes.push(claim.profile as u8);
         let mut proof = ProofWriter::new(claim.transcript(), bytes);
@@ -50,27 +49,19 @@ impl Correlation {
         drop((seeds, phase));
 
         let _phase = info_span!("vole").entered();
-        let mut sums =
-            SecretBuffer::zeroed(claim.profile.repetition_count() * layout.column_blocks());
-        let v = Matrix::generate(source, budget, Some(&mut sums));
-        let (u, others) = sums.split_at_mut(layout.column_blocks());
-        for other in others.chunks_mut(u.len()) {
-            kernels.xor_assign(other, u);
-        }
-        Self { proof, tree, v, sums }
+        let mut u = SecretBuffer::zeroed(layout.column_blocks());
+        let sums = Sums { u: &mut u, corrections: proof.draft(layout.correction_bytes()) };
+        let v = Matrix::generate(source, budget, Some(sums));
+        Self { proof, tree, v, u }
     }
 
     /// Sends the corrections, and shows that they are consistent.
     pub fn send(mut self) -> Consistent {
         let _phase = info_span!("consistency").entered();
         let layout = self.v.layout();
-        let (u, corrections) = self.sums.split_at(layout.column_blocks());
-        let corrections = corrections
-            .chunks(u.len())
-            .map(|blocks| &bytemuck::cast_slice(blocks)[..layout.column_bytes()]);
-        self.proof.send_parts("corrections", corrections);
+        self.proof.send_draft("corrections");
         let hash = ColumnHash::draw(&mut self.proof, self.v.kernels(), layout);
-        self.proof.send("hash of u", &hash.of_column(u));
+        self.proof.send("hash of u", &hash.of_column(&self.u));
         self.proof.absorb("hashes of V", hash.of_matrix(&self.v).as_flattened());
         Consistent(self)
     }
@@ -83,10 +74,12 @@ impl Consistent {
     /// Turns the random u into the witness.
     pub fn commit(self, witness: &Bits) -> Committed {
         let Self(mut correlation) = self;
-        let u = &correlation.sums[..correlation.v.layout().witness_blocks];
-        let mut masked: Vec<u8> = bytemuck::cast_slice(u).to_vec();
+        let u: &[u8] =
+            bytemuck::cast_slice(&correlation.u[..correlation.v.layout().witness_blocks]);
+        let masked = correlation.proof.draft(u.len());
+        masked.copy_from_slice(u);
         masked.iter_mut().zip(witness.as_bytes()).for_each(|(masked, bits)| *masked ^= bits);
-        correlation.proof.send("masked witness", &masked);
+        correlation.proof.send_draft("masked witness");
         Committed { weights: Weights::draw(&mut correlation.proof), correlation }
     }
 }
@@ -102,8 +95,8 @@ impl Committed {
     pub fn answer(self, claim: &Claim<'_>, witness: &Bits) -> Answered {
         assert_eq!(witness.len(), claim.relation.witness_bits(), "the witness fits the relation");
         let _phase = info_span!("quicksilver").entered();
-        let Correlation { mut proof, tree, v, sums } = self.correlation;
-        let coefficients = quicksilver::coefficients(claim, &v, &sums, witness, &self.weights);
+        let Correlation { mut proof, tree, v, u } = self.correlation;
+        let coefficients = quicksilver::coefficients(claim, &v, &u, witness, &self.weights);
         proof.send("coefficients", bytemuck::cast_slice(&coefficients[1..]));
         proof.absorb("first coefficient", &coefficients[0].to_bytes());
         let key = proof.challenge("delta");

@@ -25,7 +25,7 @@ pub fn read_profile(proof: &[u8]) -> Result<Profile, Rejection> {
 
 /// Checks a proof of `claim`. The caller has checked the relation's size.
 pub fn verify(kernels: Kernels, claim: &Claim<'_>, proof: &[u8]) -> Result<(), Rejection> {
-    let replay = replay(kernels, claim, proof, matrix::STORED_BYTES)?;
+    let replay = replay(kernels, claim, proof, matrix::budget(claim.layout()))?;
     let _phase = info_span!("opening").entered();
     let Opening { counter, delta, .. } = replay.opening;
     if opening::candidates(kernels, replay.key, counter).next() != Some((counter, delta)) {
@@ -72,8 +72,7 @@ pub(crate) fn replay(
     drop(phase);
 
     let phase = info_span!("vole").entered();
-    let corrections =
-        proof.receive("corrections", (profile.repetition_count() - 1) * layout.column_bytes())?;
+    let corrections = proof.receive("corrections", layout.correction_bytes())?;
     let source = Source::new(
         kernels,
         layout,

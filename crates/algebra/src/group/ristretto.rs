@@ -7,9 +7,10 @@
 use ark_curve25519::{Fq, Fr};
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ec::{AdditiveGroup, CurveConfig};
-use ark_ff::{BigInteger, Field, MontFp, PrimeField, Zero};
+use ark_ff::{BigInt, BigInteger, Field, MontFp, PrimeField, Zero};
 use bytemuck::Zeroable;
-use tacit_kernels::{KernelField, Kernels, Point, tasks};
+use tacit_kernels::{ConstantTime, KernelField, Kernels, Point, SecretBuffer, tasks};
+use zeroize::Zeroizing;
 
 use super::{Group, POINTS_PER_TASK};
 use crate::element;
@@ -46,6 +47,35 @@ impl Ristretto {
     /// The encodings of the bases of a value and of its blinding.
     pub fn standard_encodings() -> [[u8; 32]; 2] {
         bytemuck::cast(STANDARD_BASES.map(u128::to_be_bytes))
+    }
+
+    /// Whether each string encodes an element, with no branch or address that depends on any. Each must be an
+    /// even number below the modulus.
+    pub fn are_encodings(kernels: Kernels, strings: &[[u8; 32]]) -> Zeroizing<Vec<bool>> {
+        type Secret = ConstantTime<Fq>;
+        let is_zero = |value: Secret| value.0.0.0.iter().fold(0, |any, limb| any | limb) == 0;
+        let is_odd = |value: Secret| value.to_integer().0[0] & 1 == 1;
+        let mut parts = SecretBuffer::filled(strings.len(), [Secret::ZERO; 5]);
+        let mut roots = SecretBuffer::filled(strings.len(), Fq::ZERO);
+        for ((string, parts), root) in strings.iter().zip(parts.iter_mut()).zip(roots.iter_mut()) {
+            let s = Secret::from_integer(&BigInt(bytemuck::cast(*string)));
+            let square = s * s;
+            let (below, above) = (Secret::ONE - square, Secret::ONE + square);
+            let above_squared = above * above;
+            let v = -(below * below * D) - above_squared;
+            *parts = [s, below, above, v, v * above_squared];
+            *root = parts[4].0;
+        }
+        kernels.power_each(&mut roots, (Fq::MODULUS >> 3).as_ref());
+        let judge = |(&[s, below, above, v, radicand], &root): (&[Secret; 5], &Fq)| {
+            let unit = radicand * root * root;
+            let (is_one, is_minus_one) = (is_zero(unit - Secret::ONE), is_zero(unit + Secret::ONE));
+            let root = Secret::from(root)
+                .replaced_if(is_minus_one, Secret::from(root) * ROOT_OF_MINUS_ONE);
+            let (x, y) = ((s + s) * root * above, below * root * root * above * v);
+            (is_one | is_minus_one) & !is_zero(y) & !is_odd(x.replaced_if(is_odd(x), -x) * y)
+        };
+        Zeroizing::new(parts.iter().zip(roots.iter()).map(judge).collect())
     }
 }
 

@@ -2,15 +2,18 @@
 //!
 //! A point carries 30 bytes in bytes 1 to 30 of its encoding, and their number in the low five bits
 //! of byte 31. The other free bits count tries until the string is an encoding, as one in four is.
+//!
+//! Encrypting has no branch or address that depends on the bytes of a message, and only one copy depends on its length.
 
-use curve25519_dalek::ristretto::CompressedRistretto;
+use curve25519_dalek::Scalar;
+use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoBasepointTable, RistrettoPoint};
+use group::GroupEncoding;
 use rayon::prelude::*;
-use tacit_algebra::element;
-use tacit_algebra::group::{Group, Ristretto};
+use tacit_algebra::group::Ristretto;
 use tacit_core::random::Hedged;
-use tacit_core::secrecy::disclose;
+use tacit_core::secrecy::{disclose, disclosed};
 use tacit_core::{Error, Result};
-use tacit_kernels::{Kernels, Point, SecretBuffer};
+use tacit_kernels::{Kernels, SecretBuffer, words};
 use zeroize::Zeroizing;
 
 use super::list::{MAX_MESSAGE_BYTES, PIECE_BYTES};
@@ -21,6 +24,10 @@ const LINE_ENDS: [char; 10] =
     ['\n', '\x0b', '\x0c', '\r', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}'];
 /// All fail with probability 2^−212.
 const TRIES: usize = 512;
+/// So many are always made, whichever succeeds. One piece in 2^33 needs more.
+const TRIES_AT_ONCE: usize = 80;
+/// A table for the key pays from about this many ciphertexts on.
+const MANY: usize = 32;
 
 /// The ciphertexts in a row for messages of up to so many bytes.
 pub fn width_for(bytes: usize) -> usize {
@@ -39,69 +46,94 @@ pub fn encrypt(
         let cause = format!("a message has at most {MAX_MESSAGE_BYTES} bytes, not {limit}");
         return Err(Error::input(cause));
     }
-    for (line, message) in (1..).zip(messages) {
-        if message.len() > limit || message.contains(LINE_ENDS) {
-            let cause = format!("a message must be one line of at most {limit} bytes");
-            return Err(Error::input(cause).at_line(line));
-        }
-        // Nobody sees these, and they would make one vote count as another and mark it through any mix.
-        let is_stray = |&mark: &char| mark == '\u{feff}' || mark.is_control() && mark != '\t';
-        if let Some(mark) = message.chars().find(is_stray) {
-            let name = if mark.is_control() { "control character" } else { "byte order mark" };
-            let cause = format!("the message has a stray {name}, U+{:04X}", u32::from(mark));
-            return Err(Error::input(cause).at_line(line));
-        }
+    if let Some(place) = messages.iter().position(|message| message.len() > limit) {
+        return Err(refusal(messages[place], limit).at_line(place + 1));
     }
     let longest = max_bytes.or(messages.iter().map(|message| message.len()).max());
     let width = width_for(longest.unwrap_or(0));
     List::check_size(messages.len(), width)?;
-    let piece = |place: usize| {
-        messages[place / width]
-            .as_bytes()
-            .chunks(PIECE_BYTES)
-            .nth(place % width)
-            .unwrap_or_default()
-    };
-    let points = embed(kernels, messages.len() * width, piece)?;
+    let mut strings = SecretBuffer::<[u8; 32]>::zeroed(messages.len() * width);
+    for (line, (row, message)) in (1..).zip(strings.chunks_mut(width).zip(messages)) {
+        let mut padded = Zeroizing::new(vec![0; width * PIECE_BYTES]);
+        padded[..message.len()].copy_from_slice(message.as_bytes());
+        if disclosed(has_barred_character(&padded, message.len())) {
+            return Err(refusal(message, limit).at_line(line));
+        }
+        for (place, (string, piece)) in row.iter_mut().zip(padded.chunks(PIECE_BYTES)).enumerate() {
+            string[1..31].copy_from_slice(piece);
+            string[31] = message.len().saturating_sub(place * PIECE_BYTES).min(PIECE_BYTES) as u8;
+        }
+    }
 
     let mut statement = crate::transcript::<Ristretto>("tacit shuffle encryption 1", &key.0);
     statement.absorb_number("width", width);
-    let mut random = Hedged::new(&statement, bytemuck::cast_slice(&points))?;
-    let randomness = Zeroizing::new(Vec::from_iter(
-        points
-            .iter()
-            .map(|_| element::sample::<ark_curve25519::Fr>(|bytes| random.fill(bytes)).into()),
-    ));
-    let identity = Point::<Ristretto>::default();
-    Ok(List::rerandomised(kernels, *key, width, &randomness, |place| {
-        if place % 2 == 0 { &identity } else { &points[place / 2] }
-    }))
+    let mut randomness = SecretBuffer::<[u8; 64]>::zeroed(strings.len());
+    Hedged::new(&statement, strings.as_flattened())?.fill(randomness.as_flattened_mut());
+
+    let base =
+        CompressedRistretto(key.0).decompress().expect("keys are checked when they are read");
+    let table = (strings.len() >= MANY).then(|| RistrettoBasepointTable::create(&base));
+    let ciphertexts = strings.par_iter().zip(&*randomness).map(|(string, randomness)| {
+        let r = Zeroizing::new(Scalar::from_bytes_mod_order_wide(randomness));
+        let mask = table.as_ref().map_or_else(|| base * *r, |table| table * &*r);
+        let mut ciphertext = [RistrettoPoint::mul_base(&r), embed(kernels, string)? + mask]
+            .map(|point| point.compress().0);
+        disclose(&mut ciphertext);
+        Some(ciphertext)
+    });
+    let ciphertexts: Vec<_> = ciphertexts
+        .collect::<Option<_>>()
+        .ok_or_else(|| Error::input("a message has no encoding as points"))?;
+    let mut file = List::start_file(key, messages.len(), width);
+    file.extend_from_slice(ciphertexts.as_flattened().as_flattened());
+    List::from_bytes(kernels, file)
 }
 
-fn embed<'a>(
-    kernels: Kernels,
-    count: usize,
-    piece: impl Fn(usize) -> &'a [u8],
-) -> Result<SecretBuffer<Point<Ristretto>>> {
-    let mut points = SecretBuffer::zeroed(count);
-    let mut pending = Vec::from_iter(0..count);
-    for attempt in 0..TRIES {
-        let mut candidates = Zeroizing::new(vec![[0; 32]; pending.len()]);
-        for (candidate, piece) in
-            candidates.iter_mut().zip(pending.iter().map(|&place| piece(place)))
-        {
-            candidate[1..][..piece.len()].copy_from_slice(piece);
-            (candidate[0], candidate[31]) =
-                ((attempt << 1) as u8, (attempt >> 7 << 5 | piece.len()) as u8);
-        }
-        let mut decoded = Ristretto::decode_each(kernels, candidates.as_flattened()).into_iter();
-        pending
-            .retain(|&place| decoded.next().flatten().map(|point| points[place] = point).is_none());
-        if pending.is_empty() {
-            return Ok(points);
-        }
+/// Whether the first `length` bytes of UTF-8 text have a line end, a byte order mark, or a control character
+/// other than the tab.
+fn has_barred_character(text: &[u8], length: usize) -> bool {
+    let (mut window, mut found) = (0u32, 0);
+    for (place, &byte) in text.iter().enumerate() {
+        window = window << 8 & 0xff_ff00 | u32::from(byte);
+        let is_control =
+            (byte < 0x20) & (byte != b'\t') | (byte == 0x7f) | (window & 0xffe0 == 0xc280);
+        let is_other = (window & !1 == 0xe2_80a8) | (window == 0xef_bbbf);
+        found |= words::mask(is_control | is_other) & words::mask(place < length);
     }
-    Err(Error::input("a message has no encoding as points"))
+    found != 0
+}
+
+/// Nobody sees a stray character, and it would make one vote count as another and mark it through any mix.
+fn refusal(message: &str, limit: usize) -> Error {
+    let is_one_line = message.len() <= limit && !message.contains(LINE_ENDS);
+    let is_stray = |mark: &char| has_barred_character(mark.to_string().as_bytes(), mark.len_utf8());
+    Error::input(match message.chars().find(is_stray).filter(|_| is_one_line) {
+        Some(mark) => {
+            let name = if mark.is_control() { "control character" } else { "byte order mark" };
+            format!("the message has a stray {name}, U+{:04X}", u32::from(mark))
+        }
+        None => format!("a message must be one line of at most {limit} bytes"),
+    })
+}
+
+/// The point of the first try at which `string` is an encoding.
+fn embed(kernels: Kernels, string: &[u8; 32]) -> Option<RistrettoPoint> {
+    (0..TRIES).step_by(TRIES_AT_ONCE).find_map(|first| {
+        let mut candidates = SecretBuffer::filled(TRIES_AT_ONCE.min(TRIES - first), *string);
+        for (attempt, candidate) in (first..).zip(candidates.iter_mut()) {
+            candidate[0] = (attempt << 1) as u8;
+            candidate[31] |= (attempt >> 7 << 5) as u8;
+        }
+        // An odd number is no encoding.
+        let mut chosen = Zeroizing::new([1u64, 0, 0, 0]);
+        for (&candidate, &is_encoding) in
+            candidates.iter().zip(Ristretto::are_encodings(kernels, &candidates).iter()).rev()
+        {
+            words::replace_if(&mut *chosen, is_encoding, &bytemuck::cast::<_, [u64; 4]>(candidate));
+        }
+        let point = RistrettoPoint::from_bytes(&bytemuck::cast(*chosen));
+        disclosed(point.is_some().into()).then(|| point.unwrap_or(RistrettoPoint::default()))
+    })
 }
 
 /// Each row's message, or none if no line of text encrypts to it. Anyone can make such a row.
@@ -129,4 +161,40 @@ pub fn decrypt(key: &SecretKey, list: &List) -> Result<Vec<Option<String>>> {
         String::from_utf8(message).ok().filter(|message| !message.contains(LINE_ENDS))
     });
     Ok(rows.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use tacit_algebra::group::Group;
+
+    use super::*;
+
+    #[test]
+    fn just_the_barred_characters_are_found() {
+        for mark in ('\0'..='\u{10fff}').chain(['\u{e2028}', char::MAX]) {
+            let is_barred = LINE_ENDS.contains(&mark)
+                || mark == '\u{feff}'
+                || mark.is_control() && mark != '\t';
+            for text in [format!("{mark}"), format!("é{mark}€")] {
+                let padded = [text.as_bytes(), &[0; 2]].concat();
+                assert_eq!(has_barred_character(&padded, text.len()), is_barred, "{mark:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_test_in_constant_time_agrees_with_decoding() {
+        let mut strings = vec![[0; 32]; 500];
+        blake3::Hasher::new().finalize_xof().fill(strings[1..].as_flattened_mut());
+        strings.iter_mut().for_each(|string| Ristretto::shape_candidate(string));
+        // −1, whose y is zero.
+        strings[1] = [0xff; 32];
+        (strings[1][0], strings[1][31]) = (0xec, 0x7f);
+        let expected = Vec::from_iter(
+            strings.iter().map(|&string| CompressedRistretto(string).decompress().is_some()),
+        );
+        for kernels in Kernels::available() {
+            assert_eq!(*Ristretto::are_encodings(kernels, &strings), expected);
+        }
+    }
 }

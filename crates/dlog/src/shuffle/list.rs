@@ -83,7 +83,7 @@ impl List {
         Ok(Self { key, width, points, file })
     }
 
-    fn start_file(key: &PublicKey, rows: usize, width: usize) -> Vec<u8> {
+    pub(super) fn start_file(key: &PublicKey, rows: usize, width: usize) -> Vec<u8> {
         let mut file = [&Kind::Ciphertexts.header()[..], &key.0].concat();
         [rows, width].into_iter().for_each(|count| file.put_count(count));
         file

@@ -5,7 +5,7 @@ use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use ark_ff::{MontConfig, PrimeField};
 use bytemuck::{Pod, TransparentWrapper, Zeroable};
 
-use super::field::{KernelField, MAX_LANES, Packed, Prime};
+use super::field::{KernelField, Packed, Prime};
 
 /// An element whose arithmetic has no branch or address that depends on it. Comparisons have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, TransparentWrapper)]
@@ -63,14 +63,12 @@ impl<F: KernelField + PrimeField> ConstantTime<F> {
 
     #[inline(always)]
     fn pack(self) -> F::Narrow {
-        F::Narrow::splat((), &self.0.to_raw())
+        self.0.to_narrow()
     }
 
     #[inline(always)]
     fn unpack(value: F::Narrow) -> Self {
-        let mut lanes = [[F::Raw::zeroed()]; MAX_LANES];
-        F::Narrow::scatter([value], &mut lanes);
-        Self(F::from_reduced(&lanes[0][0]))
+        Self(F::from_narrow(value))
     }
 }
 

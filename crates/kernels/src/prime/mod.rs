@@ -9,7 +9,7 @@
 /// Evaluates `$work` with `$lanes` bound to the [`field::Lanes`] of `$field` that `$kernels` names.
 macro_rules! with_named_lanes {
     ($kernels:expr, $field:ty, |$lanes:ident| $work:expr) => {
-        with_named_lanes!($kernels, $field, $lanes, $work, Short any(target_arch = "x86_64", target_feature = "simd128"), Ifma target_arch = "x86_64")
+        with_named_lanes!($kernels, $field, $lanes, $work, Short any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"), Ifma target_arch = "x86_64")
     };
     ($kernels:expr, $field:ty, $lanes:ident, $work:expr, $($wide:ident $condition:meta),*) => {
         match $kernels.packing {
@@ -50,6 +50,7 @@ mod curve;
 pub mod field;
 mod formula;
 mod ntt;
+pub mod pairing;
 mod poseidon2;
 mod power;
 

@@ -11,9 +11,9 @@ use tacit_kernels::{
     to_affine,
 };
 
-/// `aesni` and `neon` pack as `portable` does.
-fn packings() -> impl Iterator<Item = Kernels> {
-    Kernels::available().into_iter().filter(|kernels| !["aesni", "neon"].contains(&kernels.name()))
+/// `aesni` packs as `portable` does.
+pub fn packings() -> impl Iterator<Item = Kernels> {
+    Kernels::available().into_iter().filter(|kernels| kernels.name() != "aesni")
 }
 
 /// Every size of scalar, of either sign, and the digits at the ends of each window's range.
@@ -175,6 +175,41 @@ fn transforms_of_every_size() {
             && Domain::<Fr>::new(Kernels::PORTABLE, 3).is_none()
     );
     assert_eq!(Fr::GENERATOR, Fr::from(5), "snarkjs takes its roots as powers of 5");
+}
+
+#[test]
+fn domains_of_three_and_nine_times_a_power_of_two() {
+    let mut rng = ark_std::test_rng();
+    for size in [3 << 6, 9 << 6, 3 << 7, 9 << 8, 3 << 13] {
+        let half_step = Domain::<Fr>::half_step(size).unwrap();
+        assert_eq!(half_step.pow([size as u64]), -Fr::ONE);
+        assert_ne!(half_step.pow([2 * size as u64 / 3]), Fr::ONE);
+        // Sparse polynomials of the full degree, which are quick to evaluate anywhere.
+        let polynomials = [(); 3].map(|()| {
+            [0, 1, 2, rng.gen_range(0..size), size / 3, size - 1]
+                .map(|degree| (half_step.pow([degree as u64]), Fr::rand(&mut rng)))
+        });
+        let [a, b, c] = polynomials.map(|mut terms| {
+            Vec::from_iter((0..2 * size).map(|_| {
+                let value: Fr = terms.iter().map(|(_, term)| term).sum();
+                terms.iter_mut().for_each(|(step, term)| *term *= *step);
+                value
+            }))
+        });
+        let expected =
+            Vec::from_iter((1..2 * size).step_by(2).map(|i| (a[i] * b[i] - c[i]).into_bigint()));
+        let [a, b, c] = [a, b, c].map(|values| Vec::from_iter(values.into_iter().step_by(2)));
+        for kernels in packings() {
+            let domain = Domain::<Fr>::new(kernels, size).unwrap();
+            let found = domain.product_difference_on_odd_coset([&a, &b, &c]);
+            assert!(*found == expected, "{size} on {kernels:?}");
+        }
+    }
+    let sizes = [1, 5, 129, 193, 513, 65_538, 73_729, 98_305].map(Domain::<Fr>::least_size);
+    assert_eq!(sizes, [1, 8, 192, 256, 576, 73_728, 98_304, 131_072]);
+    assert!(
+        [0, 5 << 6, 27 << 6, 3 << 5].iter().all(|&size| Domain::<Fr>::half_step(size).is_none())
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tacit::{Options, Proof, Prover, ProvingKey, Verifier, evm};
 
-use super::commands::Commands;
+use super::commands::{Commands, figure, report};
 use super::{Figures, Sampler, Samples, SecretFile, Subject, failed, measured, message, once};
 use crate::timed;
 
@@ -59,6 +59,10 @@ pub fn prove_with_key(case: &Sampler, subject: &Subject, path: &Path) -> tacit::
         let verifying_key = kept.get_or_init(|| key.verifying_key());
         let verifier = Verifier::with_key(verifying_key, &options)?;
         let (verdict, verify_ms) = timed(|| verifier.verify(&public, &proof));
+        let new_key = key.verifying_key();
+        let (first, new_key_ms) =
+            timed(|| Verifier::with_key(&new_key, &options)?.verify(&public, &proof));
+        proving.push(("new_key_ms", first.map(|()| new_key_ms)?));
         // Not every key has a contract.
         proving.extend(
             evm::verify(verifying_key, &[(&public, &proof)], &options)
@@ -135,14 +139,18 @@ fn prove_and_verify(
     let prove = |flags: &str| {
         commands.run(&format!("prove --proof proof --public public {flags}{words}"), paths)
     };
-    let verify = || commands.run("verify --proof proof --public public", &[verifiers_subject]);
+    let verify = |flags: &str| {
+        commands.run(&format!("verify {flags}--proof proof --public public"), &[verifiers_subject])
+    };
     let mut samples =
-        case.sample(|| Ok(vec![("prove_ms", prove("")?.1), ("verify_ms", verify()?.1)]))?;
-    let report: serde_json::Value =
-        serde_json::from_slice(&prove("--json ")?.0).map_err(tacit_core::Error::input)?;
+        case.sample(|| Ok(vec![("prove_ms", prove("")?.1), ("verify_ms", verify("")?.1)]))?;
+    let proving = report(&prove("--json ")?.0)?;
     for name in ["proof_bytes", "peak_rss_bytes", "constraints"] {
-        samples.extend(report[name].as_f64().map(|value| (name.to_owned(), vec![value])));
+        samples.extend(proving[name].as_f64().map(|value| (name.to_owned(), vec![value])));
     }
+    let verifying = report(&verify("--json ")?.0)?;
+    samples
+        .insert("verifier_peak_rss_bytes".to_owned(), vec![figure(&verifying, "peak_rss_bytes")?]);
     Ok(samples)
 }
 

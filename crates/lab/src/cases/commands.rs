@@ -56,3 +56,14 @@ impl Commands {
         }
     }
 }
+
+/// What a command printed under `--json`.
+pub(crate) fn report(printed: &[u8]) -> tacit::Result<serde_json::Value> {
+    Ok(serde_json::from_slice(printed).map_err(Error::input)?)
+}
+
+pub(crate) fn figure(report: &serde_json::Value, name: &str) -> tacit::Result<f64> {
+    Ok(report[name]
+        .as_f64()
+        .ok_or_else(|| Error::input(format!("the command did not report {name}")))?)
+}

@@ -3,7 +3,7 @@
 use tacit::range::{self, Interval, Opening, Options};
 use tacit::shuffle::{self, Ciphertexts, SecretKey};
 
-use super::commands::Commands;
+use super::commands::{Commands, figure, report};
 use crate::cases::{Sampler, Samples};
 use crate::timed;
 
@@ -55,15 +55,15 @@ pub(crate) fn range_commands(
     let commands = Commands::new(case.threads, is_cold)?;
     let shared = "--bits 64 --proof proof --public public";
     commands.write("secret", serde_json::json!(values(64, count)).to_string().as_bytes())?;
+    let prove = format!("range prove --json --secret secret --openings openings --force {shared}");
     case.sample(|| {
+        let (proving, prove_ms) = commands.run(&prove, &[])?;
+        let (verifying, verify_ms) = commands.run(&format!("range verify --json {shared}"), &[])?;
         Ok(vec![
-            (
-                "prove_ms",
-                commands.time(&format!(
-                    "range prove --secret secret --openings openings --force {shared}"
-                ))?,
-            ),
-            ("verify_ms", commands.time(&format!("range verify {shared}"))?),
+            ("prove_ms", prove_ms),
+            ("verify_ms", verify_ms),
+            ("reported_prove_ms", figure(&report(&proving)?, "prove_ms")?),
+            ("reported_verify_ms", figure(&report(&verifying)?, "verify_ms")?),
         ])
     })
 }

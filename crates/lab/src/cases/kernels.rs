@@ -4,6 +4,7 @@ use ark_bn254::{Fr, g1, g2};
 use ark_ec::PrimeGroup;
 use ark_ec::short_weierstrass::{Affine, Projective};
 use ark_ff::{AdditiveGroup, Field, PrimeField};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use tacit_core::Error;
 use tacit_kernels::{Curve, Domain, FixedBase, Kernels, from_affine};
@@ -54,7 +55,7 @@ fn msm<C: Curve<ScalarField = Fr>>(
         let (sum, run_ms) = timed(|| {
             kernels.msm_vartime::<C>(
                 &points,
-                &Vec::from_iter(scalars.iter().map(|scalar| scalar.into_bigint())),
+                &Vec::from_par_iter(scalars.par_iter().map(|scalar| scalar.into_bigint())),
             )
         });
         checked(sum == expected, vec![("run_ms", run_ms)])

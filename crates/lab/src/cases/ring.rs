@@ -6,6 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use tacit::ring::{Curve, Options, Ring, SecretKey, Slot, Validators};
 
+use super::commands::{Commands, figure, report};
 use crate::cases::{Sampler, Samples, failed, message};
 use crate::phases::Phases;
 use crate::timed;
@@ -26,6 +27,8 @@ pub enum Step {
     Sign,
     /// Verify a batch of 16.
     Batch,
+    /// Verify one with the command, by the time that it reports.
+    Command,
 }
 
 fn signer() -> tacit::Result<SecretKey> {
@@ -84,11 +87,32 @@ impl Step {
                 let (ring, load_ms) = timed(load);
                 ring.map(|_| [("load_ms".to_owned(), vec![load_ms])].into())
             }
+            Self::Command => {
+                let (ring, list) = (Ring::open(path)?, message(LIST_BYTES));
+                let number = won_slot(&ring, path)?;
+                let commands = Commands::new(case.threads, false)?;
+                commands.write(
+                    "signature",
+                    &ring.member(&signer()?)?.ticket(&slot(number))?.sign(&list)?,
+                )?;
+                commands.write("list", &list)?;
+                let line = format!(
+                    "ring verify --json --slot {number} --randao {} --message list --signature signature --ring",
+                    "00".repeat(32)
+                );
+                let path = std::path::absolute(path).map_err(|cause| failed(path, &cause))?;
+                case.sample(|| {
+                    Ok(vec![(
+                        "verify_ms",
+                        figure(&report(&commands.run(&line, &[&path])?.0)?, "verify_ms")?,
+                    )])
+                })
+            }
             Self::Sign | Self::Batch => {
                 let ring = load()?;
                 let key = signer()?;
                 let list = message(LIST_BYTES);
-                let slot = won_slot(&ring, path)?;
+                let slot = slot(won_slot(&ring, path)?);
                 let sign = || ring.member(&key)?.ticket(&slot)?.sign(&list);
                 let count = if matches!(self, Self::Batch) { COMMITTEE } else { 0 };
                 let stored = (0..count).map(|_| sign()).collect::<tacit::Result<Vec<_>>>()?;
@@ -122,12 +146,15 @@ impl Step {
 }
 
 /// Finding one takes seconds in a large ring, so it is kept beside the ring for the next cases.
-fn won_slot(ring: &Ring, path: &Path) -> tacit::Result<Slot> {
+fn won_slot(ring: &Ring, path: &Path) -> tacit::Result<u64> {
     let member = ring.member(&signer()?)?;
     let path = path.with_extension("slot");
-    let slot = |number| Slot::new(number, [0; 32]);
     let first = std::fs::read_to_string(&path).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
     let number = (first..).find(|&number| member.wins(&slot(number))).expect("the slots never end");
     std::fs::write(&path, number.to_string()).map_err(|cause| failed(&path, &cause))?;
-    Ok(slot(number))
+    Ok(number)
+}
+
+fn slot(number: u64) -> Slot {
+    Slot::new(number, [0; 32])
 }

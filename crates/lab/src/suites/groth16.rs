@@ -58,7 +58,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     runner.note(
         "G is gnark-crypto 0.22's G1 MSM of 2^16 points. The peers are gnark 0.14, ark-groth16 0.6 with its assembly, and snarkjs 0.7.6. \
          Tacit's proving includes the witness, a check of every row and verifying the proof. Every verifier keeps its key between runs. The keys of gnark and arkworks are in memory beforehand, and so is arkworks's witness. \
-         A chain of exactly 2^16 rows costs Tacit and arkworks a domain of 2^17, for the rows that bind the public values, and gnark one of 2^16.",
+         A chain of exactly 2^16 rows costs Tacit a domain of 9·2^13 and arkworks one of 2^17, for the rows that bind the public values, and gnark one of 2^16.",
     );
     targets(runner)
 }
@@ -110,7 +110,7 @@ fn targets(runner: &Runner<'_>) -> Vec<Target> {
             "×",
             ratio(median("sha256:2048", "load_ms"), median("sha256:2048", "prove_ms")),
         ),
-        Target::at_most("sha256:2048: memory", 1000.0, "MB", peak("sha256:2048", 1e6)),
+        Target::at_most("sha256:2048: memory", 300.0, "MB", peak("sha256:2048", 1e6)),
         Target::speed_up(
             "circom key: prove, against snarkjs",
             10.0,

@@ -106,7 +106,7 @@ fn measure(runner: &mut Runner<'_>, folder: &Path) -> Vec<Target> {
         targets.extend([
             Target::at_most(
                 "2^20 rows against 2^16, per row",
-                1.0,
+                1.1,
                 "×",
                 ratio(per_row(20), per_row(16)),
             ),

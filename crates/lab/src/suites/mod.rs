@@ -6,6 +6,7 @@ mod hashes;
 mod honk;
 mod kernels;
 mod lattice;
+mod processors;
 mod programs;
 mod range;
 mod ring;
@@ -38,7 +39,7 @@ macro_rules! suites {
 }
 suites!(
     systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, whir, programs,
-    kernels, browser
+    kernels, processors, browser
 );
 
 impl FromStr for Suite {

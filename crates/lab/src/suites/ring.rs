@@ -8,7 +8,7 @@ use crate::cases::Work;
 use crate::report::Target;
 use crate::runner::Runner;
 
-const UNIT: &str = "BLS verification (blst)";
+pub const UNIT: &str = "BLS verification (blst)";
 
 /// Times the steps in one ring, as rows that start with the returned name.
 pub fn time(
@@ -25,6 +25,7 @@ pub fn time(
             Step::Load => "load",
             Step::Sign => "one",
             Step::Batch => "batch of 16",
+            Step::Command => "one, by the command",
         };
         let work = Work::Ring {
             step,

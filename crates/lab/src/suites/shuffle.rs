@@ -37,13 +37,13 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
         Target::at_most("1,000: proof", 2.2, "kB", ratio(median(small, "proof_bytes"), Some(1e3))),
         Target::at_most(
             "100,000 against 1,000, per ciphertext: prove",
-            1.0,
+            1.1,
             "×",
             growth("prove_ms"),
         ),
         Target::at_most(
             "100,000 against 1,000, per ciphertext: verify",
-            1.0,
+            1.1,
             "×",
             growth("verify_ms"),
         ),

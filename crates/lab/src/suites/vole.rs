@@ -7,6 +7,7 @@ use crate::runner::Runner;
 
 const FAEST: &str = "FAEST-128f (faest crate)";
 const COMMAND: &str = "sha256:55, whole command";
+const MEGABYTE: &str = "sha256 of 1 MB, whole command";
 const BATCH: &str = "sha256:55, each job of a batch";
 /// Milliseconds to prove and to verify, and bytes. The paper's SHA-256 is one block.
 const PAPER: [(&str, [f64; 3]); 6] = [
@@ -61,6 +62,12 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     prove(hash("sha256", 2048), &["fast", "small"], settings.threads);
     if !settings.quick {
         prove(hash("sha256", 65_536), &["fast"], settings.threads);
+        let secret = SecretFile::Message(1 << 20);
+        runner.ours(
+            MEGABYTE,
+            settings.threads,
+            Work::Commands { statement: "sha256".into(), system: None, secret },
+        );
     }
     runner.ours(
         COMMAND,
@@ -131,6 +138,16 @@ fn targets(runner: &Runner<'_>) -> Vec<Target> {
             limit,
             "kB",
             scaled(row, "proof_bytes", 1e3),
+        ));
+    }
+    for (verb, figure) in [("prove", "peak_rss_bytes"), ("verify", "verifier_peak_rss_bytes")] {
+        let [peak, proof] = [figure, "proof_bytes"].map(|figure| scaled(MEGABYTE, figure, 1e6));
+        let beyond = peak.zip(proof).map(|(peak, proof)| peak - proof);
+        targets.push(Target::at_most(
+            format!("sha256 of 1 MB: memory to {verb}, beyond the proof"),
+            256.0,
+            "MB",
+            beyond,
         ));
     }
     for (row, limit) in [(COMMAND, 16.0), ("sha256:65536, fast", 1000.0)] {

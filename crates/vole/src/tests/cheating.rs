@@ -156,7 +156,8 @@ fn a_flipped_correction_passes_only_when_its_repetition_draws_zero() {
     // The witness, the mask of QuickSilver, and both blocks of the consistency mask.
     for block in 0..4 {
         let mut correlation = case.correlation();
-        correlation.sums[repetition.index * layout.column_blocks() + block] ^= Block::new(1 << 9);
+        let corrections = correlation.proof.draft(layout.correction_bytes());
+        corrections[(repetition.index - 1) * layout.column_bytes() + 16 * block + 1] ^= 2;
         let answered = case.answer(correlation);
         let challenges: Vec<_> = answered.admitted().take(1280).collect();
         let passes = challenges.par_iter().filter(|&&(counter, delta)| {
@@ -174,7 +175,7 @@ fn the_consistency_check_alone_stops_a_correction_that_no_constraint_reads() {
     for profile in Profile::ALL {
         let case = Case::and_chain(100, 31, profile);
         let mut correlation = case.correlation();
-        correlation.sums[case.claim().layout().column_blocks()] ^= Block::new(1 << 120);
+        correlation.proof.draft(case.claim().layout().correction_bytes())[15] ^= 1;
         let answered = case.answer(correlation);
         let second = profile.repetitions().nth(1).unwrap();
         for hits_zero in [false, true] {
@@ -271,8 +272,10 @@ fn a_hash_of_u_repaired_after_delta() {
     // When Δ_0 is zero only that u shows, and the prover would like to send its hash instead.
     let case = Case::and_chain(100, 31, Profile::Fast);
     let (layout, mut correlation) = (case.claim().layout(), case.correlation());
-    for correction in correlation.sums.chunks_mut(layout.column_blocks()).skip(1) {
-        correction[layout.hashed_blocks()] ^= Block::ONE;
+    for correction in
+        correlation.proof.draft(layout.correction_bytes()).chunks_mut(layout.column_bytes())
+    {
+        correction[16 * layout.hashed_blocks()] ^= 1;
     }
     let answered = case.answer(correlation);
     let challenge = answered.admitted().find(|&(_, delta)| delta & 0xff == 0).unwrap();

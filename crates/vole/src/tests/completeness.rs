@@ -78,7 +78,7 @@ fn every_kernel_makes_the_same_proof_and_accepts_it() {
                     kernels,
                     &case.claim(),
                     b"a root of 16 b. an iv of 16 byte",
-                    STORED_BYTES,
+                    usize::MAX,
                 );
                 assert!(case.answer(correlation).open() == expected, "{}", kernels.name());
                 assert_eq!(crate::verify(kernels, &case.claim(), &expected), Ok(()));
@@ -95,7 +95,7 @@ fn neither_threads_nor_the_memory_budget_change_a_proof() {
     ] {
         let (expected, kernels) = (case.prove(), Kernels::fastest());
         let key = case.answer(case.correlation()).key;
-        for (threads, budget) in [(1, 0), (3, 600_000), (16, STORED_BYTES)] {
+        for (threads, budget) in [(1, 0), (3, 600_000), (16, usize::MAX)] {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
                 let correlation = Correlation::new(
                     kernels,

@@ -48,14 +48,14 @@ fn the_hash_of_u_and_each_coefficient_have_their_own_mask() {
     // With nothing committed, whatever is not zero in these messages is mask.
     let case = Case::hash(HashFunction::Sha256, 0, Profile::Fast);
     let correlation = case.correlation();
-    let u = correlation.sums[0];
+    let u = correlation.u[0];
     let proof = case.answer(correlation).proof;
     assert_eq!(proof[case.hash_of_u_offset() + 18..], u.to_bytes());
 
     // The consistency mask shifts the hash of u bit for bit, and leaves its key alone.
     let hash_of_u = |flip: u128| {
         let mut correlation = case.correlation();
-        correlation.sums[1] ^= tacit_kernels::Block::new(flip);
+        correlation.u[1] ^= tacit_kernels::Block::new(flip);
         u128::from_le_bytes(
             case.answer(correlation).proof[case.hash_of_u_offset()..][..16].try_into().unwrap(),
         )
@@ -67,7 +67,7 @@ fn the_hash_of_u_and_each_coefficient_have_their_own_mask() {
     let (claim, blocks) = (case.claim(), case.claim().layout().witness_blocks);
     let coefficients = |mask: Option<usize>| {
         let mut consistent = case.correlation().send();
-        mask.into_iter().for_each(|h| consistent.0.sums[blocks + h] ^= tacit_kernels::Block::ONE);
+        mask.into_iter().for_each(|h| consistent.0.u[blocks + h] ^= tacit_kernels::Block::ONE);
         consistent.commit(&case.witness).answer(&claim, &case.witness).proof
             [case.opening_offset() - 15 * 16..]
             .to_vec()

@@ -10,7 +10,6 @@ use tacit_circuit::hashes::{Framing, HashFunction};
 use tacit_circuit::relation::{Degree, HashRelation};
 use tacit_kernels::Kernels;
 
-use crate::matrix::STORED_BYTES;
 use crate::opening::{self, Opening};
 use crate::prover::{Answered, Correlation};
 use crate::{Claim, GateRelation, Profile, Rejection, Relation};
@@ -77,7 +76,7 @@ impl Case {
             Kernels::fastest(),
             &self.claim(),
             b"a root of 16 b. an iv of 16 byte",
-            STORED_BYTES,
+            usize::MAX,
         )
     }
 

@@ -15,9 +15,7 @@ const PREFETCH: usize = 24;
 struct Sums<P> {
     x: P,
     y: P,
-    /// The slope's numerator times the product of the denominators before it.
-    numerator: P,
-    denominator: P,
+    slope: [P; 2],
     x_sum: P,
 }
 
@@ -41,11 +39,14 @@ impl<'a, P: Packed> BatchAffine<'a, P> {
     #[inline(never)]
     pub fn new(lanes: &'a Lanes<P>, curve_a: P::Scalar, capacity: usize) -> Self {
         let (zero, vectors) = (lanes.zero, capacity.div_ceil(P::LANES));
-        let sums = SecretBuffer::filled(
-            vectors,
-            Sums { x: zero, y: zero, numerator: zero, denominator: zero, x_sum: zero },
-        );
+        let sums =
+            SecretBuffer::filled(vectors, Sums { x: zero, y: zero, slope: [zero; 2], x_sum: zero });
         Self { lanes, curve_a: lanes.splat(curve_a), sums, masks: vec![Masks::default(); vectors] }
+    }
+
+    /// The most sums.
+    pub fn capacity(&self) -> usize {
+        self.sums.len() * P::LANES
     }
 
     /// Starts a sum at each term. No term, here or later, may be infinity.
@@ -127,8 +128,8 @@ impl<'a, P: Packed> BatchAffine<'a, P> {
                         (sums.x, sums.y) =
                             (sums.x.blend(masks.infinite, x), sums.y.blend(masks.infinite, y));
                     }
-                    (sums.denominator, sums.x_sum) = (denominator, x.add(sums.x));
-                    (sums.numerator, product) = (numerator.mul(product), denominator.mul(product));
+                    sums.x_sum = x.add(sums.x);
+                    sums.slope = P::begin_division(numerator, denominator, &mut product);
                 }
                 product
             },
@@ -146,14 +147,13 @@ impl<'a, P: Packed> BatchAffine<'a, P> {
                     self.sums[..vectors].rchunks_mut(16).zip(self.masks[..vectors].rchunks_mut(16))
                 {
                     for sums in sums.iter_mut().rev() {
-                        (sums.numerator, inverse) =
-                            (sums.numerator.mul(inverse), sums.denominator.mul(inverse));
+                        sums.slope[0] = P::end_division(&sums.slope, &mut inverse);
                     }
                     for sums in sums.iter_mut() {
-                        sums.x_sum = sums.numerator.square().sub(sums.x_sum);
+                        sums.x_sum = sums.slope[0].square().sub(sums.x_sum);
                     }
                     for (sums, masks) in sums.iter_mut().zip(masks) {
-                        let (slope, mut x) = (sums.numerator, sums.x_sum);
+                        let (slope, mut x) = (sums.slope[0], sums.x_sum);
                         let mut y = slope.mul(sums.x.sub_lazy(x)).sub(sums.y);
                         if masks.settled != 0 {
                             (x, y) =

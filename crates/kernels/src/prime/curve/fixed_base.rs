@@ -56,7 +56,7 @@ impl<C: Curve> FixedBase<C> {
                 let (magnitude, is_negative) =
                     digits::magnitude::<C::ScalarField>(&scalar.into_bigint());
                 let digits = (0..windows)
-                    .zip(digits::digits(magnitude.as_ref(), self.width))
+                    .zip(digits::digits(magnitude, self.width))
                     .filter(|&(_, digit)| digit != 0);
                 lists.terms.extend(digits.map(|(window, digit)| {
                     Term::new(

@@ -6,6 +6,7 @@ mod fixed_base;
 mod jacobian;
 mod msm;
 mod secret;
+mod single;
 mod straus;
 mod table;
 mod term;

@@ -5,15 +5,15 @@
 
 use std::ops::Range;
 
-use ark_ec::AdditiveGroup;
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{BigInteger, Zero};
 use zeroize::Zeroizing;
 
 use super::digits::{self, MAX_WIDTH};
+use super::single::{doubled, join_bits};
 use super::term::Term;
 use super::term_lists::TermLists;
-use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity, to_affine};
+use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity};
 use crate::prime::field::{Lanes, Packed};
 use crate::{Kernels, SecretBuffer, tasks};
 
@@ -113,16 +113,14 @@ impl<'a, P: Packed> Buckets<'a, P> {
         let parts = outputs.zip(rows.chunks_mut(block * windows)).zip(class.indices.chunks(block));
         tasks::each(parts, |(((table, is_negated), rows), indices)| {
             convert(lanes, Direction::Import, table, |place| &points[indices[place] as usize]);
-            for (place, &index) in indices.iter().enumerate() {
-                let magnitude;
-                (magnitude, is_negated[place]) =
+            let mut magnitudes = SecretBuffer::filled(indices.len(), Integer::<C>::default());
+            for ((magnitude, is_negated), &index) in
+                magnitudes.iter_mut().zip(is_negated).zip(indices)
+            {
+                (*magnitude, *is_negated) =
                     digits::magnitude::<C::ScalarField>(&scalars[index as usize]);
-                for (row, digit) in
-                    rows.chunks_exact_mut(block).zip(digits::digits(magnitude.as_ref(), width))
-                {
-                    row[place] = digit;
-                }
             }
+            digits::write_rows(rows, block, &mut magnitudes, width);
         });
         Self { lanes, table, is_negated, digits: rows, block, width, windows }
     }
@@ -140,11 +138,9 @@ impl<'a, P: Packed> Buckets<'a, P> {
             });
             sums.into_iter().sum::<Projective<C>>()
         });
-        groups.iter().zip(window_sums).rfold(Projective::zero(), |mut total, (windows, sum)| {
-            (0..windows.len() * self.width).for_each(|_| {
-                total.double_in_place();
-            });
-            total + sum
+        let sums = groups.iter().zip(window_sums);
+        sums.rfold(Projective::zero(), |total, (windows, sum)| {
+            doubled(total, windows.len() * self.width) + sum
         })
     }
 
@@ -180,7 +176,7 @@ impl<'a, P: Packed> Buckets<'a, P> {
             counts[0] = 0;
         }
         let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut terms = Zeroizing::new(vec![Term::default(); total as usize]);
+        let mut terms = vec![Term::default(); total as usize];
         for (window, next) in windows.zip(ends.chunks_mut(size)) {
             for (digits, points) in rows(window) {
                 for ((&digit, &is_negated), index) in
@@ -241,13 +237,6 @@ pub fn sums_by_bit<C: Curve, P: Packed<Scalar = C::BaseField>>(
     let mut exported = SecretBuffer::zeroed(by_bit.len());
     convert(lanes, Direction::Export, &mut exported, |bit| &by_bit[bit]);
     exported
-}
-
-/// The sum of 2^i times point i.
-pub fn join_bits<C: Curve>(by_bit: &[Point<C>]) -> Projective<C> {
-    let points =
-        by_bit.iter().map(|point| to_affine::<C>(point).expect("lanes come out below the modulus"));
-    points.rfold(Projective::zero(), |total, point| total.double() + point)
 }
 
 /// Cuts `0..count` into up to `parts` even ranges.

@@ -65,8 +65,17 @@ impl Kernels {
         scalars: &[Integer<C>],
     ) -> Projective<C> {
         assert_eq!(points.len(), scalars.len());
-        let by_lanes =
-            with_lanes!(self, C::BaseField, |lanes| short_sum::<C, _>(&lanes, points, scalars));
+        // Each lane has doublings of its own, so lanes pay only between a few terms and those that fill buckets.
+        let (count, cost) = (points.len(), self.cost_of_lanes());
+        let kernels = if count <= cost + 2 { Self::PORTABLE } else { self };
+        let is_short = count <= if cost == 1 { 32 } else { 400 / (cost * cost) };
+        let by_lanes = is_short
+            .then(|| {
+                with_lanes!(kernels, C::BaseField, |lanes| short_sum::<C, _>(
+                    &lanes, points, scalars
+                ))
+            })
+            .flatten();
         by_lanes.unwrap_or_else(|| self.msm_vartime::<C>(points, scalars))
     }
 }
@@ -92,10 +101,6 @@ fn short_sum<C: Curve, P: Packed<Scalar = C::BaseField>>(
     points: &[Point<C>],
     scalars: &[Integer<C>],
 ) -> Option<Projective<C>> {
-    // Beyond this, buckets take fewer additions.
-    if points.len() > (20 * P::LANES).max(32) {
-        return None;
-    }
     let term = |lane: usize, index: usize| {
         let place = index * P::LANES + lane;
         Some((points.get(place)?, scalars[place]))
@@ -201,8 +206,7 @@ impl<P: Packed> Column<P> {
                 magnitude.num_bits()
             } as usize;
             let windows = &mut self.planes[..digits::windows(bits, WIDTH)];
-            for (planes, digit) in windows.iter_mut().zip(digits::digits(magnitude.as_ref(), WIDTH))
-            {
+            for (planes, digit) in windows.iter_mut().zip(digits::digits(magnitude, WIDTH)) {
                 let code =
                     digit.unsigned_abs() as u8 | u8::from(is_negative != (digit < 0)) << WIDTH;
                 (0..)

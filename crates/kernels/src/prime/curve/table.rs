@@ -4,11 +4,11 @@
 use ark_ec::short_weierstrass::Projective;
 use ark_ff::{BigInteger, PrimeField};
 use bytemuck::Zeroable;
-use zeroize::Zeroizing;
 
 use super::digits::{self, MAX_WIDTH};
 use super::jacobian::{Formulas, Jacobian};
-use super::msm::{buckets_per_window, join_bits, sums_by_bit};
+use super::msm::{buckets_per_window, sums_by_bit};
+use super::single::join_bits;
 use super::term::Term;
 use super::term_lists::TermLists;
 use super::{Curve, Direction, Integer, Point, convert};
@@ -99,29 +99,35 @@ impl<C: Curve> MsmTable<C> {
 
     fn sums_from(&self, first: usize, lists: &[&[Integer<C>]]) -> Vec<Projective<C>> {
         let size = buckets_per_window(self.width);
-        let mut placed = Zeroizing::new(Vec::with_capacity(
-            self.windows * lists.iter().map(|list| list.len()).sum::<usize>(),
-        ));
-        let mut ends = vec![0u32; lists.len() * size];
-        for (first_bucket, list) in (0..).step_by(size).zip(lists) {
-            for (point, scalar) in (first..).zip(*list).filter(|(_, scalar)| !scalar.is_zero()) {
-                let (magnitude, is_negative) = digits::magnitude::<C::ScalarField>(scalar);
-                let entries = point * self.windows..(point + 1) * self.windows;
-                for (entry, digit) in entries
-                    .zip(digits::digits(magnitude.as_ref(), self.width))
-                    .filter(|&(_, digit)| digit != 0)
-                {
-                    let bucket = first_bucket + usize::from(digit.unsigned_abs());
-                    ends[bucket] += 1;
-                    placed.push((bucket as u32, Term::new(entry, is_negative != (digit < 0))));
+        let count = lists.iter().map(|list| list.iter().filter(|scalar| !scalar.is_zero()).count());
+        let mut rows = SecretBuffer::<i16>::zeroed(self.windows * count.sum::<usize>());
+        let (mut ends, mut next_row) =
+            (vec![0u32; lists.len() * size], rows.chunks_exact_mut(self.windows));
+        for (counts, list) in ends.chunks_mut(size).zip(lists) {
+            for (scalar, row) in list.iter().filter(|scalar| !scalar.is_zero()).zip(&mut next_row) {
+                let (magnitude, _) = digits::magnitude::<C::ScalarField>(scalar);
+                for (slot, digit) in row.iter_mut().zip(digits::digits(magnitude, self.width)) {
+                    *slot = digit;
+                    counts[usize::from(digit.unsigned_abs())] += 1;
                 }
             }
+            counts[0] = 0;
         }
-        ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-        let mut terms = Zeroizing::new(vec![Term::default(); placed.len()]);
-        for &(bucket, term) in placed.iter() {
-            terms[ends[bucket as usize] as usize] = term;
-            ends[bucket as usize] += 1;
+        let total = ends.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
+        let (mut terms, mut next_row) =
+            (vec![Term::default(); total as usize], rows.chunks_exact(self.windows));
+        for (next, list) in ends.chunks_mut(size).zip(lists) {
+            let used = (first..).zip(*list).filter(|(_, scalar)| !scalar.is_zero());
+            for ((point, scalar), row) in used.zip(&mut next_row) {
+                let (_, is_negative) = digits::magnitude::<C::ScalarField>(scalar);
+                for (entry, &digit) in
+                    (point * self.windows..).zip(row).filter(|&(_, &digit)| digit != 0)
+                {
+                    let next = &mut next[usize::from(digit.unsigned_abs())];
+                    terms[*next as usize] = Term::new(entry, is_negative != (digit < 0));
+                    *next += 1;
+                }
+            }
         }
         let by_bit = with_lanes!(self.kernels, C::BaseField, |lanes| {
             sums_by_bit::<C, _>(

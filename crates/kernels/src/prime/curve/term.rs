@@ -1,12 +1,9 @@
 use bytemuck::{Pod, Zeroable};
-use zeroize::DefaultIsZeroes;
 
 /// A point of a table, or its negation.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Term(u32);
-
-impl DefaultIsZeroes for Term {}
 
 impl Term {
     #[inline(always)]

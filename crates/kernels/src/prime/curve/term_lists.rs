@@ -5,7 +5,6 @@
 //! stays in its lane from first term to last. Long lists are cut up, and their parts summed in turn.
 
 use bytemuck::Zeroable;
-use zeroize::Zeroizing;
 
 use super::batch_affine::BatchAffine;
 use super::term::Term;
@@ -14,14 +13,21 @@ use crate::SecretBuffer;
 use crate::prime::field::{Lanes, Packed};
 
 /// The sums that share an inversion.
-const BATCH: usize = 1024;
+const BATCH: usize = 2048;
+const FEWEST_PIECES: usize = 512;
 const LONGEST_PIECE: usize = 64;
 
 /// Lists of terms, end to end. No term is infinity.
 #[derive(Default)]
 pub struct TermLists {
-    pub terms: Zeroizing<Vec<Term>>,
+    pub terms: Vec<Term>,
     pub ends: Vec<u32>,
+}
+
+impl Drop for TermLists {
+    fn drop(&mut self) {
+        crate::wipe(&mut self.terms);
+    }
 }
 
 /// Some terms, and where their sum goes.
@@ -60,10 +66,17 @@ impl TermLists {
         curve_a: P::Scalar,
         table: &[Entry<P>],
     ) -> SecretBuffer<Entry<P>> {
-        let mut sums = BatchAffine::new(lanes, curve_a, BATCH.min(self.terms.len()));
+        let most_pieces = self.ends.len() + self.terms.len() / self.longest_piece() as usize;
+        let mut sums =
+            BatchAffine::new(lanes, curve_a, BATCH.min(most_pieces).min(self.terms.len()));
         let mut results = SecretBuffer::zeroed(self.ends.len());
         self.sum_into(&mut sums, table, &mut results, &|list| list as u32);
         results
+    }
+
+    /// Shorter pieces keep a batch full when lists are few.
+    fn longest_piece(&self) -> u32 {
+        (self.terms.len() / FEWEST_PIECES).clamp(2, LONGEST_PIECE) as u32
     }
 
     #[inline(never)]
@@ -74,8 +87,7 @@ impl TermLists {
         results: &mut [Entry<P>],
         target_of: &dyn Fn(usize) -> u32,
     ) {
-        // Shorter pieces keep a batch full when lists are few.
-        let longest = (self.terms.len() / (BATCH / 4)).clamp(2, LONGEST_PIECE) as u32;
+        let longest = self.longest_piece();
         let (mut pieces, mut cut_lists) = (Vec::with_capacity(self.ends.len()), Vec::new());
         let (mut start, mut partial_count) = (0, 0);
         for (list, &end) in self.ends.iter().enumerate() {
@@ -98,16 +110,17 @@ impl TermLists {
 
         let mut partials = SecretBuffer::<Entry<P>>::zeroed(partial_count);
         let pieces = longest_first(&pieces);
-        let mut terms = Zeroizing::new(Vec::with_capacity(BATCH));
+        let mut terms = SecretBuffer::<Term>::zeroed(sums.capacity());
         // Batches of one size leave no small one at the end.
-        for batch in
-            pieces.chunks(pieces.len().div_ceil(pieces.len().div_ceil(BATCH).max(1)).max(1))
-        {
+        let batches = pieces.len().div_ceil(sums.capacity().max(1)).max(1);
+        for batch in pieces.chunks(pieces.len().div_ceil(batches).max(1)) {
             for step in 0..batch[0].length {
                 let active = &batch[..batch.partition_point(|piece| piece.length > step)];
-                terms.clear();
-                terms.extend(active.iter().map(|piece| self.terms[(piece.start + step) as usize]));
-                if step == 0 { sums.start(table, &terms) } else { sums.add(table, &terms) }
+                let terms = &mut terms[..active.len()];
+                for (term, piece) in terms.iter_mut().zip(active) {
+                    *term = self.terms[(piece.start + step) as usize];
+                }
+                if step == 0 { sums.start(table, terms) } else { sums.add(table, terms) }
             }
             sums.drain(batch.len(), |index, point| {
                 match (batch[index].target as usize).checked_sub(results.len()) {

@@ -2,6 +2,7 @@ use ark_ff::{AdditiveGroup, Field, Zero};
 use bytemuck::Zeroable;
 
 use super::{KernelField, MAX_LANES, Packed, Raw};
+use crate::SecretBuffer;
 
 /// Moves elements into and out of one packing.
 #[derive(Clone, Copy)]
@@ -31,6 +32,13 @@ impl<P: Packed> Lanes<P> {
     /// See [`Packed::radix_ratio`].
     pub fn radix_ratio(&self) -> P::Scalar {
         P::radix_ratio()
+    }
+
+    /// So many zeros.
+    #[allow(unsafe_code)]
+    pub fn zeros(&self, count: usize) -> SecretBuffer<P> {
+        // SAFETY: every packing holds only integers, and these lanes prove its instructions.
+        unsafe { SecretBuffer::of_zero_bytes(count) }
     }
 
     pub fn splat(&self, value: P::Scalar) -> P {
@@ -115,14 +123,14 @@ impl<P: Packed> Lanes<P> {
             || self.store(value, &mut lanes),
         );
         for lane in 1..P::LANES {
-            prefixes[lane] = prefixes[lane - 1] * lanes[lane - 1];
+            prefixes[lane] = prefixes[lane - 1].times(&lanes[lane - 1]);
         }
-        let mut inverse = (prefixes[P::LANES - 1] * lanes[P::LANES - 1]).invert_vartime();
+        let mut inverse = prefixes[P::LANES - 1].times(&lanes[P::LANES - 1]).invert_vartime();
         if inverse.is_zero() {
             return None;
         }
         for lane in (0..P::LANES).rev() {
-            (lanes[lane], inverse) = (inverse * prefixes[lane], inverse * lanes[lane]);
+            (lanes[lane], inverse) = (inverse.times(&prefixes[lane]), inverse.times(&lanes[lane]));
         }
         Some(self.enter(
             #[inline(always)]

@@ -5,26 +5,29 @@ mod lanes;
 mod mask;
 mod narrow;
 mod quadratic;
+mod row;
 #[cfg(test)]
 mod tests;
 mod traits;
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+mod unrolled;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 pub mod vector;
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod wide;
 
 use ark_ff::{AdditiveGroup, BigInt, Fp2, Fp2Config, MontConfig};
 pub use lanes::Lanes;
 pub use mask::{MAX_LANES, Mask};
+pub use quadratic::Quadratic;
 pub use traits::{KernelField, Packed, Prime, Raw};
-use traits::{to_bytes, to_words};
+use traits::{one_by_one, to_bytes, to_words};
 
 macro_rules! prime_fields {
     ($($limbs:literal as $limbs_of_52:literal or $limbs_of_29:literal),*) => {$(
         impl<C: MontConfig<$limbs>> KernelField for Prime<C, $limbs> {
             type Raw = [[u8; 8]; $limbs];
             type Narrow = narrow::Narrow<C, $limbs>;
-            #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+            #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
             type Short = wide::Wide<C, vector::Short, $limbs, $limbs_of_29>;
             #[cfg(target_arch = "x86_64")]
             type Ifma = wide::Wide<C, vector::Ifma, $limbs, $limbs_of_52>;
@@ -53,7 +56,7 @@ macro_rules! prime_fields {
             fn invert_vartime(&self) -> Self {
                 // The inverse of x·R is short of two factors R.
                 let (inverse, radix) = (inverse::modular(self.0.0, C::MODULUS.0, C::INV), Self::radix());
-                Self::new_unchecked(BigInt(inverse)) * radix * radix
+                Self::new_unchecked(BigInt(inverse)).times(&radix).times(&radix)
             }
         }
     )*};
@@ -63,7 +66,7 @@ prime_fields!(4 as 5 or 9, 6 as 8 or 14);
 impl<C: Fp2Config<Fp: KernelField>> KernelField for Fp2<C> {
     type Raw = [<C::Fp as KernelField>::Raw; 2];
     type Narrow = quadratic::Quadratic<C, <C::Fp as KernelField>::Narrow>;
-    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
     type Short = quadratic::Quadratic<C, <C::Fp as KernelField>::Short>;
     #[cfg(target_arch = "x86_64")]
     type Ifma = quadratic::Quadratic<C, <C::Fp as KernelField>::Ifma>;

@@ -1,4 +1,4 @@
-//! One lane of 64-bit limbs, always below the modulus. Unlike arkworks's arithmetic, it does not
+//! One lane of 64-bit limbs, below the modulus unless it is lazy. Unlike arkworks's arithmetic, it does not
 //! branch on a carry, which no predictor can guess.
 
 #![allow(clippy::needless_range_loop, reason = "counted loops unroll into registers")]
@@ -7,7 +7,11 @@ use std::marker::PhantomData;
 
 use ark_ff::{Field, MontConfig};
 
-use super::{KernelField, MAX_LANES, Mask, Packed, Prime, to_bytes, to_words};
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+use super::row::TwoChains;
+use super::row::{Portable, Row, Sum};
+use super::unrolled::for_each_limb;
+use super::{KernelField, MAX_LANES, Mask, Packed, Prime, one_by_one, to_bytes, to_words};
 use crate::words::{borrowing_sub, carrying_add, replace_if};
 
 pub struct Narrow<C, const N: usize>([u64; N], PhantomData<C>);
@@ -31,25 +35,52 @@ impl<C: MontConfig<N>, const N: usize> Narrow<C, N> {
         let was_reduced = borrow & (Self::HAS_SPARE_BIT | !overflow);
         Self(select(was_reduced, limbs, difference), PhantomData)
     }
+
+    /// Whether `count` times the modulus, and a little more, may not fit the limbs.
+    #[inline(always)]
+    const fn outgrows(count: usize) -> bool {
+        (C::MODULUS.0[N - 1] as u128 + 2) * count as u128 > u64::MAX as u128
+    }
+
+    /// Montgomery's reduction of a sum of products, as in Longa (2022), §3. Each round adds a row of every
+    /// product, and then the multiple of p that clears the lowest limb.
+    #[inline(always)]
+    pub(super) fn montgomery<R: Row, const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
+        let mut sum: Sum = [0; 8];
+        for_each_limb!(i in N, at most 6, {
+            for_each_limb!(k in K, at most 6, { R::add(&mut sum, &a[k].0, b[k].0[i], Self::outgrows(k + 1)) });
+            let multiple = sum[0].wrapping_mul(C::INV);
+            R::add(&mut sum, &C::MODULUS.0, multiple, Self::outgrows(K + 1));
+            sum = [sum[1], sum[2], sum[3], sum[4], sum[5], sum[6], sum[7], 0];
+        });
+        let reduced = Self::reduce(std::array::from_fn(|i| sum[i]), sum[N] != 0);
+        if K > 1 && Self::outgrows(K) { Self::reduce(reduced.0, false) } else { reduced }
+    }
+
+    #[inline(always)]
+    fn products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
+        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        return match TwoChains::is_present() {
+            true => Self::montgomery::<TwoChains, K>(a, b),
+            false => Self::portable_products(a, b),
+        };
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        return Self::montgomery::<Portable, K>(a, b);
+    }
+
+    /// Few processors need it, so it takes no room in the others' loops.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cold]
+    #[inline(never)]
+    fn portable_products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
+        Self::montgomery::<Portable, K>(a, b)
+    }
 }
 
 #[inline(always)]
 fn select<const N: usize>(condition: bool, if_set: [u64; N], mut if_clear: [u64; N]) -> [u64; N] {
     replace_if(&mut if_clear, condition, &if_set);
     if_clear
-}
-
-/// a·b + c + d. WebAssembly has no wide product, and the compiler's own is a call.
-#[inline(always)]
-fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
-    if !cfg!(target_arch = "wasm32") {
-        return a.carrying_mul_add(b, c, d);
-    }
-    let low = |value: u64| value & u64::from(u32::MAX);
-    let first = low(a) * low(b) + low(c) + low(d);
-    let second = (a >> 32) * low(b) + (first >> 32) + (c >> 32);
-    let third = low(a) * (b >> 32) + low(second) + (d >> 32);
-    (low(first) | third << 32, (a >> 32) * (b >> 32) + (second >> 32) + (third >> 32))
 }
 
 #[inline(always)]
@@ -123,24 +154,28 @@ where
         Self(add(difference, correction).0, PhantomData)
     }
 
-    /// Each round adds one limb's product and the multiple of p that clears the lowest limb. The
-    /// running value stays below 2p.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let (a, p, mut t, mut overflow) = (self.0, C::MODULUS.0, [0; N], false);
-        for limb in other.0 {
-            let (lowest, mut product_carry) = mul_add(a[0], limb, t[0], 0);
-            let multiple = lowest.wrapping_mul(C::INV);
-            let (_, mut reduction_carry) = mul_add(multiple, p[0], lowest, 0);
-            for j in 1..N {
-                let sum;
-                (sum, product_carry) = mul_add(a[j], limb, t[j], product_carry);
-                (t[j - 1], reduction_carry) = mul_add(multiple, p[j], sum, reduction_carry);
-            }
-            (t[N - 1], overflow) =
-                carrying_add(product_carry, reduction_carry, overflow & !Self::HAS_SPARE_BIT);
+        Self::products([&self], [&other])
+    }
+
+    #[inline(always)]
+    fn sum_of_products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
+        if Self::outgrows(3) { one_by_one(a, b) } else { Self::products(a, b) }
+    }
+
+    #[inline(always)]
+    fn add_lazy(self, other: Self) -> Self {
+        if Self::outgrows(4) { self.add(other) } else { Self(add(self.0, other.0).0, PhantomData) }
+    }
+
+    #[inline(always)]
+    fn sub_lazy(self, other: Self) -> Self {
+        if Self::outgrows(4) {
+            self.sub(other)
+        } else {
+            Self(add(subtract(self.0, other.0).0, C::MODULUS.0).0, PhantomData)
         }
-        Self::reduce(t, overflow)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use bytemuck::Zeroable;
 
 use super::{KernelField, MAX_LANES, Mask, Packed, Raw};
 
-pub struct Quadratic<C, P>([P; 2], PhantomData<C>);
+pub struct Quadratic<C, P>(pub [P; 2], PhantomData<C>);
 
 impl<C, P: Copy> Clone for Quadratic<C, P> {
     fn clone(&self) -> Self {
@@ -19,7 +19,7 @@ impl<C, P: Copy> Copy for Quadratic<C, P> {}
 
 impl<C, P> Quadratic<C, P> {
     #[inline(always)]
-    fn new(real: P, imaginary: P) -> Self {
+    pub fn new(real: P, imaginary: P) -> Self {
         Self([real, imaginary], PhantomData)
     }
 }
@@ -84,11 +84,29 @@ impl<C: Fp2Config<Fp: KernelField>, P: Packed<Scalar = C::Fp>> Packed for Quadra
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        let ([a, b], [c, d]) = (self.0, other.0);
-        let real = a.mul(c);
-        let imaginary = b.mul(d);
-        let crossed = a.add_lazy(b).mul(c.add_lazy(d));
-        Self::new(real.sub(imaginary), crossed.sub(real.add(imaginary)))
+        let ([a, b], [c, d]) = (&self.0, &other.0);
+        Self::new(P::sum_of_products([a, &b.negate()], [c, d]), P::sum_of_products([a, b], [d, c]))
+    }
+
+    /// Only the denominator's norm needs inverting, so the product stays in the prime field.
+    #[inline(always)]
+    fn begin_division(numerator: Self, denominator: Self, product: &mut Self) -> [Self; 2] {
+        let ([a, b], [c, d]) = (&numerator.0, &denominator.0);
+        let by_conjugate = Self::new(
+            P::sum_of_products([a, b], [c, d]),
+            P::sum_of_products([&a.negate(), b], [d, c]),
+        );
+        let (norm, before) = (P::sum_of_squares(c, d), product.0[0]);
+        product.0[0] = norm.mul(before);
+        [by_conjugate, Self::new(norm, before)]
+    }
+
+    #[inline(always)]
+    fn end_division([by_conjugate, rest]: &[Self; 2], inverse: &mut Self) -> Self {
+        let [norm, before] = &rest.0;
+        let factor = before.mul(inverse.0[0]);
+        inverse.0[0] = norm.mul(inverse.0[0]);
+        Self::new(by_conjugate.0[0].mul(factor), by_conjugate.0[1].mul(factor))
     }
 
     #[inline(always)]

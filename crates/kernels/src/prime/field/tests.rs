@@ -48,6 +48,11 @@ fn check<P: Packed>(lanes: Lanes<P>) {
                 unpack(x.add_lazy(y).mul(x.sub_lazy(y)).add(x)),
                 each(|a, b| a * a - b * b + a)
             );
+            assert_eq!(unpack(P::sum_of_squares(&x, &y)), each(|a, b| a * a + b * b));
+            assert_eq!(
+                unpack(P::sum_of_products([&x, &y, &x, &y, &x, &y], [&x, &y, &y, &x, &x, &y])),
+                each(|a, b| (a * a + b * b + a * b).double())
+            );
             assert_eq!(
                 x.sub(y).zero_lanes(),
                 (0..P::LANES).fold(0, |mask, lane| mask | Mask::from(a[lane] == b[lane]) << lane)
@@ -62,6 +67,31 @@ fn check<P: Packed>(lanes: Lanes<P>) {
         let expected = a.iter().map(Field::inverse).collect::<Option<Vec<_>>>();
         assert_eq!(lanes.invert(lanes.load(a)).map(unpack), expected);
         assert_eq!(unpack(lanes.splat(a[0])), vec![a[0]; P::LANES]);
+
+        let (x, factor) = (lanes.load(a), lanes.splat(a[0]));
+        let table = factor.mul(lanes.load(&P::table_weights()));
+        let product = x.add_lazy(x).mul_by_table(&factor, &table);
+        assert_eq!(unpack(product), Vec::from_iter(a.iter().map(|x| x.double() * a[0])));
+
+        let mut product = lanes.one;
+        let fractions =
+            [(factor, x), (x.add_lazy(x), x.add_lazy(x))].map(|(numerator, denominator)| {
+                P::begin_division(numerator, denominator, &mut product)
+            });
+        let quotients = lanes.invert(product).map(|mut inverse| {
+            assert_eq!(unpack(P::end_division(&fractions[1], &mut inverse)), unpack(lanes.one));
+            unpack(P::end_division(&fractions[0], &mut inverse))
+        });
+        assert_eq!(quotients, a.iter().map(|x| Some(x.inverse()? * a[0])).collect());
+    }
+
+    // The largest lazy values give the largest products.
+    for bit in 0..250 {
+        let mut raw = Raw::<P>::zeroed();
+        bytemuck::bytes_of_mut(&mut raw)[bit / 8] = 1 << (bit % 8);
+        let small = P::splat(lanes.isa, &raw);
+        let square = small.negate().sub_lazy(lanes.zero).square();
+        assert_eq!(unpack(square.negate())[0], -unpack(small)[0].square(), "2^{bit}");
     }
 
     let mut square: Vec<_> =
@@ -101,3 +131,22 @@ suites!(
     full_256_bits: ark_secp256k1::Fq,
     six_limbs: ark_bls12_381::Fq
 );
+
+/// The suites above run the rows in assembly, wherever the processor has them.
+#[test]
+fn portable_rows_agree_with_arkworks() {
+    fn check<C: MontConfig<N>, const N: usize>()
+    where
+        Prime<C, N>: KernelField<Raw = [[u8; 8]; N], Narrow = narrow::Narrow<C, N>>,
+    {
+        let values = samples::<narrow::Narrow<C, N>>();
+        for (a, b) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+            let product =
+                narrow::Narrow::montgomery::<row::Portable, 1>([&a.to_narrow()], [&b.to_narrow()]);
+            assert_eq!(Prime::<C, N>::from_narrow(product), *a * b);
+        }
+    }
+    check::<ark_bn254::FqConfig, 4>();
+    check::<ark_secp256k1::FqConfig, 4>();
+    check::<ark_bls12_381::FqConfig, 6>();
+}

@@ -1,10 +1,10 @@
 //! What a field and its packings offer the kernels.
 
 use ark_ff::{Field, Fp, MontBackend};
-use bytemuck::Pod;
+use bytemuck::{Pod, Zeroable};
 
 use super::mask::{MAX_LANES, Mask};
-#[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 use super::vector;
 
 pub type Prime<C, const N: usize> = Fp<MontBackend<C, N>, N>;
@@ -17,7 +17,7 @@ pub trait KernelField: Field {
     #[doc(hidden)]
     type Narrow: Packed<Scalar = Self, Isa = ()>;
     #[doc(hidden)]
-    #[cfg(any(target_arch = "x86_64", target_feature = "simd128"))]
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
     type Short: Packed<Scalar = Self, Isa = vector::Short>;
     #[doc(hidden)]
     #[cfg(target_arch = "x86_64")]
@@ -37,6 +37,26 @@ pub trait KernelField: Field {
 
     /// The inverse, or zero for zero.
     fn invert_vartime(&self) -> Self;
+
+    /// The product, by the kernels' own arithmetic.
+    #[inline(never)]
+    fn times(&self, other: &Self) -> Self {
+        Self::from_narrow(self.to_narrow().mul(other.to_narrow()))
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn to_narrow(&self) -> Self::Narrow {
+        Self::Narrow::splat((), &self.to_raw())
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn from_narrow(value: Self::Narrow) -> Self {
+        let mut lanes = [[Self::Raw::zeroed()]; MAX_LANES];
+        Self::Narrow::scatter([value], &mut lanes);
+        Self::from_reduced(&lanes[0][0])
+    }
 }
 
 /// `LANES` field elements in Montgomery form. A value exists only where its instructions do.
@@ -50,6 +70,8 @@ pub trait Packed: Copy + Send + Sync {
     const LANES: usize;
     /// Whether a value may grow to 64 times the modulus by lazy steps, and still be multiplied.
     const IS_ROOMY: bool = false;
+    /// Whether [`Self::mul_by_table`] reads its table.
+    const HAS_TABLES: bool = false;
 
     /// The bits of `x.to_raw()` in a lane stand for x divided by this.
     fn radix_ratio() -> Self::Scalar;
@@ -68,7 +90,7 @@ pub trait Packed: Copy + Send + Sync {
 
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
-    /// `other` may hold any bits at all.
+    /// If `self` is in the prime field, `other` may hold any bits at all.
     fn mul(self, other: Self) -> Self;
     fn negate(self) -> Self;
     fn zero_lanes(self) -> Mask;
@@ -78,6 +100,47 @@ pub trait Packed: Copy + Send + Sync {
     #[inline(always)]
     fn square(self) -> Self {
         self.mul(self)
+    }
+
+    /// Σ a·b of up to six pairs of reduced values, with one reduction where there is room.
+    #[inline(always)]
+    fn sum_of_products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
+        one_by_one(a, b)
+    }
+
+    /// The sum of the squares of two reduced values.
+    #[inline(always)]
+    fn sum_of_squares(a: &Self, b: &Self) -> Self {
+        Self::sum_of_products([a, b], [a, b])
+    }
+
+    /// A table of a factor is that factor times these, one in each lane.
+    fn table_weights() -> [Self::Scalar; MAX_LANES] {
+        [Self::Scalar::ONE; MAX_LANES]
+    }
+
+    /// The product with a `factor` that is the same in all lanes. Its `table` has it at the weight of each limb,
+    /// which leaves two steps of the reduction.
+    #[inline(always)]
+    fn mul_by_table(&self, factor: &Self, _table: &Self) -> Self {
+        self.mul(*factor)
+    }
+
+    /// The first pass of divisions that share one inversion. It takes the denominator into `product`, and
+    /// leaves two values for the second pass. The fraction may be lazy.
+    #[inline(always)]
+    fn begin_division(numerator: Self, denominator: Self, product: &mut Self) -> [Self; 2] {
+        let scaled = numerator.mul(*product);
+        *product = denominator.mul(*product);
+        [scaled, denominator]
+    }
+
+    /// The second pass, in reverse order: the quotient, from the `inverse` of the product up to this one.
+    #[inline(always)]
+    fn end_division([scaled, denominator]: &[Self; 2], inverse: &mut Self) -> Self {
+        let quotient = scaled.mul(*inverse);
+        *inverse = denominator.mul(*inverse);
+        quotient
     }
 
     #[inline(always)]
@@ -92,6 +155,15 @@ pub trait Packed: Copy + Send + Sync {
 }
 
 pub type Raw<P> = <<P as Packed>::Scalar as KernelField>::Raw;
+
+#[inline(always)]
+pub fn one_by_one<P: Packed, const K: usize>(a: [&P; K], b: [&P; K]) -> P {
+    let mut sum = a[0].mul(*b[0]);
+    for k in 1..K {
+        sum = sum.add(a[k].mul(*b[k]));
+    }
+    sum
+}
 
 /// These are loops because `map` is not always inlined into a kernel.
 #[inline(always)]

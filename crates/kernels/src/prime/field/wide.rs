@@ -7,10 +7,10 @@
 
 use std::marker::PhantomData;
 
-use ark_ff::MontConfig;
+use ark_ff::{Field, MontConfig};
 
-use super::vector::{Modulus, Vector, propagate};
-use super::{KernelField, MAX_LANES, Mask, Packed, Prime, to_words};
+use super::vector::{Modulus, Table, Vector, propagate};
+use super::{KernelField, MAX_LANES, Mask, Packed, Prime, one_by_one, to_words};
 
 /// An element of `N` 64-bit words, in `L` limbs.
 pub struct Wide<C, V, const N: usize, const L: usize>([V; L], PhantomData<C>);
@@ -44,15 +44,34 @@ const fn to_limbs<const N: usize, const L: usize>(
 impl<C: MontConfig<N>, V: Vector, const N: usize, const L: usize> Modulus<L> for Wide<C, V, N, L> {
     const LIMBS: [u64; L] = to_limbs(C::MODULUS.0, 1, V::BITS);
     const INVERSE: u64 = C::INV % (1 << V::BITS);
-    const BALANCED: [i64; L] = {
-        let (mut limbs, mut carry, mut limb) = ([0; L], 0, 0);
+    // It is (1 + INVERSE·p) over the radix.
+    const FOLD_LIMBS: [u64; L] = {
+        let product = Self::INVERSE as u128 * Self::LIMBS[0] as u128;
+        let (mut limbs, mut carry, mut limb) = ([0; L], (1 + product) >> V::BITS, 0);
         while limb < L {
-            let value = Self::LIMBS[limb] as i64 + carry;
-            carry = (limb + 1 < L && value >= 1 << (V::BITS - 1)) as i64;
-            (limbs[limb], limb) = (value - (carry << V::BITS), limb + 1);
+            carry += if limb + 1 < L {
+                Self::INVERSE as u128 * Self::LIMBS[limb + 1] as u128
+            } else {
+                0
+            };
+            (limbs[limb], carry, limb) =
+                ((carry % (1 << V::BITS)) as u64, carry >> V::BITS, limb + 1);
         }
         limbs
     };
+    const HAS_SIGNED_DIGITS: bool = digits(Self::LIMBS, true, V::BITS)[L / 2] == 0;
+    const DIGITS: [i64; L] = digits(Self::LIMBS, Self::HAS_SIGNED_DIGITS, V::BITS);
+    const FOLD_DIGITS: [i64; L] = digits(Self::FOLD_LIMBS, Self::HAS_SIGNED_DIGITS, V::BITS);
+}
+
+const fn digits<const L: usize>(limbs: [u64; L], are_signed: bool, bits: usize) -> [i64; L] {
+    let (mut digits, mut carry, mut limb) = ([0; L], 0, 0);
+    while limb < L {
+        let value = limbs[limb] as i64 + carry;
+        carry = (are_signed && limb + 1 < L && value >= 1 << (bits - 1)) as i64;
+        (digits[limb], limb) = (value - (carry << bits), limb + 1);
+    }
+    digits
 }
 
 #[inline(always)]
@@ -94,6 +113,17 @@ fn least_not_negative<V: Vector, const L: usize>(mut smaller: [V; L], larger: [V
 
 impl<C: MontConfig<N>, V: Vector, const N: usize, const L: usize> Wide<C, V, N, L> {
     const TWO_P: [u64; L] = to_limbs(C::MODULUS.0, 2, V::BITS);
+
+    #[inline(always)]
+    fn of(limbs: &[V; L]) -> Self {
+        Self(V::moved(limbs), PhantomData)
+    }
+
+    /// Whether so many products of reduced values can share a reduction.
+    const fn has_room_for(count: usize) -> bool {
+        let is_roomy = C::MODULUS.const_num_bits() as usize + 6 <= V::BITS * L;
+        is_roomy && !Self::HAS_SIGNED_DIGITS && (count + 1) * L < 64
+    }
 
     /// From at most 2p to below p.
     #[inline(always)]
@@ -145,7 +175,8 @@ macro_rules! operations {
     ($(fn $name:ident($a:ident, $b:ident) $body:block)*) => {$(
         #[inline(always)]
         fn $name(self, other: Self) -> Self {
-            self.0[0].operation(&self.0, &other.0, #[inline(always)] |$a, $b| Self($body, PhantomData))
+            let ($a, $b) = (&self.0, &other.0);
+            Self($a[0].short_operation($a, $b, #[inline(always)] |$a, $b| $body), PhantomData)
         }
     )*};
 }
@@ -158,6 +189,7 @@ where
     type Isa = V;
     const LANES: usize = 8;
     const IS_ROOMY: bool = C::MODULUS.const_num_bits() as usize + 6 <= V::BITS * L;
+    const HAS_TABLES: bool = L <= MAX_LANES + 1;
 
     fn radix_ratio() -> Self::Scalar {
         Self::Scalar::from(1u64 << (V::BITS * L - 64 * N))
@@ -260,22 +292,66 @@ where
 
     #[inline(always)]
     fn negate(self) -> Self {
-        self.0[0].operation(
+        Self::of(&self.0[0].operation(
             &self.0,
             &(),
             #[inline(always)]
-            |a, ()| Self(propagate(difference(&broadcast(a[0], Self::TWO_P), a)), PhantomData),
-        )
+            |a, ()| propagate(difference(&broadcast(a[0], Self::TWO_P), a)),
+        ))
     }
 
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self(V::product::<Self, L, false>(&self.0, &other.0), PhantomData)
+        Self::of(&V::products::<Self, L, 1, false>([&self.0], [&other.0]))
     }
 
     #[inline(always)]
     fn square(self) -> Self {
-        Self(V::product::<Self, L, true>(&self.0, &self.0), PhantomData)
+        Self::of(&V::products::<Self, L, 1, true>([&self.0], [&self.0]))
+    }
+
+    #[inline(always)]
+    fn sum_of_products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
+        if const { !Self::has_room_for(K) } {
+            return one_by_one(a, b);
+        }
+        let (mut left, mut right) = ([&a[0].0; K], [&b[0].0; K]);
+        for k in 1..K {
+            (left[k], right[k]) = (&a[k].0, &b[k].0);
+        }
+        Self::of(&V::products::<Self, L, K, false>(left, right))
+    }
+
+    #[inline(always)]
+    fn sum_of_squares(a: &Self, b: &Self) -> Self {
+        if const { !Self::has_room_for(2) } {
+            return a.square().add(b.square());
+        }
+        Self::of(&V::products::<Self, L, 2, true>([&a.0, &b.0], [&a.0, &b.0]))
+    }
+
+    /// Limb i wants the factor times the radix to the power i + 2 − L. For i = L − 2 that is the factor
+    /// itself, so the last limb takes its lane.
+    fn table_weights() -> [Self::Scalar; MAX_LANES] {
+        let radix = Self::Scalar::from(1u64 << V::BITS);
+        let (mut weights, inverse) = ([radix; MAX_LANES], radix.invert_vartime());
+        let mut weight = Self::Scalar::ONE;
+        for lane in weights.iter_mut().take(L - 2).rev() {
+            weight *= inverse;
+            *lane = weight;
+        }
+        weights
+    }
+
+    #[inline(always)]
+    fn mul_by_table(&self, factor: &Self, table: &Self) -> Self {
+        if const { !Self::HAS_TABLES } {
+            return self.mul(*factor);
+        }
+        Self::of(&V::product_by_table::<Self, L>(
+            &self.0,
+            Table { factor: &factor.0, weighted: &table.0 },
+        ))
     }
 
     #[inline(always)]

@@ -4,12 +4,13 @@
 
 use std::arch::x86_64::*;
 
+use super::super::unrolled::for_each_limb;
 use super::short_limbs::BITS;
-use super::{Mask, Modulus, Vector, by_halves, first_lanes};
+use super::{Mask, Modulus, Table, Vector, by_halves, first_lanes};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Avx2(__m256i);
+pub struct Avx2(pub(super) __m256i);
 
 impl Avx2 {
     with_instructions! {
@@ -50,6 +51,14 @@ impl Vector for Avx2 {
         unsafe { compiled(a, b, work) }
     }
 
+    #[inline(always)]
+    fn moved<const L: usize>(limbs: &[Self; L]) -> [Self; L] {
+        let mut copy = [limbs[0]; L];
+        // SAFETY: each limb is behind a reference.
+        for_each_limb!(i in L { copy[i] = unsafe { std::ptr::read_volatile(&limbs[i]) } });
+        copy
+    }
+
     with_instructions! {
         fn splat(self, limb: u64) -> Self { Self(_mm256_set1_epi32(limb as i32)) }
         fn load(self, words: &[[u8; 8]]) -> Self {
@@ -86,20 +95,33 @@ impl Vector for Avx2 {
             let (kept, other, sign) = (_mm256_castsi256_ps(self.0), _mm256_castsi256_ps(other.0), _mm256_castsi256_ps(sign.0));
             Self(_mm256_castps_si256(_mm256_blendv_ps(kept, other, sign)))
         }
+        fn spread(&self, lane: usize) -> Self { Self(_mm256_set1_epi32(bytemuck::must_cast_ref::<_, [i32; 8]>(&self.0)[lane])) }
         fn zero_lanes(self) -> Mask {
             _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(self.0, _mm256_setzero_si256()))) as Mask
         }
     }
 
     #[inline(always)]
-    fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-        a: &[Self; L],
-        b: &[Self; L],
+    fn products<M: Modulus<L>, const L: usize, const K: usize, const IS_SQUARE: bool>(
+        a: [&[Self; L]; K],
+        b: [&[Self; L]; K],
     ) -> [Self; L] {
-        // SAFETY: a value proves AVX2, and is laid out as its register.
+        // SAFETY: a value proves AVX2.
         unsafe {
-            let [a, b] = [a, b].map(|limbs| &*std::ptr::from_ref(limbs).cast::<[__m256i; L]>());
-            std::mem::transmute_copy(&by_halves::product::<M, L, IS_SQUARE>(a, b))
+            if K == 1 {
+                by_halves::product::<M, L, IS_SQUARE>(a[0], b[0])
+            } else {
+                by_halves::products::<M, L, K, IS_SQUARE>(a, b)
+            }
         }
+    }
+
+    #[inline(always)]
+    fn product_by_table<M: Modulus<L>, const L: usize>(
+        a: &[Self; L],
+        table: Table<'_, Self, L>,
+    ) -> [Self; L] {
+        // SAFETY: a value proves AVX2.
+        unsafe { by_halves::product_by_table::<M, L>(a, table) }
     }
 }

@@ -2,7 +2,11 @@
 
 use std::arch::x86_64::*;
 
-use super::{Mask, Modulus, Vector, first_lanes, propagate};
+use super::super::unrolled::for_each_limb;
+use super::{EXACT_STEPS, Mask, Modulus, Table, Vector, first_lanes, propagate};
+
+/// Enough for the product of two elements of eight limbs.
+const COLUMNS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Ifma(__m512i);
@@ -70,39 +74,91 @@ impl Vector for Ifma {
             self.blend(_mm512_cmplt_epi64_mask(sign.0, _mm512_setzero_si512()), other)
         }
         fn zero_lanes(self) -> Mask { _mm512_testn_epi64_mask(self.0, self.0) }
+        fn spread(&self, lane: usize) -> Self { Self(_mm512_set1_epi64(bytemuck::must_cast_ref::<_, [i64; 8]>(&self.0)[lane])) }
     }
 
     #[inline(always)]
-    fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
+    fn products<M: Modulus<L>, const L: usize, const K: usize, const IS_SQUARE: bool>(
+        a: [&[Self; L]; K],
+        b: [&[Self; L]; K],
+    ) -> [Self; L] {
+        a[0][0].enter(
+            #[inline(always)]
+            || {
+                let mut columns = [a[0][0].splat(0); COLUMNS];
+                for_each_limb!(k in K, at most 6, {
+                    for i in 0..L {
+                        for j in if IS_SQUARE { i + 1 } else { 0 }..L {
+                            add_product(&mut columns, i + j, a[k][j], b[k][i]);
+                        }
+                    }
+                });
+                if IS_SQUARE {
+                    for column in &mut columns[1..2 * L - 1] {
+                        *column = column.add(*column);
+                    }
+                    for limbs in a {
+                        for i in 0..L {
+                            add_product(&mut columns, 2 * i, limbs[i], limbs[i]);
+                        }
+                    }
+                }
+                reduce::<M, L>(columns, L)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn product_by_table<M: Modulus<L>, const L: usize>(
         a: &[Self; L],
-        b: &[Self; L],
+        table: Table<'_, Self, L>,
     ) -> [Self; L] {
         a[0].enter(
             #[inline(always)]
             || {
-                let zero = a[0].splat(0);
-                let mask = a[0].splat((1 << Self::BITS) - 1);
-                let mut t = [zero; L];
-                for i in 0..L {
-                    // High halves gather apart from low ones, which halves each chain of latencies.
-                    let mut high = [zero; L];
-                    for j in 0..L {
-                        (t[j], high[j]) = (t[j].plus_low(a[j], b[i]), zero.plus_high(a[j], b[i]));
+                let mut columns = [a[0].splat(0); COLUMNS];
+                for row in 0..L {
+                    for limb in 0..L {
+                        add_product(&mut columns, limb, a[row], table.entry(row, limb));
                     }
-                    let multiple = zero.plus_low(t[0], zero.splat(M::INVERSE));
-                    // Adding the multiple of p rounds the lowest limb up to a multiple of 2^52.
-                    high[0] = high[0].add(t[0].add(mask).shift_right(Self::BITS));
-                    for j in 0..L {
-                        high[j] = high[j].plus_high(multiple, zero.splat(M::LIMBS[j]));
-                    }
-                    for j in 1..L {
-                        t[j - 1] =
-                            t[j].plus_low(multiple, zero.splat(M::LIMBS[j])).add(high[j - 1]);
-                    }
-                    t[L - 1] = high[L - 1];
                 }
-                propagate(t)
+                reduce::<M, L>(columns, EXACT_STEPS)
             },
         )
     }
+}
+
+#[inline(always)]
+fn add_product(columns: &mut [Ifma; COLUMNS], column: usize, a: Ifma, b: Ifma) {
+    columns[column] = columns[column].plus_low(a, b);
+    columns[column + 1] = columns[column + 1].plus_high(a, b);
+}
+
+/// The columns over the radix to the power `steps`.
+#[inline(always)]
+fn reduce<M: Modulus<L>, const L: usize>(mut columns: [Ifma; COLUMNS], steps: usize) -> [Ifma; L] {
+    let zero = columns[0].splat(0);
+    // Folds can add 2^−52 of p, which a modulus just under a sixteenth of the radix has no room for.
+    let may_fold = M::LIMBS[L - 1] + 1 < 1 << (Ifma::BITS - 4);
+    for_each_limb!(i in L {
+        if may_fold && i + EXACT_STEPS < steps {
+            // A product reads only a limb's bits.
+            let lowest = columns[i];
+            columns[i + 1] = columns[i + 1].add(lowest.shift_right(Ifma::BITS));
+            for j in 0..L {
+                add_product(&mut columns, i + 1 + j, lowest, zero.splat(M::FOLD_LIMBS[j]));
+            }
+        } else if i < steps {
+            let multiple = zero.plus_low(columns[i], zero.splat(M::INVERSE));
+            // Adding the multiple of p rounds the lowest column up to a multiple of the radix.
+            let carry = columns[i].add(zero.splat((1 << Ifma::BITS) - 1)).shift_right(Ifma::BITS);
+            columns[i + 1] = columns[i + 1].add(carry).plus_high(multiple, zero.splat(M::LIMBS[0]));
+            for j in 1..L {
+                add_product(&mut columns, i + j, multiple, zero.splat(M::LIMBS[j]));
+            }
+        }
+    });
+    let mut limbs = [zero; L];
+    for_each_limb!(i in L { limbs[i] = columns[steps + i] });
+    propagate(limbs)
 }

@@ -1,19 +1,4 @@
-//! Montgomery's product on limbs of 29 bits, whose columns add up in 64 with no carries.
+//! Limbs of 29 bits, whose products add up in 64 with no carries: 63 of them, or 31 with signs.
 
 pub const BITS: i32 = 29;
 pub const MASK: i64 = (1 << BITS) - 1;
-
-/// A loop over limbs that is unrolled for certain, so that every limb stays a value of its own.
-macro_rules! for_each_limb {
-    ($index:ident in $count:ident $body:block) => {
-        const { assert!($count <= 14) };
-        for_each_limb!($index, $count, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13)
-    };
-    ($index:ident, $count:ident, $body:block, $($value:literal)*) => {$(
-        if const { $value < $count } {
-            let $index: usize = $value % $count;
-            $body
-        }
-    )*};
-}
-pub(super) use for_each_limb;

@@ -4,8 +4,10 @@ use std::arch::wasm32::*;
 
 use bytemuck::{cast, cast_slice, cast_slice_mut};
 
-use super::short_limbs::{BITS, MASK, for_each_limb};
-use super::{Mask, Modulus, Vector};
+use super::super::unrolled::for_each_limb;
+use super::by_columns::{self, Limbs};
+use super::short_limbs::{BITS, MASK};
+use super::{Mask, Modulus, Table, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Simd128([v128; 2]);
@@ -48,6 +50,11 @@ impl Vector for Simd128 {
         work(a, b)
     }
 
+    #[inline(always)]
+    fn short_operation<A, B, R>(self, a: &A, b: &B, work: impl FnOnce(&A, &B) -> R) -> R {
+        self.operation(a, b, work)
+    }
+
     inlined! {
         fn detect() -> Option<Self> { Some(Self([u32x4_splat(0); 2])) }
         fn splat(self, limb: u64) -> Self { Self([u32x4_splat(limb as u32); 2]) }
@@ -86,6 +93,7 @@ impl Vector for Simd128 {
             self.chosen(places.with(places.and(self.splat(lanes.into())), |a, b| u32x4_eq(a, b)), other)
         }
         fn blend_by_sign(self, sign: Self, other: Self) -> Self { self.chosen(sign.with(sign, |a, _| i32x4_shr(a, 31)), other) }
+        fn spread(&self, lane: usize) -> Self { Self([u32x4_splat(cast_slice(&self.0)[lane]); 2]) }
         fn zero_lanes(self) -> Mask {
             let [low, high] = self.with(self.splat(0), |a, b| u32x4_eq(a, b)).0;
             u32x4_bitmask(low) | u32x4_bitmask(high) << 4
@@ -93,78 +101,78 @@ impl Vector for Simd128 {
     }
 
     #[inline(never)]
-    fn product<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-        a: &[Self; L],
-        b: &[Self; L],
+    fn products<M: Modulus<L>, const L: usize, const K: usize, const IS_SQUARE: bool>(
+        a: [&[Self; L]; K],
+        b: [&[Self; L]; K],
     ) -> [Self; L] {
-        let mut result = *a;
-        for pair in 0..4 {
-            let (mut x, mut y) = ([Pair(a[0].0[0]); L], [Pair(a[0].0[0]); L]);
-            for_each_limb!(i in L {
-                (x[i].0, y[i].0) = (u64x2_splat(cast_slice(&a[i].0)[pair]), u64x2_splat(cast_slice(&b[i].0)[pair]));
-            });
-            let product = montgomery::<M, L, IS_SQUARE>(x, y);
-            for_each_limb!(i in L {
-                cast_slice_mut(&mut result[i].0)[pair] = u64x2_extract_lane::<0>(product[i].factor().0);
-            });
-        }
-        result
+        by_pairs(
+            #[inline(always)]
+            |pair| {
+                let (mut x, mut y) = ([[Pair::constant(0); L]; K], [[Pair::constant(0); L]; K]);
+                for k in 0..K {
+                    (x[k], y[k]) = (Pair::of(a[k], pair), Pair::of(b[k], pair));
+                }
+                by_columns::products::<Pair, M, L, K, IS_SQUARE>(&x, &y)
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn product_by_table<M: Modulus<L>, const L: usize>(
+        a: &[Self; L],
+        table: Table<'_, Self, L>,
+    ) -> [Self; L] {
+        by_pairs(
+            #[inline(always)]
+            |pair| {
+                by_columns::product_by_table::<Pair, M, L>(
+                    &Pair::of(a, pair),
+                    #[inline(always)]
+                    |row, limb| Pair(table.entry(row, limb).0[0]),
+                )
+            },
+        )
     }
 }
 
-/// Two sums of 64 bits, or two factors in the first two lanes of 32.
+#[inline(always)]
+fn by_pairs<const L: usize>(product: impl Fn(usize) -> [Pair; L]) -> [Simd128; L] {
+    let mut result = [Simd128([u32x4_splat(0); 2]); L];
+    for pair in 0..4 {
+        let limbs = product(pair);
+        for_each_limb!(i in L { cast_slice_mut(&mut result[i].0)[pair] = u64x2_extract_lane::<0>(limbs[i].0) });
+    }
+    result
+}
+
+/// Two factors, in the first two lanes of 32 bits.
 #[derive(Clone, Copy)]
 struct Pair(v128);
 
 impl Pair {
-    inlined! {
-        fn constant(self, value: i64) -> Self { Self(i32x4_splat(value as i32)) }
-        fn plus(self, other: Self) -> Self { Self(i64x2_add(self.0, other.0)) }
-        fn times(self, other: Self) -> Self { Self(i64x2_extmul_low_i32x4(self.0, other.0)) }
-        fn limb(self) -> Self { Self(v128_and(self.0, i64x2_splat(MASK))) }
-        fn carry(self) -> Self { Self(i64x2_shr(self.0, BITS as u32)) }
-        fn factor(self) -> Self { Self(u32x4_shuffle::<0, 2, 0, 2>(self.0, self.0)) }
+    #[inline(always)]
+    fn of<const L: usize>(element: &[Simd128; L], pair: usize) -> [Self; L] {
+        let mut limbs = [Self::constant(0); L];
+        for_each_limb!(i in L { limbs[i].0 = u64x2_splat(cast_slice(&element[i].0)[pair]) });
+        limbs
     }
 }
 
-/// Works out a column at a time, so that one sum is live. It has at most 28 products below 2^58.
-#[inline(always)]
-#[allow(unused_assignments, reason = "the last column has no carry")]
-fn montgomery<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-    a: [Pair; L],
-    b: [Pair; L],
-) -> [Pair; L] {
-    let zero = a[0].constant(0);
-    let (mut multiples, mut result, mut carry) = ([zero; L], [zero; L], zero);
-    for_each_limb!(i in L {
-        let sum = column::<M, L, IS_SQUARE>(&a, &b, &multiples, i).plus(carry);
-        multiples[i] = sum.factor().times(zero.constant(M::INVERSE as i64)).limb().factor();
-        carry = sum.plus(multiples[i].times(zero.constant(M::BALANCED[0]))).carry();
-    });
-    for_each_limb!(i in L {
-        let sum = column::<M, L, IS_SQUARE>(&a, &b, &multiples, L + i).plus(carry);
-        (result[i], carry) = (sum.limb(), sum.carry());
-    });
-    result
-}
+impl Limbs for Pair {
+    type Sums = v128;
 
-/// A column of a·b plus the earlier multiples of the modulus.
-#[inline(always)]
-fn column<M: Modulus<L>, const L: usize, const IS_SQUARE: bool>(
-    a: &[Pair; L],
-    b: &[Pair; L],
-    multiples: &[Pair; L],
-    index: usize,
-) -> Pair {
-    let mut sum = a[0].constant(0);
-    for_each_limb!(i in L {
-        let j = index.wrapping_sub(i);
-        if j < L && !(IS_SQUARE && i > j) {
-            sum = sum.plus(a[i].times(if !IS_SQUARE { b[j] } else if i == j { a[j] } else { a[j].plus(a[j]) }));
+    inlined! {
+        fn zero() -> v128 { u64x2_splat(0) }
+        fn constant(value: i64) -> Self { Self(i32x4_splat(value as i32)) }
+        fn doubled(self) -> Self { Self(i32x4_add(self.0, self.0)) }
+        fn add(a: v128, b: v128) -> v128 { i64x2_add(a, b) }
+        fn mul_add(sums: v128, a: Self, b: Self) -> v128 { i64x2_add(sums, i64x2_extmul_low_i32x4(a.0, b.0)) }
+        fn carry(sums: v128, is_signed: bool) -> v128 {
+            if is_signed { i64x2_shr(sums, BITS as u32) } else { u64x2_shr(sums, BITS as u32) }
         }
-        if (1..L).contains(&j) && M::BALANCED[j] != 0 {
-            sum = sum.plus(multiples[i].times(sum.constant(M::BALANCED[j])));
+        fn low(sums: v128) -> Self { Self(v128_and(u32x4_shuffle::<0, 2, 0, 2>(sums, sums), i32x4_splat(MASK as i32))) }
+        fn low_product(sums: v128, factor: Self) -> Self {
+            Self::low(i64x2_extmul_low_i32x4(u32x4_shuffle::<0, 2, 0, 2>(sums, sums), factor.0))
         }
-    });
-    sum
+    }
 }
