@@ -7,7 +7,7 @@ use crate::scalars;
 
 const MOST_LIMBS: usize = 6;
 
-/// A sum of up to 2^64 products. No branch or address depends on them.
+/// A sum of up to 2^64 products. No branch or address depends on them, not even a check for overflow.
 #[derive(Clone, Copy, Default)]
 pub struct Unreduced {
     limbs: [u64; 2 * MOST_LIMBS],
@@ -24,15 +24,16 @@ impl Unreduced {
             for (limb, word) in self.limbs[shift..].iter_mut().zip(a) {
                 (*limb, carry) = word.carrying_mul_add(factor, *limb, carry);
             }
-            self.carries[shift + a.len()] += u128::from(carry);
+            let carries = &mut self.carries[shift + a.len()];
+            *carries = carries.wrapping_add(carry.into());
         }
     }
 
     /// The sum, as an element.
     pub fn reduce<F: ScalarField>(&self) -> ConstantTime<F> {
-        let (mut words, mut carry) = ([0; 2 * MOST_LIMBS + 1], 0);
+        let (mut words, mut carry) = ([0; 2 * MOST_LIMBS + 1], 0u128);
         for (word, (&limb, carried)) in words.iter_mut().zip(self.limbs.iter().zip(self.carries)) {
-            carry += u128::from(limb) + carried;
+            carry = carry.wrapping_add(limb.into()).wrapping_add(carried);
             (*word, carry) = (carry as u64, carry >> 64);
         }
         words[2 * MOST_LIMBS] = carry as u64;

@@ -90,7 +90,7 @@ impl Modulus {
             ([high, low], rest >> shift)
         };
         let quotient = i128::from(high) << 64 | i128::from(low);
-        (quotient - (1 << QUOTIENT_BITS), self.centred(remainder))
+        (quotient.wrapping_sub(1 << QUOTIENT_BITS), self.centred(remainder))
     }
 
     /// The centred residue that is this far above the least.

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use tacit_core::progress;
+use tacit_core::{memory, progress};
 use tacit_kernels::{Block, Kernels, SecretBuffer, TILE_BLOCKS, TILE_ROWS, wipe};
 
 use crate::profile::Repetition;
@@ -18,6 +18,9 @@ pub const MAX_CHUNK_BLOCKS: usize = 128;
 const SPAN_BLOCKS: usize = 32;
 /// What the stored chunks, u and the witness take together, unless the last two alone take more.
 const WORKING_BYTES: usize = 208 << 20;
+/// A matrix of up to this size is kept whole, if that takes only one part in so many of the free memory.
+const LARGEST_KEPT_BYTES: u64 = 512 << 20;
+const SHARE_OF_MEMORY: usize = 16;
 /// Tasks are listed for this many chunks at a time.
 const CHUNKS_AT_ONCE: usize = 256;
 const WINDOW_TILES: usize = 8;
@@ -25,13 +28,24 @@ const WINDOW_TILES: usize = 8;
 /// Repetition i draws its streams at tweak 2^31 + i, above the tweak of every tree node.
 const FIRST_STREAM_TWEAK: u64 = 1 << 31;
 
-/// The most bytes of chunks that are kept.
+/// The most bytes of chunks that are kept. Keeping all saves a third of the time, and keeping some saves little.
 pub fn budget(layout: Layout) -> usize {
-    WORKING_BYTES.saturating_sub(2 * layout.column_bytes())
+    let (whole, bounded) =
+        (whole_bytes(layout), WORKING_BYTES.saturating_sub(2 * layout.column_bytes()));
+    let is_worth_keeping = (bounded as u64..=LARGEST_KEPT_BYTES).contains(&whole);
+    if is_worth_keeping && memory::room_for(SHARE_OF_MEMORY, whole) == SHARE_OF_MEMORY {
+        usize::MAX
+    } else {
+        bounded
+    }
 }
 
 pub fn stored_bytes(layout: Layout) -> u64 {
-    (128 * 16 * layout.column_blocks() as u64).min(budget(layout) as u64)
+    whole_bytes(layout).min(budget(layout) as u64)
+}
+
+fn whole_bytes(layout: Layout) -> u64 {
+    128 * 16 * layout.column_blocks() as u64
 }
 
 /// Where the prover wants the sums of its streams.

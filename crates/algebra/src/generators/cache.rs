@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use tacit_core::file::{read_from_cache, write_to_cache};
 use tacit_kernels::{Kernels, Point};
 
-use super::derivation;
+use super::derivation::{self, SINGLES};
 use crate::group::Group;
 
 /// The first file holds this many of each vector, and each later file doubles that.
@@ -79,14 +79,29 @@ const DIGESTS: [(&str, &[u128]); 5] = [
     ),
 ];
 
-/// `points`, and then G_0, H_0, G_1, … for vectors of `length`.
-pub fn with_vectors<G: Group>(
-    points: Vec<Point<G>>,
-    kernels: Kernels,
-    length: usize,
-) -> Vec<Point<G>> {
-    let folder = tacit_core::file::cache_folder();
-    with_vectors_from::<G>(folder.as_deref(), points, kernels, length)
+/// One range takes less time than deriving its few generators, so the singles and this many have a file too.
+const SHORT: usize = 64;
+const SHORT_DIGEST: (&str, u128) = ("ristretto255", 0x2a20a6f9dc725517a815bb8f60efb78b);
+
+/// The singles, and then G_0, H_0, G_1, … for vectors of `length`.
+pub fn points<G: Group>(kernels: Kernels, length: usize) -> Vec<Point<G>> {
+    points_from::<G>(tacit_core::file::cache_folder().as_deref(), kernels, length)
+}
+
+fn points_from<G: Group>(folder: Option<&Path>, kernels: Kernels, length: usize) -> Vec<Point<G>> {
+    let derived =
+        |length| with_vectors_from::<G>(folder, derivation::singles::<G>(kernels), kernels, length);
+    let Some(folder) = folder.filter(|_| G::NAME == SHORT_DIGEST.0 && length <= SHORT) else {
+        return derived(length);
+    };
+    let path = folder.join(format!("generators-1-{}-short", G::NAME));
+    let mut points = vec![Point::<G>::zeroed(); SINGLES + 2 * SHORT];
+    if read(&path, bytemuck::cast_slice_mut(&mut points), SHORT_DIGEST.1).is_none() {
+        points = derived(SHORT);
+        write_to_cache(&path, bytemuck::cast_slice(&points));
+    }
+    points.truncate(SINGLES + 2 * length);
+    points
 }
 
 fn with_vectors_from<G: Group>(
@@ -162,6 +177,8 @@ mod tests {
     #[test]
     fn the_first_digests_are_those_of_the_generators() {
         check_digests(3);
+        let short = points_from::<Ristretto>(None, Kernels::fastest(), SHORT);
+        assert_eq!(digest_of(bytemuck::cast_slice(&short)), SHORT_DIGEST.1);
     }
 
     #[test]
@@ -173,18 +190,19 @@ mod tests {
     #[test]
     fn no_file_changes_the_generators() {
         let (folder, kernels) = (tempfile::tempdir().unwrap(), Kernels::fastest());
-        let load =
-            |folder: &Path| with_vectors_from::<Ristretto>(Some(folder), Vec::new(), kernels, 600);
-        let expected = with_vectors_from::<Ristretto>(None, Vec::new(), kernels, 600);
-        assert!(load(folder.path()) == expected);
+        for (length, name) in [(20, "short"), (600, "512")] {
+            let load = |folder: &Path| points_from::<Ristretto>(Some(folder), kernels, length);
+            let expected = points_from::<Ristretto>(None, kernels, length);
+            assert!(load(folder.path()) == expected);
 
-        let path = folder.path().join("generators-1-ristretto255-512");
-        let stored = std::fs::read(&path).unwrap();
-        let first_repeated = [&stored[..64], &stored[..64], &stored[128..]].concat();
-        for damaged in [&first_repeated[..], &stored[..100], &[]] {
-            std::fs::write(&path, damaged).unwrap();
-            assert!(load(folder.path()) == expected && std::fs::read(&path).unwrap() == stored);
+            let path = folder.path().join(format!("generators-1-ristretto255-{name}"));
+            let stored = std::fs::read(&path).unwrap();
+            let first_repeated = [&stored[..64], &stored[..64], &stored[128..]].concat();
+            for damaged in [&first_repeated[..], &stored[..100], &[]] {
+                std::fs::write(&path, damaged).unwrap();
+                assert!(load(folder.path()) == expected && std::fs::read(&path).unwrap() == stored);
+            }
+            assert!(load(&path.join("not a folder")) == expected);
         }
-        assert!(load(&path.join("not a folder")) == expected);
     }
 }

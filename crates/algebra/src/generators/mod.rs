@@ -61,10 +61,7 @@ impl<G: Group> Generators<G> {
             |set: &Arc<Self>| set.length() == length && set.kernels.name() == kernels.name();
         let found = kept().iter().filter_map(|set| set.clone().downcast().ok()).find(is_wanted);
         let set = found.unwrap_or_else(|| {
-            let set = Arc::new(Self::from_points(
-                kernels,
-                cache::with_vectors::<G>(derivation::singles::<G>(kernels), kernels, length),
-            ));
+            let set = Arc::new(Self::from_points(kernels, cache::points::<G>(kernels, length)));
             if length <= LONGEST_KEPT {
                 let mut kept = kept();
                 kept.insert(0, set.clone());

@@ -6,7 +6,7 @@ use std::path::Path;
 use tacit_kernels::{Kernels, MsmTable, Point, SecretBuffer};
 
 use super::cache;
-use super::derivation::{self, SINGLES};
+use super::derivation::SINGLES;
 use crate::group::Group;
 
 /// A table for vectors up to this long takes less to make than to read.
@@ -33,7 +33,7 @@ pub fn table<G: Group>(
 }
 
 fn make<G: Group>(kernels: Kernels, length: usize, width: usize) -> SecretBuffer<Point<G>> {
-    let points = cache::with_vectors::<G>(derivation::singles::<G>(kernels), kernels, length);
+    let points = cache::points::<G>(kernels, length);
     MsmTable::<G>::with_width(kernels, &points, width).into_multiples()
 }
 

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use tacit::{Error, ErrorKind, Options, Proof, Prover, Public, Subject};
+use tacit::{Error, ErrorKind, Options, Prover, Subject};
 use tacit_lab::format::{count, figure, rounded};
 use tacit_lab::timed;
 
@@ -39,8 +39,8 @@ pub fn run(session: &Session, args: &Prove) -> tacit::Result<Outcome> {
             with_signals(error, &subject, &args.statement.statement, &secret),
         )
     })?;
-    let [bytes, public_file] = files(&proof, &public, proof_path);
-    outputs.write(&[&bytes, &public_file])?;
+    let bytes = proof_file(&proof, proof_path);
+    outputs.write(&[&bytes, public.to_json().as_bytes()])?;
 
     let statement = subject.statement().completed_by(&public)?;
     let name = args.statement.name(&statement);
@@ -93,7 +93,10 @@ fn run_batch(session: &Session, args: &Prove, path: &Path) -> tacit::Result<Outc
         Ok(Some(group.then(prove, |job, (outputs, _), proven| {
             let (proof, public) =
                 proven.map_err(|error| blame(args, &subject, &job.secret, error))?;
-            Ok((outputs, files(&proof, &public, &job.proof).into()))
+            Ok((
+                outputs,
+                vec![proof_file(&proof, &job.proof).into_owned(), public.to_json().into_bytes()],
+            ))
         })))
     });
     tally.finish("proved", false, ended)
@@ -124,10 +127,6 @@ fn check_outputs(
             args.program.input(),
         ],
     )
-}
-
-fn files(proof: &Proof, public: &Public, proof_path: &Path) -> [Vec<u8>; 2] {
-    [proof_file(proof, proof_path).into_owned(), public.to_json().into_bytes()]
 }
 
 fn blame(args: &Prove, subject: &Subject, secret: &Path, error: Error) -> Error {

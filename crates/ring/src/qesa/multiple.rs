@@ -155,8 +155,10 @@ impl<F: ScalarField> Windows<F> {
         let passed = self.top_digits[..3]
             .iter()
             .map(|digit| u64::from(!integer::is_below(n, &integer::sum(*digit, &unit))));
-        let top = recorder.hint("top", ConstantTime::from_u64(passed.sum())).to_integer().as_ref()
-            [0] as usize;
+        let top = recorder
+            .hint("top", ConstantTime::from_u64(passed.fold(0, u64::wrapping_add)))
+            .to_integer()
+            .as_ref()[0] as usize;
         let digit =
             (0..4).fold(unit, |found, j| integer::select(j == top, self.top_digits[j], found));
         let octal = integer::difference(integer::sum(n, &unit), &digit) >> 1;
