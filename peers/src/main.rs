@@ -63,6 +63,7 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
         [runs, _, "snarkjs-fullprove", program] => {
             programs::snarkjs_fullprove(runs.parse()?, program)
         }
+        [_, _, "snarkjs-ceremony", step, folder] => programs::snarkjs_ceremony(step, folder),
         [runs, _, "snarkjs", key, witness] => programs::snarkjs(runs.parse()?, key, witness),
         ["reference-string", path] => write(path, powers::reference_string()),
         ["ptau", power, path] => write(path, powers::ptau(power.parse()?)),

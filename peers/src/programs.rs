@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use nix::sys::resource::{UsageWho, getrusage};
+use nix::sys::time::TimeValLike;
 
 use crate::{Samples, sample, timed};
 
@@ -38,6 +39,27 @@ pub fn snarkjs(runs: usize, key: &str, witness: &str) -> Result<Samples, Box<dyn
         proven.and(verified).expect("snarkjs accepts its own proof");
         vec![("prove_ms", prove_ms), ("verify_ms", verify_ms)]
     }))
+}
+
+/// One step of a ceremony, on the files that Tacit's steps have left in `folder`.
+pub fn snarkjs_ceremony(step: &str, folder: &str) -> Result<Samples, Box<dyn Error>> {
+    let words = match step {
+        "new" => "groth16 setup rows.r1cs pot.ptau theirs.zkey",
+        "contribute" => "zkey contribute 0.zkey theirs.zkey -e=bench",
+        "beacon" => "zkey beacon 1.zkey theirs.zkey 0102 10",
+        _ => "zkey verify rows.r1cs pot.ptau 2.zkey",
+    };
+    let mut command = Command::new(Path::new(FOLDER).join("snarkjs/node_modules/.bin/snarkjs"));
+    command.env("NODE_OPTIONS", "--max-old-space-size=8192").current_dir(folder);
+    let (printed, run_ms) = timed(|| run(command.args(words.split(' '))));
+    let usage = printed.and(Ok(getrusage(UsageWho::RUSAGE_CHILDREN)?))?;
+    let cpu_ms = (usage.user_time() + usage.system_time()).num_microseconds() as f64 / 1e3;
+    let figures = [
+        ("run_ms", run_ms),
+        ("cpu_ms", cpu_ms),
+        ("peak_rss_bytes", 1024.0 * usage.max_rss() as f64),
+    ];
+    Ok(figures.into_iter().map(|(name, value)| (name.to_owned(), vec![value])).collect())
 }
 
 /// The whole `provekit-cli prove` and `verify` commands, on a `program` that `provekit/prepare` has made keys for.

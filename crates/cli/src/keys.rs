@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use tacit::ceremony::Zkey;
 use tacit::{Options, ProvingKey, VerifyingKey};
 use tacit_core::Error;
 
@@ -18,6 +19,13 @@ pub fn map(path: &Path, options: &Options) -> tacit::Result<ProvingKey> {
     ProvingKey::map(path, options)
 }
 
+/// Maps a ceremony's key.
+pub fn map_zkey(path: &Path) -> tacit::Result<Zkey> {
+    #[cfg(unix)]
+    crate::faults::watch_mapping(&input::name(path));
+    Zkey::map(path)
+}
+
 /// Fails if `key`, from the file at `path`, and the key that `setup` wrote beside it are of different setups.
 pub fn check_partner(path: &Path, key: &VerifyingKey) -> tacit::Result<()> {
     let options = Options::new().insecure_allow_uncontributed_keys();
@@ -29,14 +37,13 @@ pub fn check_partner(path: &Path, key: &VerifyingKey) -> tacit::Result<()> {
     let differs = if path.ends_with(PROVING) {
         let own = key.to_bytes();
         let bytes = input::read(&partner, own.len() as u64 + input::SMALL_BYTES, "key");
-        bytes.is_ok_and(|bytes| bytes != own && VerifyingKey::from_bytes(&bytes, &options).is_ok())
+        bytes.is_ok_and(|bytes| {
+            *bytes != own
+                && VerifyingKey::from_bytes(&bytes, &options).is_ok_and(|other| other != *key)
+        })
     } else {
         map(&partner, &options).map(|other| other.verifying_key()).is_ok_and(|other| {
-            if path.ends_with(JSON) {
-                other.to_json() != key.to_json()
-            } else {
-                other.to_bytes() != key.to_bytes()
-            }
+            if path.ends_with(JSON) { other.to_json() != key.to_json() } else { other != *key }
         })
     };
     if !differs {

@@ -1,7 +1,8 @@
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 
 use serde_json::{Map, Value, json};
-use tacit::{Cost, Error, ProvingKey, Setup, VerifyingKey};
+use tacit::ceremony::Contribution;
+use tacit::{Cost, Error, Origin, ProvingKey, Setup, VerifyingKey};
 use tacit_core::printable;
 use tempfile::SpooledTempFile;
 
@@ -69,7 +70,29 @@ impl Outcome {
             "security_bits": key.system().security_bits(),
             "trusted_setup": key.system().setup() != Setup::None,
             "post_quantum": key.system().is_post_quantum(),
+            "binds_context": key.binds_context(),
         }));
+        let origin = match key.origin() {
+            Origin::OneParty => "one party",
+            Origin::Ceremony(contributions) => {
+                self.add_contributions(contributions);
+                "ceremony"
+            }
+            _ => "unknown",
+        };
+        self.add(json!({ "origin": origin }));
+    }
+
+    /// Adds the lines that say where a key came from.
+    pub fn add_origin(&mut self, key: &VerifyingKey) {
+        for (place, line) in key.origin().lines().iter().enumerate() {
+            self.add_fact(if place == 0 { "key's origin" } else { "" }, line);
+        }
+    }
+
+    pub fn add_contributions(&mut self, contributions: &[Contribution]) {
+        let fields = |step: &Contribution| json!({ "hash": hex::encode(step.hash), "name": step.name, "beacon": step.is_beacon });
+        self.add(json!({ "contributions": Vec::from_iter(contributions.iter().map(fields)) }));
     }
 
     pub fn add_proving_key(&mut self, key: &ProvingKey) {

@@ -27,15 +27,26 @@ fn help(error: &Error) -> Option<String> {
             "if it is meant to take so much, multiply its limits with --budget"
         }
         Some(Cause::UncontributedKey) => {
-            "run `snarkjs zkey contribute`; for tests only, pass --insecure-allow-uncontributed"
+            "run `tacit ceremony contribute`; for tests only, pass --insecure-allow-uncontributed"
         }
         Some(Cause::ForeignCeremony) => {
-            "run the ceremony on the file that `tacit export --r1cs` writes"
+            "name the statement, --public-inputs and --system that the ceremony was started with"
+        }
+        Some(Cause::NeedsPowers) => {
+            "pass it as --ptau; to trust the key's maker instead, pass --insecure-unverified-key"
+        }
+        Some(Cause::ContextlessKey) => {
+            "make a new key with `tacit setup` or `tacit ceremony new`; a circom circuit needs the context among its own public values"
+        }
+        Some(Cause::UnfinishedCeremony) => {
+            "run `tacit ceremony contribute`; `ceremony verify --unfinished` checks a key that still awaits one"
         }
         Some(Cause::UnlocatedFailure) => {
-            "a .zkey cannot say which row fails; `tacit setup CIRCUIT.r1cs --system groth16 --zkey` makes a key that can"
+            "a .zkey cannot say which row fails; `tacit setup CIRCUIT.r1cs --zkey … --ptau …` makes a key that can"
         }
-        Some(Cause::MisplacedPowers) => "`tacit setup` and `tacit ring build` take it as --ptau",
+        Some(Cause::MisplacedPowers) => {
+            "`tacit ceremony`, `tacit setup` and `tacit ring build` take it as --ptau"
+        }
         Some(Cause::NotInRing) => {
             "`tacit ring key` prints the public key to look for among the validators"
         }

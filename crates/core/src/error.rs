@@ -42,6 +42,12 @@ pub enum Cause {
     UncontributedKey,
     /// A ceremony was held on other rows than the statement's.
     ForeignCeremony,
+    /// A `.zkey` was to be imported with no `.ptau` to check it against.
+    NeedsPowers,
+    /// The key has no public value for a context.
+    ContextlessKey,
+    /// A ceremony's key has had nothing but beacons.
+    UnfinishedCeremony,
     /// A witness fails under a `.zkey`, which cannot say where.
     UnlocatedFailure,
     /// A `.ptau` file was given in the place of another.
@@ -65,8 +71,15 @@ impl Cause {
             }
             Self::SpentBudget => "if it is meant to take so much, raise `Run::budget`",
             Self::NeedsWitness => "read a .wtns file, or call `Statement::witness`",
-            Self::UncontributedKey => "run `snarkjs zkey contribute`",
-            Self::ForeignCeremony => "run the ceremony on what `Statement::to_r1cs` gives",
+            Self::UncontributedKey => "add one with `ceremony::Zkey::contribute`",
+            Self::NeedsPowers => "pass the ceremony's `.ptau` to `Options::ceremony`",
+            Self::ContextlessKey => {
+                "make a new key with `tacit::setup`; a circom circuit needs the context among its own public values"
+            }
+            Self::UnfinishedCeremony => "add a secret one with `ceremony::Zkey::contribute`",
+            Self::ForeignCeremony => {
+                "name the statement and the system that the ceremony was started with"
+            }
             Self::UnlocatedFailure => {
                 "`ProvingKey::import` makes a key that can say which row fails"
             }

@@ -9,9 +9,9 @@ use tacit_groth16::Proof;
 /// The words of a proof.
 pub const PROOF_WORDS: usize = 8;
 
-/// A function of the contract.
+/// What a function of the contract takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum Form {
     /// `verifyProof(a, b, c, publics)`.
     Single,
     /// `verifyDigest(a, b, c, digest)`.
@@ -20,37 +20,74 @@ pub enum Entry {
     Batch,
 }
 
+/// A function of the contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// What it takes.
+    pub form: Form,
+    /// The statement's public values.
+    pub publics: usize,
+    /// Whether a context follows them.
+    pub has_context: bool,
+}
+
 impl Entry {
-    /// The four bytes that start a call, for a key with `publics` public values.
-    pub fn selector(self, publics: usize) -> [u8; 4] {
-        const POINTS: &str = "uint256[2],uint256[2][2],uint256[2]";
-        let signature = match self {
-            // `uint256[0]` is not Solidity.
-            Self::Single if publics == 0 => format!("verifyProof({POINTS})"),
-            Self::Single => format!("verifyProof({POINTS},uint256[{publics}])"),
-            Self::Digest => format!("verifyDigest({POINTS},bytes32)"),
-            Self::Batch => format!("verifyBatch(uint256[{}][])", PROOF_WORDS + publics),
+    /// The public values, with any context.
+    pub fn values(self) -> usize {
+        self.publics + usize::from(self.has_context)
+    }
+
+    /// Its name, and the type and name of each parameter.
+    pub(crate) fn signature(self) -> (String, Vec<(String, &'static str)>) {
+        let points = [("uint256[2]", "a"), ("uint256[2][2]", "b"), ("uint256[2]", "c")];
+        let mut parameters = Vec::from(points.map(|(kind, name)| (kind.to_owned(), name)));
+        let name = match self.form {
+            Form::Single => {
+                // `uint256[0]` is not Solidity.
+                parameters.extend(
+                    (self.publics > 0).then(|| (format!("uint256[{}]", self.publics), "publics")),
+                );
+                "verifyProof"
+            }
+            Form::Digest => {
+                parameters.push(("bytes32".to_owned(), "digest"));
+                "verifyDigest"
+            }
+            Form::Batch => {
+                parameters = vec![(format!("uint256[{}][]", PROOF_WORDS + self.values()), "rows")];
+                "verifyBatch"
+            }
         };
-        let [a, b, c, d, ..] = keccak256(signature).0;
+        parameters.extend(
+            (self.has_context && self.form != Form::Batch)
+                .then(|| ("uint256".to_owned(), "context")),
+        );
+        (format!("{name}{}", if self.has_context { "InContext" } else { "" }), parameters)
+    }
+
+    /// The four bytes that start a call.
+    pub fn selector(self) -> [u8; 4] {
+        let (name, parameters) = self.signature();
+        let types = Vec::from_iter(parameters.into_iter().map(|(kind, _)| kind)).join(",");
+        let [a, b, c, d, ..] = keccak256(format!("{name}({types})")).0;
         [a, b, c, d]
     }
 }
 
-/// A call of `verifyProof`.
-pub fn single(publics: &[Fr], proof: &Proof) -> Vec<u8> {
-    [Entry::Single.selector(publics.len()).to_vec(), row(publics, proof)].concat()
+/// A call of `verifyProof`, or of its twin if the last of `values` is a context.
+pub fn single(values: &[Fr], has_context: bool, proof: &Proof) -> Vec<u8> {
+    let entry =
+        Entry { form: Form::Single, publics: values.len() - usize::from(has_context), has_context };
+    [entry.selector().to_vec(), row(values, proof)].concat()
 }
 
-/// A call of `verifyBatch`, for proofs with `publics` public values each.
-pub fn batch(publics: usize, claims: &[(&[Fr], &Proof)]) -> Vec<u8> {
+/// A call of `verifyBatch` or its twin, for proofs with so many `values` each.
+pub fn batch(values: usize, has_context: bool, claims: &[(&[Fr], &Proof)]) -> Vec<u8> {
+    let entry =
+        Entry { form: Form::Batch, publics: values - usize::from(has_context), has_context };
     let head = [32, claims.len() as u64].map(|number| to_be_bytes(Fr::from(number)));
     let rows = claims.iter().map(|(values, proof)| row(values, proof));
-    [Entry::Batch.selector(publics).to_vec()]
-        .into_iter()
-        .chain(head)
-        .chain(rows)
-        .flatten()
-        .collect()
+    [entry.selector().to_vec()].into_iter().chain(head).chain(rows).flatten().collect()
 }
 
 fn row(publics: &[Fr], proof: &Proof) -> Vec<u8> {

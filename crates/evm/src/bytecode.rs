@@ -3,7 +3,7 @@
 use revm::bytecode::opcode::{self, OpCode};
 
 use crate::Contract;
-use crate::abi::{Entry, PROOF_WORDS};
+use crate::abi::{Entry, Form, PROOF_WORDS};
 use crate::yul::Statement::{self, Block, Comment, Do, For, If, Let, Set};
 use crate::yul::{Expression, at, call};
 
@@ -19,7 +19,7 @@ impl Contract<'_> {
             Let("selector", call!(shr(224, call!(calldataload(0))))),
         ];
         for entry in self.entries() {
-            let mut function = self.arguments(entry);
+            let mut function = Self::arguments(entry);
             function.extend([
                 Let("ok", 0.into()),
                 Let("key", KEY_POINTER.into()),
@@ -34,7 +34,7 @@ impl Contract<'_> {
                 Do(call!(mstore(0, "ok"))),
                 Do(Expression::Call("return", vec![0.into(), 32.into()])),
             ]);
-            let selector = u32::from_be_bytes(entry.selector(self.key.publics())) as usize;
+            let selector = u32::from_be_bytes(entry.selector()) as usize;
             program.push(If(call!(eq("selector", selector)), function));
         }
         program.push(Do(call!(revert(0, 0))));
@@ -44,27 +44,25 @@ impl Contract<'_> {
         [assembler.code, key].concat()
     }
 
-    fn arguments(&self, entry: Entry) -> Vec<Statement> {
+    fn arguments(entry: Entry) -> Vec<Statement> {
         let require_bytes = |end: Expression| revert_if(call!(gt(end, call!(calldatasize()))));
         let require_small = |value: &'static str| revert_if(call!(shr(64, value)));
         let points =
             [("a", 4), ("b", 68), ("c", 196)].map(|(name, offset)| Let(name, offset.into()));
         let proof_end = 4 + 32 * PROOF_WORDS;
-        match entry {
-            Entry::Single => [
-                &points[..],
-                &[require_bytes((4 + self.row_bytes()).into()), Let("publics", proof_end.into())],
-            ]
-            .concat(),
-            Entry::Digest => [
-                &points[..],
-                &[
-                    require_bytes((proof_end + 32).into()),
-                    Let("digest", call!(calldataload(proof_end))),
-                ],
-            ]
-            .concat(),
-            Entry::Batch => vec![
+        let single = |words: usize, values: Statement| {
+            let end = proof_end + 32 * (words + usize::from(entry.has_context));
+            let context = entry.has_context.then(|| Let("context", call!(calldataload(end - 32))));
+            [require_bytes(end.into()), values]
+                .into_iter()
+                .chain(points.clone())
+                .chain(context)
+                .collect()
+        };
+        match entry.form {
+            Form::Single => single(entry.publics, Let("publics", proof_end.into())),
+            Form::Digest => single(1, Let("digest", call!(calldataload(proof_end)))),
+            Form::Batch => vec![
                 require_bytes(36.into()),
                 Let("rows.offset", call!(calldataload(4))),
                 require_small("rows.offset"),
@@ -73,7 +71,7 @@ impl Contract<'_> {
                 Set("rows.offset", at("rows.offset", 36)),
                 require_bytes(call!(add(
                     "rows.offset",
-                    call!(mul("rows.length", self.row_bytes()))
+                    call!(mul("rows.length", 32 * (PROOF_WORDS + entry.values())))
                 ))),
             ],
         }

@@ -11,4 +11,4 @@ mod solidity;
 mod verifier;
 mod yul;
 
-pub use verifier::{Contract, DigestForm, MAX_PUBLICS};
+pub use verifier::{Context, Contract, DigestForm, MAX_PUBLICS};

@@ -1,11 +1,15 @@
 //! The verifier as Solidity source.
 
-use crate::abi::{Entry, PROOF_WORDS};
-use crate::{Contract, yul};
+use crate::abi::{Entry, Form};
+use crate::{Context, Contract, yul};
 
-const POINTS: &str = "uint256[2] calldata a, uint256[2][2] calldata b, uint256[2] calldata c";
+const DIRECT: &str = "\
+/// Anyone can copy a pending proof that has no context. To pay for one, call a function whose name
+/// ends in InContext, with uint256(keccak256(context)) >> 8 of the bytes that the prover gave: compute
+/// it from the call's own fields, and never take it from the sender. Zero stands for no context.
+";
 
-const CONTEXT: &str = "\
+const WRAPPED: &str = "\
 /// The proofs are wrapped. The first public value is uint256(keccak256(context)) >> 8, or zero for
 /// no context: compute it from the call's own fields, and never take it from the sender. Public
 /// field elements follow as they are. Public bits follow 248 to a value, low bit first, so that a
@@ -13,11 +17,13 @@ const CONTEXT: &str = "\
 ";
 
 impl Contract<'_> {
-    /// The source. Its first comment names `statement`, with only harmless characters kept.
-    pub fn solidity(&self, statement: &str) -> String {
-        let is_harmless =
-            |character: &char| character.is_ascii_alphanumeric() || " :-".contains(*character);
-        let statement: String = statement.chars().filter(is_harmless).take(60).collect();
+    /// The source. Its first comment names `statement` and has the lines of the key's `origin`, with only
+    /// harmless characters kept.
+    pub fn solidity(&self, statement: &str, origin: &[String]) -> String {
+        let statement = harmless(statement, " :-", 60);
+        let origin = String::from_iter(
+            origin.iter().map(|line| format!("/// {}\n", harmless(line, " :-.,;'()", 240))),
+        );
         let constants = Self::constants().map(|(name, bytes)| {
             format!("    uint256 private constant {name} = 0x{};\n", hex::encode(bytes))
         });
@@ -32,14 +38,18 @@ impl Contract<'_> {
             "// SPDX-License-Identifier: MIT OR Apache-2.0\n\
              pragma solidity ^0.8.20;\n\n\
              /// @notice Checks Groth16 proofs on BN254 of one statement ({statement}). Made by Tacit; not audited.\n\
-             /// @dev Anyone can turn a proof into another of the same claim. Stop replays with a nullifier\n\
+             {origin}/// @dev Anyone can turn a proof into another of the same claim. Stop replays with a nullifier\n\
              /// or a nonce among the public values, never with the proof's bytes.\n\
              /// Too little gas can make a valid proof return false, so never punish a false. A point\n\
              /// outside its group uses up the gas that it is given, so cap it if the caller must go on.\n\
              {}{}contract Groth16Verifier {{\n{}{}\n    \
              /// @dev The functions above use the memory after these bytes, so nothing may be allocated later.\n    \
              function _key() private pure returns (bytes memory) {{\n        return{};\n    }}\n}}\n",
-            if self.has_context { CONTEXT } else { "" },
+            match self.context {
+                Context::None => "",
+                Context::First => WRAPPED,
+                Context::Last => DIRECT,
+            },
             self.named_values(),
             constants.concat(),
             String::from_iter(self.entries().map(|entry| self.function(entry))),
@@ -49,41 +59,46 @@ impl Contract<'_> {
 
     /// A line of comment for each name, with only harmless characters kept.
     fn named_values(&self) -> String {
-        let is_harmless =
-            |character: &char| character.is_ascii_alphanumeric() || " _.[]".contains(*character);
-        let named = (self.key.publics().saturating_sub(self.names.len())..).zip(self.names);
+        let named = (self.publics().saturating_sub(self.names.len())..).zip(self.names);
         let line = |(index, name): (usize, &String)| {
-            format!(
-                "/// publics[{index}] is {}.\n",
-                String::from_iter(name.chars().filter(is_harmless).take(80))
-            )
+            format!("/// publics[{index}] is {}.\n", harmless(name, " _.[]", 80))
         };
         named.filter(|(_, name)| !name.is_empty()).map(line).collect()
     }
 
     fn function(&self, entry: Entry) -> String {
-        let publics = self.key.publics();
-        let (notice, signature) = match entry {
-            Entry::Single => (
-                "Whether the proof holds. The coordinates of b come imaginary part first.",
-                match publics {
-                    0 => format!("verifyProof({POINTS})"),
-                    _ => format!("verifyProof({POINTS}, uint256[{publics}] calldata publics)"),
-                },
-            ),
-            Entry::Digest => (
-                "Whether the proof shows knowledge of a message with this digest.",
-                format!("verifyDigest({POINTS}, bytes32 digest)"),
-            ),
-            Entry::Batch => (
-                "Whether there are proofs and all hold. A row is a, b, c and the public values.",
-                format!("verifyBatch(uint256[{}][] calldata rows)", PROOF_WORDS + publics),
-            ),
+        let notice = match (entry.form, entry.has_context) {
+            (Form::Single, false) => {
+                "Whether the proof holds. The coordinates of b come imaginary part first."
+            }
+            (Form::Digest, false) => {
+                "Whether the proof shows knowledge of a message with this digest."
+            }
+            (Form::Batch, false) => {
+                "Whether there are proofs and all hold. A row is a, b, c and the public values."
+            }
+            (Form::Single, true) => "As verifyProof, for a proof that was made in this context.",
+            (Form::Digest, true) => "As verifyDigest, for a proof that was made in this context.",
+            (Form::Batch, true) => "As verifyBatch, with a context as the last word of each row.",
         };
+        let (name, parameters) = entry.signature();
+        let declare = |(kind, name): (String, &str)| {
+            format!("{kind} {}{name}", if kind.ends_with(']') { "calldata " } else { "" })
+        };
+        let signature =
+            format!("{name}({})", Vec::from_iter(parameters.into_iter().map(declare)).join(", "));
         format!(
             "\n    /// @notice {notice}\n    function {signature}\n        public view returns (bool ok)\n    {{\n        \
              bytes memory key = _key();\n        assembly (\"memory-safe\") {{\n{}        }}\n    }}\n",
             yul::print(&self.body(entry), 3)
         )
     }
+}
+
+/// The first so many of the letters, digits and `marks` in `text`.
+fn harmless(text: &str, marks: &str, most: usize) -> String {
+    text.chars()
+        .filter(|&character| character.is_ascii_alphanumeric() || marks.contains(character))
+        .take(most)
+        .collect()
 }

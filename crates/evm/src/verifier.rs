@@ -1,8 +1,8 @@
-//! The verifier's three entry points.
+//! The verifier's entry points.
 //!
-//! Each starts with `key` pointing at the length of the key's bytes, which end the allocated
-//! memory. They are IC, a spare word, and then three pairs for the pairing precompile: (α, −β), (room for the
-//! public values' sum, −γ) and (room for C, −δ). Each proof's (A, B) goes right after those, and
+//! Each starts with `key` pointing at the length of the key's bytes, which end the allocated memory. They are
+//! the points of IC after its first, room for one more, and then three pairs for the pairing precompile: (IC's
+//! first point, −γ), (α, −β) and (room for C, −δ). Each proof's (A, B) goes right after those, and a batch's
 //! scratch space after that. The precompiles check that points are in their groups.
 
 use ark_bn254::{Fq, Fr, G1Affine};
@@ -10,7 +10,7 @@ use ark_ff::{BigInteger, PrimeField};
 use tacit_core::{Error, Result};
 use tacit_groth16::VerifyingKey;
 
-use crate::abi::{self, Entry, PROOF_WORDS};
+use crate::abi::{self, Entry, Form, PROOF_WORDS};
 use crate::yul::Statement::{self, Block, Comment, Do, For, If, Let, Set};
 use crate::yul::{Expression, at, call};
 
@@ -18,7 +18,7 @@ use crate::yul::{Expression, at, call};
 pub const MAX_PUBLICS: usize = 300;
 
 const PAIR_BYTES: usize = 192;
-const SUM_SLOT: usize = PAIR_BYTES;
+const ALPHA_SLOT: usize = PAIR_BYTES;
 const C_SLOT: usize = 2 * PAIR_BYTES;
 const FIRST_PROOF: usize = 3 * PAIR_BYTES;
 
@@ -36,36 +36,47 @@ pub enum DigestForm {
     Element,
 }
 
+/// Which of a key's public values stands for a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Context {
+    /// None does.
+    None,
+    /// The first, which every function takes among the others.
+    First,
+    /// The last. Each function takes it as zero, and has a twin that is given it.
+    Last,
+}
+
 /// The verifier for one key.
 pub struct Contract<'a> {
     pub(crate) key: &'a VerifyingKey,
     pub(crate) digest: Option<DigestForm>,
-    pub(crate) has_context: bool,
+    pub(crate) context: Context,
     pub(crate) names: &'a [String],
 }
 
 impl<'a> Contract<'a> {
     /// With a `digest` form, the contract also has `verifyDigest`.
-    pub fn new(key: &'a VerifyingKey, digest: Option<DigestForm>) -> Result<Self> {
-        if key.publics() > MAX_PUBLICS {
+    pub fn new(
+        key: &'a VerifyingKey,
+        digest: Option<DigestForm>,
+        context: Context,
+    ) -> Result<Self> {
+        let contract = Self { key, digest, context, names: &[] };
+        let publics = contract.publics();
+        if publics > MAX_PUBLICS {
             let cause = format!(
-                "the key has {} public values, and a contract has room for {MAX_PUBLICS}",
-                key.publics()
+                "the key has {publics} public values, and a contract has room for {MAX_PUBLICS}"
             );
             return Err(
                 Error::input(cause).with_help("make a hash of the values public in their place")
             );
         }
         assert!(
-            digest.is_none_or(|form| digest_values(form).len() == key.publics()),
+            digest.is_none_or(|form| digest_values(form).len() == publics),
             "the digest is the public values"
         );
-        Ok(Self { key, digest, has_context: false, names: &[] })
-    }
-
-    /// Whether the first public value stands for a context, which the source then explains.
-    pub fn with_context(self, has_context: bool) -> Self {
-        Self { has_context, ..self }
+        Ok(contract)
     }
 
     /// The names of the last public values, which the source then lists.
@@ -73,10 +84,22 @@ impl<'a> Contract<'a> {
         Self { names, ..self }
     }
 
+    /// The public values that every function takes.
+    pub(crate) fn publics(&self) -> usize {
+        self.key.publics() - usize::from(self.context == Context::Last)
+    }
+
     pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
-        [Some(Entry::Single), self.digest.map(|_| Entry::Digest), Some(Entry::Batch)]
-            .into_iter()
-            .flatten()
+        let forms = [Some(Form::Single), self.digest.map(|_| Form::Digest), Some(Form::Batch)];
+        let twins =
+            [Some(false), (self.context == Context::Last).then_some(true)].into_iter().flatten();
+        twins.flat_map(move |has_context| {
+            forms.into_iter().flatten().map(move |form| Entry {
+                form,
+                publics: self.publics(),
+                has_context,
+            })
+        })
     }
 
     pub(crate) fn constants() -> [(&'static str, Vec<u8>); 2] {
@@ -88,43 +111,39 @@ impl<'a> Contract<'a> {
         let key = self.key;
         let room = abi::g1(&G1Affine::identity());
         let ic =
-            key.ic.iter().enumerate().map(|(index, point)| (format!("IC {index}"), abi::g1(point)));
+            (1..).zip(&key.ic[1..]).map(|(index, point)| (format!("IC {index}"), abi::g1(point)));
         let pairs = [
-            ("room for a public value", vec![0; 32]),
+            ("room for a value, and then for its multiple", room.clone()),
+            ("IC 0, and then the public values' sum", abi::g1(&key.ic[0])),
+            ("minus gamma", abi::g2(&-key.gamma)),
             ("alpha", abi::g1(&key.alpha)),
             ("minus beta", abi::g2(&-key.beta)),
-            ("room for the public values' sum", room.clone()),
-            ("minus gamma", abi::g2(&-key.gamma)),
             ("room for C", room),
             ("minus delta", abi::g2(&-key.delta)),
         ];
         ic.chain(pairs.map(|(label, bytes)| (label.to_owned(), bytes))).collect()
     }
 
-    pub(crate) fn row_bytes(&self) -> usize {
-        32 * (PROOF_WORDS + self.key.publics())
-    }
-
     /// The statements that set `ok`, from `key` and the entry point's arguments.
     pub(crate) fn body(&self, entry: Entry) -> Vec<Statement> {
-        let pairs = Let("pairs", at("key", 32 + 64 * self.key.ic.len() + 32));
-        [vec![pairs], if entry == Entry::Batch { self.batch() } else { self.single(entry) }]
-            .concat()
+        let pairs = Let("pairs", ic(self.key.publics() + 1));
+        [
+            vec![pairs],
+            if entry.form == Form::Batch { Self::batch(entry) } else { self.single(entry) },
+        ]
+        .concat()
     }
 
     fn single(&self, entry: Entry) -> Vec<Statement> {
-        let mut body = vec![Let("scratch", at("pairs", FIRST_PROOF + PAIR_BYTES))];
-        body.push(check_coordinates([("a".into(), 2), ("b".into(), 4), ("c".into(), 2)]));
-        body.push(Comment("The sum of IC, weighted by 1 and the public values."));
-        body.extend(copy_point("scratch".into(), at("key", 32)));
+        let mut body = vec![check_coordinates([("a".into(), 2), ("b".into(), 4), ("c".into(), 2)])];
         body.push(Comment(
             "Going backward, each value overwrites the point after its own, which is spent.",
         ));
         // These points are the key's, so the calls fail only for want of gas and need no guard.
         let add_value = |point: Expression, value: Expression, modulus: &'static str| {
-            let multiply =
-                call!(staticcall(call!(gas()), 7, point.clone(), 96, at("scratch", OPERAND), 64));
-            let add = call!(staticcall(call!(gas()), 6, "scratch", 128, "scratch", 64));
+            let operand = || ic(self.key.publics());
+            let multiply = call!(staticcall(call!(gas()), 7, point.clone(), 96, operand(), 64));
+            let add = call!(staticcall(call!(gas()), 6, operand(), 128, "pairs", 64));
             [
                 Set("ok", call!(and(call!(lt(value.clone(), modulus)), "ok"))),
                 Do(call!(mstore(at(point, 64), value))),
@@ -132,14 +151,14 @@ impl<'a> Contract<'a> {
                 Set("ok", call!(and(add, "ok"))),
             ]
         };
-        let ic = |index: usize| at("key", 32 + 64 * index);
-        match (entry, self.digest, self.key.publics()) {
-            (Entry::Digest, Some(form), _) => {
+        if entry.has_context {
+            body.extend(add_value(ic(entry.publics), "context".into(), "SCALAR_MODULUS"));
+        }
+        match (entry.form, self.digest, entry.publics) {
+            (Form::Digest, Some(form), _) => {
                 let values = digest_values(form).into_iter().enumerate().rev();
                 body.extend(
-                    values.flat_map(|(index, value)| {
-                        add_value(ic(index + 1), value, "SCALAR_MODULUS")
-                    }),
+                    values.flat_map(|(index, value)| add_value(ic(index), value, "SCALAR_MODULUS")),
                 );
             }
             (.., count @ ..=2) => {
@@ -147,12 +166,12 @@ impl<'a> Contract<'a> {
                 body.extend(
                     (0..count)
                         .rev()
-                        .flat_map(|index| add_value(ic(index + 1), value(index), "SCALAR_MODULUS")),
+                        .flat_map(|index| add_value(ic(index), value(index), "SCALAR_MODULUS")),
                 );
             }
             (.., count) => {
                 let mut each_value = vec![
-                    Let("point", call!(sub(ic(count), call!(add("i", "i"))))),
+                    Let("point", call!(sub(ic(count - 1), call!(add("i", "i"))))),
                     Let(
                         "value",
                         call!(calldataload(call!(sub(at("publics", 32 * (count - 1)), "i")))),
@@ -168,7 +187,6 @@ impl<'a> Contract<'a> {
                 });
             }
         }
-        body.extend(copy_point(at("pairs", SUM_SLOT), "scratch".into()));
         for (slot, point, bytes) in
             [(C_SLOT, "c", 64), (FIRST_PROOF, "a", 64), (FIRST_PROOF + 64, "b", 128)]
         {
@@ -179,9 +197,9 @@ impl<'a> Contract<'a> {
     }
 
     /// Each proof's equation is raised to a weight, and all are multiplied together.
-    fn batch(&self) -> Vec<Statement> {
-        let publics = self.key.publics();
-        let bytes = || call!(mul("rows.length", self.row_bytes()));
+    fn batch(entry: Entry) -> Vec<Statement> {
+        let (publics, row_bytes) = (entry.values(), 32 * (PROOF_WORDS + entry.values()));
+        let bytes = || call!(mul("rows.length", row_bytes));
         let ic_weight = |offset: Expression| call!(add(at("scratch", IC_WEIGHTS), offset));
         let add_to_weight = |offset: Expression, term: Expression| {
             Do(call!(mstore(
@@ -192,7 +210,7 @@ impl<'a> Contract<'a> {
         let weight = || call!(shr(128, "seed"));
 
         let mut each_proof = vec![
-            Let("row", call!(add("rows.offset", call!(mul("i", self.row_bytes()))))),
+            Let("row", call!(add("rows.offset", call!(mul("i", row_bytes))))),
             Let("pair", call!(add(at("pairs", FIRST_PROOF), call!(mul("i", PAIR_BYTES))))),
             Do(call!(mstore(0, "seed"))),
             Set("seed", call!(keccak256(0, 32))),
@@ -240,26 +258,31 @@ impl<'a> Contract<'a> {
         ];
         body.extend(copy_point(at("pairs", C_SLOT), "scratch".into()));
         body.push(clear(64));
-        body.push(while_ok("j", (32 * (publics + 1)).into(), 32, {
-            let point = Let("point", call!(add(at("key", 32), call!(add("j", "j")))));
-            [
-                vec![point],
-                copy_point(at("scratch", OPERAND), "point".into()),
-                add_multiple(call!(mload(ic_weight("j".into())))),
-            ]
-            .concat()
+        body.extend((publics > 0).then(|| {
+            let point = Let("point", call!(add(ic(0), call!(add("j", "j")))));
+            let multiple = add_multiple(call!(mload(ic_weight(at("j", 32)))));
+            while_ok(
+                "j",
+                (32 * publics).into(),
+                32,
+                [vec![point], copy_point(at("scratch", OPERAND), "point".into()), multiple]
+                    .concat(),
+            )
         }));
-        body.extend(copy_point(at("pairs", SUM_SLOT), "scratch".into()));
-        body.push(Comment("Alpha counts once for each proof, by its weight."));
+        body.push(Comment("IC 0 and alpha count once for each proof, by its weight."));
         body.extend(copy_point(at("scratch", OPERAND), "pairs".into()));
-        body.push(Do(call!(mstore(
-            at("scratch", SCALAR),
-            call!(mload(at("scratch", IC_WEIGHTS)))
-        ))));
-        body.push(precompile(7, at("scratch", OPERAND), 96.into(), "pairs".into(), 64));
+        body.extend(add_multiple(call!(mload(at("scratch", IC_WEIGHTS)))));
+        body.extend(copy_point("pairs".into(), "scratch".into()));
+        body.extend(copy_point(at("scratch", OPERAND), at("pairs", ALPHA_SLOT)));
+        body.push(precompile(7, at("scratch", OPERAND), 96.into(), at("pairs", ALPHA_SLOT), 64));
         body.push(check_pairing(call!(sub("scratch", "pairs"))));
         body
     }
+}
+
+/// The point of public value `index`.
+fn ic(index: usize) -> Expression {
+    at("key", 32 + 64 * index)
 }
 
 fn digest_values(form: DigestForm) -> Vec<Expression> {
@@ -305,8 +328,8 @@ fn check_pairing(bytes: Expression) -> Statement {
     If(
         "ok".into(),
         vec![
-            Set("ok", call!(staticcall(call!(gas()), 8, "pairs", bytes, "scratch", 32))),
-            Set("ok", call!(and("ok", call!(eq(call!(mload("scratch")), 1))))),
+            Set("ok", call!(staticcall(call!(gas()), 8, "pairs", bytes, "pairs", 32))),
+            Set("ok", call!(and("ok", call!(eq(call!(mload("pairs")), 1))))),
         ],
     )
 }

@@ -10,6 +10,7 @@
 //!
 //! It is the argument of Groth, "On the size of pairing-based non-interactive arguments" (2016), §3.2, on a QAP.
 
+pub mod ceremony;
 mod check;
 mod points;
 mod proof;

@@ -174,6 +174,11 @@ impl ProvingKey {
         &self.file
     }
 
+    /// The same, for keeps.
+    pub fn into_bytes(self) -> Bytes {
+        self.file
+    }
+
     /// What the key's maker recorded about its statement. It is empty for a `.zkey`.
     pub fn description(&self) -> &[u8] {
         &self.head.description

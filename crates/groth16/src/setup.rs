@@ -161,7 +161,7 @@ fn lagrange_at(
 }
 
 /// Each wire's polynomial in one of the three matrices, at τ.
-fn column_sums(
+pub(crate) fn column_sums(
     system: &ConstraintSystem<'_, Fr>,
     side: usize,
     lagrange: &[Fr],

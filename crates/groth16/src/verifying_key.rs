@@ -6,12 +6,13 @@ use tacit_core::json::Json;
 use tacit_core::text::Text;
 use tacit_core::{Error, Result};
 use tacit_kernels::from_affine;
+use tacit_kernels::pairing::{Lines, final_exponentiation, miller_loop};
 
 use crate::points;
-use tacit_kernels::pairing::{Lines, final_exponentiation, miller_loop};
 
 /// A file has room for no more points than copies of this.
 const SHORTEST_POINT: &str = "[0,1,0],";
+const CONTEXT_FIELD: &str = "vk_tacit_context";
 
 /// What a verifier needs. Every point is in its group.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,11 +69,11 @@ impl VerifyingKey {
         Self { alpha, beta, gamma, delta, ic }.checked()
     }
 
-    /// snarkjs's `verification_key.json`.
-    pub fn to_json(&self) -> String {
+    /// snarkjs's `verification_key.json`, with a field of ours if the last public value is a context.
+    pub fn to_json(&self, ends_with_context: bool) -> String {
         let product = final_exponentiation(miller_loop(&[(self.alpha, &Lines::new(&self.beta))]))
             .expect("no line of points in the groups is zero");
-        let document = json!({
+        let mut document = json!({
             "protocol": "groth16",
             "curve": "bn128",
             "nPublic": self.publics(),
@@ -83,11 +84,15 @@ impl VerifyingKey {
             "vk_alphabeta_12": ([product.c0, product.c1].map(|half| [half.c0, half.c1, half.c2].map(points::coordinate_to_json))),
             "IC": Vec::from_iter(self.ic.iter().map(points::to_json)),
         });
+        if ends_with_context {
+            document[CONTEXT_FIELD] = json!("last");
+        }
         format!("{document:#}\n")
     }
 
     /// Reads snarkjs's `verification_key.json`. Like snarkjs, it ignores `vk_alphabeta_12`.
-    pub fn from_json(file: &[u8]) -> Result<Self> {
+    /// It also gives whether the last public value is a context.
+    pub fn from_json(file: &[u8]) -> Result<(Self, bool)> {
         let text = Text::decode(file)?;
         let object = Json::parse(&text)?.object("the key")?;
         points::check_labels(&object, "key")?;
@@ -114,7 +119,7 @@ impl VerifyingKey {
                     key.publics()
                 )))
             }
-            _ => Ok(key),
+            _ => Ok((key, object.optional(CONTEXT_FIELD)?.is_some())),
         }
     }
 

@@ -1,4 +1,4 @@
-//! snarkjs's `.zkey`: reading one, and importing one for a statement.
+//! snarkjs's `.zkey`: reading one, and giving it the rows of its statement.
 
 use ark_bn254::{Fq, Fr};
 use ark_ff::{Field, PrimeField};
@@ -62,7 +62,9 @@ impl ProvingKey {
             *query = section.range(length, 1, "the points that the header declares")?;
             section.finish("the points that the header declares")?;
         }
-        let rows = read_rows(container.section(4, "the matrices")?, wires, publics, domain)?;
+        let matrices = container.section(4, "the matrices")?;
+        let rows = read_rows(matrices.clone(), wires, publics, domain)?;
+        bytes.release(&bytes[matrices.offset()..][..matrices.remaining()]);
 
         let head = Head {
             description: Vec::new(),
@@ -76,9 +78,8 @@ impl ProvingKey {
         Ok(Self { file: bytes, head, rows: StoredRows::Decoded(rows), queries })
     }
 
-    /// This key's points with the rows of `system`, if its A and B matrices are the same. Nothing
-    /// here shows that the points encode those matrices, or C.
-    pub fn import(&self, system: &ConstraintSystem<'_, Fr>, description: Vec<u8>) -> Result<Self> {
+    /// Refuses a key whose counts, or whose A and B matrices, are not those of `system`.
+    pub fn check_rows(&self, system: &ConstraintSystem<'_, Fr>) -> Result<()> {
         let mismatch = |cause: String| {
             Error::input(format!("the key is for another circuit: {cause}"))
                 .because(tacit_core::Cause::ForeignCeremony)
@@ -109,15 +110,23 @@ impl ProvingKey {
         {
             return Err(mismatch(format!("its row {row} differs from the statement's")));
         }
+        Ok(())
+    }
 
-        memory::require(
-            self.file.len() as u64 + 8 * system.rows.terms.len() as u64,
-            "this import",
-        )?;
-        let origin =
-            if self.origin() == Origin::OneParty { Origin::OneParty } else { Origin::Imported };
-        let head =
-            Head { description, origin, scopes: (*system.scopes).clone(), ..self.head.clone() };
+    /// This key's points with the rows of `system`. It checks nothing.
+    pub(crate) fn with_rows(
+        &self,
+        system: &ConstraintSystem<'_, Fr>,
+        description: Vec<u8>,
+    ) -> Result<Self> {
+        let points: usize = self.queries.iter().map(|query| query.len()).sum();
+        memory::require((points + 8 * system.rows.terms.len()) as u64, "this import")?;
+        let head = Head {
+            description,
+            origin: Origin::Imported,
+            scopes: (*system.scopes).clone(),
+            ..self.head.clone()
+        };
         Self::assemble(&head, &system.rows, self.queries().quotient.len(), |lists| {
             lists
                 .into_iter()

@@ -172,7 +172,7 @@ fn a_key_with_gamma_equal_to_delta_is_forgeable_and_noticed() {
     }
     let at_infinity = VerifyingKey { gamma: G2Affine::zero(), ..honest };
     assert!(
-        VerifyingKey::from_json(at_infinity.to_json().as_bytes())
+        VerifyingKey::from_json(at_infinity.to_json(false).as_bytes())
             .unwrap_err()
             .to_string()
             .contains("infinity")
@@ -273,24 +273,13 @@ fn the_full_check_finds_what_loading_does_not() {
 
 #[test]
 fn an_import_compares_the_rows() {
-    let (key, (system, witness)) = (proven(6, 0).0, squares(6, 0));
-    assert!(key.import(&system, Vec::new()).unwrap().prove(Kernels::fastest(), &witness).is_ok());
-    let error = |system: &ConstraintSystem<'_, Fr>| {
-        key.import(system, Vec::new()).err().unwrap().to_string()
-    };
+    let (key, system) = (proven(6, 0).0, squares(6, 0).0);
+    key.check_rows(&system).unwrap();
+    let error = |system: &ConstraintSystem<'_, Fr>| key.check_rows(system).unwrap_err().to_string();
     assert!(error(&squares(7, 0).0).contains("it has 8 wires, and the statement has 9"));
-    let mut other = system.clone();
+    let mut other = system;
     other.rows.terms.to_mut()[7].wire = 2;
     assert!(error(&other).contains("its row 2 differs"));
-
-    // A different C passes the comparison, and only a proof shows it.
-    let mut other = system;
-    other.rows.terms.to_mut().last_mut().unwrap().wire = 7;
-    let mut witness = witness;
-    witness[1] += Fr::ONE;
-    let error =
-        key.import(&other, Vec::new()).unwrap().prove(Kernels::fastest(), &witness).unwrap_err();
-    assert!(error.to_string().contains("its proof does not verify"));
 }
 
 #[test]
@@ -312,7 +301,7 @@ fn a_key_that_would_not_blind_or_bind_is_refused() {
     let honest = key.verifying_key().clone();
     let unbound = VerifyingKey { ic: vec![honest.ic[0], G1Affine::zero()], ..honest.clone() };
     assert!(
-        VerifyingKey::from_json(unbound.to_json().as_bytes())
+        VerifyingKey::from_json(unbound.to_json(false).as_bytes())
             .unwrap_err()
             .to_string()
             .contains("public value 0")

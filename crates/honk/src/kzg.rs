@@ -12,14 +12,16 @@ use tacit_core::bytes::{Reader, Writer};
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
 use tacit_kernels::{Kernels, from_affine, to_affine};
+use tacit_ptau::Ptau;
+use tacit_ptau::checks::{check_powers, read_tau};
 use tracing::{Span, info_span};
 
 use crate::conduct::Conduct;
 use crate::polynomial::{Basis, Opening, divide};
-use crate::powers::{check_powers, is_tau_times, local_powers, read_tau};
+use crate::powers::{is_tau_times, local_powers};
 use crate::session::Session;
 use crate::verifier::{self, Fixed};
-use crate::{Circuit, Claim, Point, Ptau, Scalar, Scheme, Shape};
+use crate::{Circuit, Claim, Point, Scalar, Scheme, Shape};
 
 /// What a verifier needs for one circuit.
 #[derive(Clone, PartialEq)]
@@ -56,8 +58,10 @@ impl ProvingKey {
     pub fn new(kernels: Kernels, circuit: &Circuit, ceremony: Option<&Ptau>) -> Result<Self> {
         let shape = circuit.shape;
         let count = circuit.shape.basis_length(Scheme::Kzg);
-        let (powers, tau) = ceremony
-            .map_or_else(|| local_powers(kernels, count), |ptau| ptau.powers(kernels, count))?;
+        let (powers, tau) = ceremony.map_or_else(
+            || local_powers(kernels, count),
+            |ptau| ptau.powers_of_tau(kernels, count),
+        )?;
         let fixed = commit_fixed(kernels, circuit, &powers);
         Ok(Self {
             verifying: VerifyingKey { shape, fixed, tau },
@@ -84,7 +88,7 @@ impl ProvingKey {
 
     /// Checks the powers, and that the verifying key commits to `circuit`.
     pub fn check(&self, kernels: Kernels, circuit: &Circuit) -> Result<()> {
-        check_powers(kernels, &self.powers, self.verifying.tau)?;
+        check_powers(kernels, "τ", &self.powers, G1Affine::generator(), self.verifying.tau)?;
         let is_its_own = circuit.shape == self.verifying.shape
             && commit_fixed(kernels, circuit, &self.powers) == self.verifying.fixed;
         is_its_own.then_some(()).ok_or_else(|| {

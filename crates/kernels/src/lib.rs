@@ -22,5 +22,6 @@ pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, filled_vec, reserved_vec, wipe};
 pub use prime::{
     Columns, ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer,
-    KernelField, MsmTable, Point, WidePoseidon2, from_affine, normalize, pairing, to_affine,
+    KernelField, MsmTable, Multiples, Point, WidePoseidon2, bit_reverse, from_affine, normalize,
+    pairing, to_affine,
 };

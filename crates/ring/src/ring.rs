@@ -9,8 +9,8 @@ use tacit_core::bytes::Writer;
 use tacit_core::file::{self, Bytes};
 use tacit_core::header::Kind;
 use tacit_core::{Error, Result, memory};
-use tacit_honk::Ptau;
 use tacit_kernels::Kernels;
+use tacit_ptau::Ptau;
 use tracing::info_span;
 use zeroize::Zeroizing;
 

@@ -13,9 +13,11 @@
 //! # Ok::<(), tacit::Error>(())
 //! ```
 
+use ark_ff::Zero;
 use tacit_core::Error;
-use tacit_evm::{Contract, DigestForm, abi, machine};
+use tacit_evm::{Context, Contract, DigestForm, abi, machine};
 
+use crate::backend::adapter::ContextPlace;
 use crate::statement::{Function, PublicShape};
 use crate::{Claim, Options, Proof, Public, Result, VerifyingKey};
 
@@ -30,12 +32,16 @@ pub struct Gas {
 }
 
 /// The Solidity source of `Groth16Verifier` for `key`. It has snarkjs's `verifyProof`,
-/// `verifyBatch`, and for a Groth16 key of a hash statement `verifyDigest`.
+/// `verifyBatch`, and for a Groth16 key of a hash statement `verifyDigest`. If a Groth16 key binds a
+/// context, each has a twin whose name ends in `InContext`.
 pub fn contract(key: &VerifyingKey) -> Result<String> {
-    Ok(contract_for(key)?.solidity(&key.statement().name))
+    let mut origin = key.origin().lines();
+    origin[0] = format!("The key's origin: {}.", origin[0]);
+    Ok(contract_for(key)?.solidity(&key.statement().name, &origin))
 }
 
-/// The call of `verifyProof` for one proof, or of `verifyBatch` for several. It does not verify them.
+/// The call of `verifyProof` for one proof, or of `verifyBatch` for several, or of its twin if one has a context.
+/// It does not verify them.
 pub fn calldata(
     key: &VerifyingKey,
     claims: &[(&Public, &Proof)],
@@ -46,20 +52,22 @@ pub fn calldata(
 
 /// [`calldata`] for claims that may each have a context of their own.
 pub fn calldata_of(key: &VerifyingKey, claims: &[Claim<'_>], options: &Options) -> Result<Vec<u8>> {
-    let expected = groth16(key)?.publics();
+    groth16(key)?;
     tacit_core::batch::check_not_empty(claims)?;
     options.check_for(key.system())?;
     let mut rows = Vec::new();
     for claim in claims {
-        let check =
-            key.admit(claim.public, claim.proof, options.context_in(key.system(), claim.context)?)?;
+        let check = key.admit(claim.public, claim.proof, key.context(options, claim.context)?)?;
         let points = check.proof.points.as_deref().expect("it is a groth16 proof");
         rows.push((key.key.elements(key.statement(), check.public, check.context)?, points));
     }
-    let rows = Vec::from_iter(rows.iter().map(|(publics, proof)| (&publics[..], *proof)));
+    let has_context = key.ends_with_context()
+        && rows.iter().any(|(values, _)| !values[key.element_count()].is_zero());
+    let count = key.element_count() + usize::from(has_context);
+    let rows = Vec::from_iter(rows.iter().map(|(values, proof)| (&values[..count], *proof)));
     Ok(match rows[..] {
-        [(publics, proof)] => abi::single(publics, proof),
-        _ => abi::batch(expected, &rows),
+        [(values, proof)] => abi::single(values, has_context, proof),
+        _ => abi::batch(count, has_context, &rows),
     })
 }
 
@@ -114,9 +122,12 @@ fn contract_for(key: &VerifyingKey) -> Result<Contract<'_>> {
         PublicShape::Digest(function) if function.digest_bytes() == 32 => Some(DigestForm::Halves),
         _ => None,
     };
-    Ok(Contract::new(groth16(key)?, digest)?
-        .with_context(wraps)
-        .with_names(key.statement().public_names()))
+    let context = match key.key.context() {
+        ContextPlace::FirstPublic => Context::First,
+        ContextPlace::LastPublic => Context::Last,
+        ContextPlace::Nowhere | ContextPlace::Transcript => Context::None,
+    };
+    Ok(Contract::new(groth16(key)?, digest, context)?.with_names(key.statement().public_names()))
 }
 
 fn groth16(key: &VerifyingKey) -> Result<&tacit_groth16::Verifier> {

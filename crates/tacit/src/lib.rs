@@ -19,7 +19,7 @@
 //!
 //! A [`Prover`] and a [`Verifier`] keep the work that many proofs share, and take them in batches.
 //!
-//! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`]. A client
+//! Groth16 has far smaller proofs, and needs a key for each statement: see [`setup`] and [`ceremony`]. A client
 //! with no key can leave that work to a relayer: see [`ProvingKey::wrap`].
 //!
 //! Bring a program in Noir or circom with [`program`], or build a statement with [`boolean::Builder`] or [`r1cs::statement`]. [`range`],
@@ -30,6 +30,7 @@
 extern crate self as tacit;
 
 mod backend;
+pub mod ceremony;
 mod claim;
 mod context;
 mod error;
@@ -68,5 +69,5 @@ pub use load::{Content, Subject};
 pub use machine::{kernels, with_threads};
 pub use prover::Prover;
 pub use shorthand::{prove, verify, verify_batch};
-pub use statement::{LooseWire, Public, Run, Secret, Statement};
+pub use statement::{LooseWire, Origin, Public, Run, Secret, Statement};
 pub use verifier::Verifier;

@@ -60,6 +60,7 @@ impl Prover {
 
     /// A prover under `key`.
     pub fn with_key(key: &ProvingKey, options: &Options) -> Result<Self> {
+        key.verifying.context(options, None)?;
         Self::on(Basis::Key(key.clone()), key.statement(), key.system(), options)
     }
 
@@ -96,7 +97,7 @@ impl Prover {
             return Err(Error::rejected(cause).because(Cause::NeedsClientProof).into());
         }
         self.statement.completed_by(public)?;
-        let context = self.options.context_in(self.system, context)?;
+        let context = key.verifying.context(&self.options, context)?;
         let check = Check { public, proof: &proof.encoded, context };
         Proof::new(key.key.wrap(self.kernels, &key.instance, &check)?)
     }
@@ -136,9 +137,9 @@ impl Prover {
     }
 
     fn prove_one(&self, &Job { secret, context }: &Job<'_>) -> Result<(Proof, Public)> {
-        let context = self.options.context_in(self.system, context)?;
         match &self.basis {
             Basis::Key(key) => {
+                let context = key.verifying.context(&self.options, context)?;
                 let (proof, public) =
                     key.key.prove(self.kernels, &key.instance, secret, context)?;
                 Ok((Proof::new(proof)?, public))
@@ -147,7 +148,8 @@ impl Prover {
                 let instance = self.statement.fitted_to(secret)?.instance()?;
                 let adapter =
                     prepared.get(*prepare, self.kernels, &instance, self.variant(&instance))?;
-                let (proof, public) = adapter.prove(secret, context)?;
+                let (proof, public) =
+                    adapter.prove(secret, self.options.context.unless(context)?)?;
                 let recorded = instance.length().filter(|_| self.statement.is_open());
                 Ok((Proof::without_points(proof)?, public.with_length(recorded)))
             }

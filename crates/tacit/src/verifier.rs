@@ -61,6 +61,7 @@ impl Verifier {
     /// A verifier of the proofs under `key`.
     pub fn with_key(key: &VerifyingKey, options: &Options) -> Result<Self> {
         options.check_for(key.system())?;
+        key.context(options, None)?;
         Self::on(Basis::Key(key.clone()), key.statement(), options, Proof::from_bytes)
     }
 
@@ -165,8 +166,7 @@ impl Verifier {
         let profile = self.options.profile.or(proof.profile()).unwrap_or_default();
         let adapter = match &self.basis {
             Basis::Key(key) => {
-                let check =
-                    key.admit(public, proof, self.options.context_in(key.system(), context)?)?;
+                let check = key.admit(public, proof, key.context(&self.options, context)?)?;
                 return Ok(Admitted { variant: (system, profile, None), keyless: None, check });
             }
             Basis::Statement(Adapters::Pinned(adapter), _) => *adapter,
@@ -184,11 +184,8 @@ impl Verifier {
             effort::check(&self.statement, &instance, &system.to_string(), [bytes, least])?;
         }
         self.options.check_for(system)?;
-        let check = Check {
-            public,
-            proof: &proof.encoded,
-            context: self.options.context_in(system, context)?,
-        };
+        let check =
+            Check { public, proof: &proof.encoded, context: self.options.context.unless(context)? };
         Ok(Admitted {
             variant: (system, profile, instance.length()),
             keyless: Some((prepare, instance)),

@@ -37,7 +37,7 @@ pub use circuit::{constraints, relayer_witness};
 pub use client::prove;
 pub use layout::{Gadget, Layout};
 pub use native::verify;
-pub use publics::{PublicShape, public_elements};
+pub use publics::{PublicShape, context_element, public_elements};
 pub use rejection::Rejection;
 pub use relation::{Claim, Relation};
 

@@ -27,13 +27,16 @@ impl PublicShape {
     }
 }
 
-/// Groth16's public values: the top 248 bits of the context's Keccak-256, or zero for no context,
-/// then the packed `bits`, then `elements`.
-pub fn public_elements(context: &[u8], bits: &Bits, elements: &[Fr]) -> Vec<Fr> {
-    let context = match context {
+/// The top 248 bits of the context's Keccak-256, or zero for no context.
+pub fn context_element(context: &[u8]) -> Fr {
+    match context {
         [] => Fr::ZERO,
         _ => Fr::from_be_bytes_mod_order(&Keccak256::digest(context)[..BITS_PER_PUBLIC / 8]),
-    };
+    }
+}
+
+/// Groth16's public values: the context's, then the packed `bits`, then `elements`.
+pub fn public_elements(context: &[u8], bits: &Bits, elements: &[Fr]) -> Vec<Fr> {
     let packed = bits.as_bytes().chunks(BITS_PER_PUBLIC / 8).map(Fr::from_le_bytes_mod_order);
-    [context].into_iter().chain(packed).chain(elements.iter().copied()).collect()
+    [context_element(context)].into_iter().chain(packed).chain(elements.iter().copied()).collect()
 }

@@ -84,6 +84,17 @@ impl<F: PrimeField> ConstraintSystem<'_, F> {
         first_false(&sides).map_or(Ok(sides), |row| Err(self.scopes.failure(row, "")))
     }
 
+    /// The same rows, with one more public value after the others, which no row reads.
+    pub fn with_spare_public(mut self) -> Self {
+        let last_public = self.publics as u32;
+        self.rows
+            .terms
+            .to_mut()
+            .iter_mut()
+            .for_each(|term| term.wire += u32::from(term.wire > last_public));
+        Self { wires: self.wires + 1, publics: self.publics + 1, ..self }
+    }
+
     /// The first row that a witness of the right shape does not satisfy.
     pub fn first_false_row(&self, witness: &[F]) -> Option<usize> {
         first_false(&self.rows.evaluate(witness))

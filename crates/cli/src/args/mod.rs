@@ -1,3 +1,4 @@
+pub mod ceremony;
 mod commitments;
 pub mod lab;
 pub mod lattice;
@@ -45,6 +46,9 @@ pub enum Command {
     Verify(Verify),
     /// Make the keys for a statement, or import a ceremony's
     Setup(Setup),
+    /// Make a Groth16 key that is safe if any one of its contributors is honest
+    #[command(subcommand)]
+    Ceremony(ceremony::Ceremony),
     /// Turn a client's wrap proof into a Groth16 proof; needs no secret
     #[command(mut_args = as_key)]
     Wrap(Wrap),
@@ -176,12 +180,15 @@ pub struct Setup {
     /// The folder for proving.key, verifying.key and, for Groth16, snarkjs's verification_key.json
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Take the powers for honk-kzg from this ceremony
-    #[arg(long, value_name = "FILE", conflicts_with = "zkey")]
+    /// The powers of tau: for honk-kzg, or to check --zkey against
+    #[arg(long, value_name = "FILE")]
     pub ptau: Option<PathBuf>,
-    /// Import this key from a snarkjs ceremony on the exported statement
+    /// Import the last key of a ceremony on the statement; it needs --ptau
     #[arg(long, value_name = "FILE")]
     pub zkey: Option<PathBuf>,
+    /// Import with no --ptau; the key's maker may have left out a row, so that false claims verify
+    #[arg(long, requires = "zkey", conflicts_with = "ptau")]
+    pub insecure_unverified_key: bool,
     /// A secret for the import's trial proof, which a .r1cs cannot make up
     #[arg(long, value_name = "FILE", requires = "zkey")]
     pub secret: Option<PathBuf>,
@@ -191,6 +198,7 @@ pub struct Setup {
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("outputs").args(["r1cs", "wtns", "public"]).required(true).multiple(true)))]
+#[command(group(clap::ArgGroup::new("source").args(["secret", "values"])))]
 pub struct Export {
     #[command(flatten)]
     pub statement: StatementArgs,
@@ -206,9 +214,17 @@ pub struct Export {
     /// Where to write the witness, which is secret
     #[arg(long, value_name = "OUT", requires = "secret")]
     pub wtns: Option<PathBuf>,
+    /// The public file that `prove` wrote, in place of the secret
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["r1cs", "wtns"])]
+    pub values: Option<PathBuf>,
     /// Where to write the public values as snarkjs takes them
-    #[arg(long, value_name = "OUT", requires = "secret")]
+    #[arg(long, value_name = "OUT", requires = "source")]
     pub public: Option<PathBuf>,
+    #[command(flatten)]
+    pub context: ContextArgs,
+    /// Leave the context's public value out of the rows and the witness, for a key that has none
+    #[arg(long, conflicts_with = "context")]
+    pub no_context: bool,
     #[command(flatten)]
     pub program: ProgramArgs,
 }

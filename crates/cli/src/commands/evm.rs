@@ -28,7 +28,8 @@ pub fn run(session: &Session, command: &Evm) -> tacit::Result<Outcome> {
                 "wrote {}, with the contract Groth16Verifier\n",
                 input::name(out)
             ));
-            outcome.add(json!({ "system": loaded.system().to_string() }));
+            outcome.add_origin(&loaded);
+            outcome.add_verifying_key(&loaded);
             Ok(outcome)
         }
         Evm::Calldata(args) => calldata(session, args),
@@ -90,6 +91,7 @@ fn verify(args: &EvmCall, outcome: &mut Outcome) -> tacit::Result<()> {
     outcome.add_verifying_key(&key);
     outcome.add_context(args.context.bytes());
     claims::describe(outcome, key.statement(), &claims);
+    outcome.add_origin(&key);
     Ok(())
 }
 
@@ -106,6 +108,7 @@ fn verify_batch(session: &Session, args: &EvmCall, path: &Path) -> tacit::Result
     outcome.add_fact("transactions", &count(transactions));
     outcome.add_fact("gas", &count(gas as usize));
     outcome.add(json!({ "transactions": transactions, "gas": gas, "execution_gas": execution }));
+    outcome.add_origin(&key);
     outcome.add_verifying_key(&key);
     Ok(outcome)
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 use tacit::ring::Ring;
-use tacit::{Cost, LooseWire, Proof, Scope, Statement, Subject};
+use tacit::{Cost, LooseWire, Origin, Proof, Scope, Setup, Statement, Subject, VerifyingKey};
 use tacit_circuit::r1cs::{MAX_WIRES, circom};
 use tacit_core::Error;
 use tacit_core::format::Format;
@@ -72,10 +72,13 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
         Named::Subject(Subject::ProvingKey(key)) => {
             key.check().map_err(|error| args.statement.blame(error))?;
             let mut outcome = priced(args, &outputs, "proving key", key.statement(), &key.cost())?;
-            let origin =
-                if key.is_from_one_party() { "a setup by one party" } else { "a ceremony" };
             let size = count(key.as_bytes().len());
-            outcome.text.insert_str(0, &format!("{file}: a {} proving key of {size} bytes, from {origin}; every point is valid\n", key.system()));
+            let mut heading = Outcome::text(format!(
+                "{file}: a {} proving key of {size} bytes; every point is valid\n",
+                key.system()
+            ));
+            add_trust(&mut heading, &key.verifying_key());
+            outcome.text.insert_str(0, &heading.text);
             outcome.add_proving_key(&key);
             outcome
         }
@@ -86,6 +89,7 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
                 key.system()
             ));
             outcome.add(json!({ "kind": "verifying key", "statement": args.statement.name(key.statement()), "public_values": publics }));
+            add_trust(&mut outcome, &key);
             outcome.add_verifying_key(&key);
             outcome
         }
@@ -99,6 +103,14 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
     };
     outcome.add(json!({ "load_ms": rounded(load_ms) }));
     Ok(outcome)
+}
+
+fn add_trust(outcome: &mut Outcome, key: &VerifyingKey) {
+    outcome.add_fact("binds a context", if key.binds_context() { "yes" } else { "no" });
+    outcome.add_origin(key);
+    if *key.origin() == Origin::Unknown && key.system().setup() == Setup::PerStatement {
+        outcome.add_fact("", "nothing here shows that it encodes its rows, or had a contribution: `tacit ceremony verify` does");
+    }
 }
 
 fn describe_ring(name: &str, file: Input, outputs: &Outputs) -> tacit::Result<Outcome> {

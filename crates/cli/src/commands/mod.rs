@@ -1,4 +1,5 @@
 mod bench;
+mod ceremony;
 mod compare;
 mod demo;
 mod evm;
@@ -24,6 +25,7 @@ pub fn run(session: &Session, command: &Command) -> tacit::Result<Outcome> {
         Command::Prove(args) => prove::run(session, args),
         Command::Verify(args) => verify::run(session, args),
         Command::Setup(args) => setup::run(session, args),
+        Command::Ceremony(command) => ceremony::run(session, command),
         Command::Wrap(args) => wrap::run(session, args),
         Command::Export(args) => export::run(session, args),
         Command::Inspect(args) => inspect::run(session, args),

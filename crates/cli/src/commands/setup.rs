@@ -1,5 +1,5 @@
 use serde_json::json;
-use tacit::{Ceremony, Options};
+use tacit::{Ceremony, Options, Origin};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
 
@@ -11,7 +11,8 @@ use crate::{input, keys};
 use tacit_lab::format::rounded;
 
 const ONE_PARTY: &str = "whoever runs a setup could forge proofs under its keys. If others must trust them, hold a \
-                         ceremony: `tacit export --r1cs`, snarkjs, then `tacit setup --zkey`";
+                         ceremony: `tacit ceremony --help`";
+const UNVERIFIED: &str = "the key was not shown to come from a sound ceremony on these rows, so false claims may verify under it";
 pub const ONE_PARTY_POWERS: &str = "whoever makes the powers for honk-kzg could forge proofs under them. If others must trust them, pass a ceremony's as --ptau";
 
 pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
@@ -38,7 +39,9 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
 
     let (statement, load_ms) = timed(|| args.statement.load_statement());
     let statement = statement?;
-    let options = Options::new().system(args.system);
+    let options = args.statement.key_options().system(args.system);
+    let options =
+        if args.insecure_unverified_key { options.insecure_unverified_key() } else { options };
     let options =
         args.ptau.as_ref().map(Ceremony::open).transpose()?.iter().fold(options, Options::ceremony);
     let trial =
@@ -46,10 +49,8 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
 
     let (key, setup_ms) = timed(|| match &args.zkey {
         Some(path) => {
-            let ceremony = keys::map(path, &args.statement.key_options())?;
-            ceremony
-                .import(&statement, trial.as_ref(), &options)
-                .map_err(|error| error.in_file(input::name(path)))
+            let imported = keys::map_zkey(path)?.import(&statement, trial.as_ref(), &options);
+            imported.map_err(|error| error.in_file(input::name(path)))
         }
         None => tacit::setup(&statement, &options),
     });
@@ -73,30 +74,18 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         |(path, bytes)| format!("wrote {} ({} bytes)\n", input::name(path), count(bytes.len())),
     ));
     let mut outcome = Outcome::text(text);
-    let warning = if key.is_from_one_party() {
-        Some(
-            if key.system().setup() == tacit::Setup::Universal {
-                ONE_PARTY_POWERS
-            } else {
-                ONE_PARTY
-            }
-            .to_owned(),
-        )
-    } else if args.zkey.is_some() {
-        let has_trial = trial.is_some() || !statement.output_bits().is_empty();
-        let trial = if has_trial {
-            "a trial proof verifies"
-        } else {
-            "no trial proof was made, for want of --secret"
-        };
-        Some(format!(
-            "the key's A and B matrices are the statement's, and {trial}. Only `snarkjs zkey verify`, with the .r1cs \
-             and the .ptau, shows that it also encodes the C matrix and the ceremony"
-        ))
-    } else {
-        None
+    let warning = match verifying_key.origin() {
+        Origin::OneParty if key.system().setup() == tacit::Setup::Universal => {
+            Some(ONE_PARTY_POWERS)
+        }
+        Origin::OneParty => Some(ONE_PARTY),
+        Origin::Unknown => Some(UNVERIFIED),
+        _ => None,
     };
-    outcome.warnings.extend(warning);
+    if warning.is_none() {
+        outcome.add_origin(&verifying_key);
+    }
+    outcome.warnings.extend(warning.map(str::to_owned));
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
         outcome.add_proving_key(&key);

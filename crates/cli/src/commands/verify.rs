@@ -67,6 +67,7 @@ fn check(session: &Session, args: &Verify, outcome: &mut Outcome) -> tacit::Resu
         format!("accepted: {what}, checked in {verify_ms} ms after {load_ms} ms of loading\n");
     outcome.add_context(args.context.bytes());
     claims::describe(outcome, statement, &claims);
+    verifier.key().inspect(|key| outcome.add_origin(key));
     Ok(())
 }
 
@@ -86,7 +87,12 @@ fn run_batch(session: &Session, args: &Verify, path: &Path) -> tacit::Result<Out
         Ok(())
     };
     let ended = run();
-    tally.finish("accepted", true, ended)
+    let mut outcome = tally.finish("accepted", true, ended)?;
+    if let Some(key) = verifier.key() {
+        outcome.add_origin(key);
+        outcome.add_verifying_key(key);
+    }
+    Ok(outcome)
 }
 
 fn load(args: &Verify) -> tacit::Result<Verifier> {

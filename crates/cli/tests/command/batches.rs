@@ -26,8 +26,7 @@ fn a_bad_job_stops_no_other_in_any_system() {
             folder.tacit(&format!("setup poseidon2:3 --system {system} --out keys")).succeeds();
             ["keys/proving.key", "keys/verifying.key"].map(String::from)
         };
-        let mut jobs =
-            Vec::from_iter((0..4).map(|index| job(&folder, index, system.binds_context())));
+        let mut jobs = Vec::from_iter((0..4).map(|index| job(&folder, index, true)));
         jobs[1]["secret"] = json!("missing");
         folder.write("jobs", lines(&jobs));
         let report = folder
@@ -49,8 +48,7 @@ fn a_bad_job_stops_no_other_in_any_system() {
         );
 
         let alone = format!("verify {verifier} --proof p2 --public q2 --json");
-        let bound = if system.binds_context() { " --context 000002" } else { "" };
-        let report = folder.tacit(&(alone + bound)).succeeds().json();
+        let report = folder.tacit(&(alone + " --context 000002")).succeeds().json();
         assert_eq!(
             [&report["post_quantum"], &report["proof_bytes"]],
             [&json!(system.is_post_quantum()), &json!(folder.read("p2").len())]

@@ -43,6 +43,14 @@ impl Folder {
         );
     }
 
+    /// Powers of a secret that everyone knows.
+    pub fn add_ptau(&self, name: &str, power: u32, layout: tacit_ptau::Layout) {
+        self.write(
+            name,
+            tacit_ptau::insecure_ptau(tacit_kernels::Kernels::fastest(), power, layout).unwrap(),
+        );
+    }
+
     pub fn names(&self) -> Vec<String> {
         let entries = std::fs::read_dir(self.0.path()).unwrap();
         let mut names: Vec<_> =

@@ -19,7 +19,7 @@ fn fixture(circuit: &str) -> Folder {
     folder
 }
 
-fn snarkjs(folder: &Folder, line: &str) -> Run {
+pub fn snarkjs(folder: &Folder, line: &str) -> Run {
     let program =
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../peers/snarkjs/node_modules/.bin/snarkjs");
     assert!(program.exists(), "run `npm ci` in peers/snarkjs");
@@ -49,7 +49,9 @@ fn each_side_accepts_the_others_proofs() {
         snarkjs(&folder, "groth16 verify verification_key.json our-public.json ours.json")
             .fails(1, "");
 
-        folder.tacit("setup circuit.r1cs --system groth16 --zkey circuit.zkey --secret witness.wtns --out imported").succeeds();
+        folder.copy_in(&data("circom/pot10.ptau"), "pot");
+        folder.tacit("ceremony verify circuit.r1cs --ptau pot --in circuit.zkey").succeeds();
+        folder.tacit("setup circuit.r1cs --system groth16 --ptau pot --zkey circuit.zkey --secret witness.wtns --out imported").succeeds();
         assert_eq!(
             folder.json("imported/verification_key.json"),
             folder.json("verification_key.json")
@@ -85,38 +87,12 @@ fn snarkjs_accepts_our_exported_witnesses() {
 
 #[test]
 #[ignore = "conformance: needs TACIT_DATA and Node"]
-fn a_ceremony_gives_a_key_for_a_built_in_statement() {
-    let folder = Folder::new();
+fn a_plonk_key_is_named() {
+    let folder = fixture("ordering");
     folder.copy_in(&data("circom/pot10.ptau"), "pot.ptau");
-    folder.write("secret", "abc");
-    folder
-        .tacit(
-            "export poseidon:3 --r1cs c.r1cs --secret secret --wtns w.wtns --public elements.json",
-        )
-        .succeeds();
-    snarkjs(&folder, "groth16 setup c.r1cs pot.ptau new.zkey").succeeds();
-    folder
-        .tacit("setup poseidon:3 --system groth16 --zkey new.zkey --out keys")
-        .fails(2, "anyone can forge");
-    snarkjs(&folder, "zkey contribute new.zkey final.zkey --name=test -e=test").succeeds();
-    folder
-        .tacit("setup poseidon:4 --system groth16 --zkey final.zkey --out keys")
-        .fails(2, "the key is for another circuit");
-    let import =
-        folder.tacit("setup poseidon:3 --system groth16 --zkey final.zkey --out keys").succeeds();
-    assert!(import.stderr.contains("snarkjs zkey verify"));
-
-    folder.tacit(&format!("prove keys/proving.key --secret secret {OURS}")).succeeds();
-    snarkjs(&folder, "groth16 verify keys/verification_key.json elements.json ours.json")
-        .succeeds();
-    snarkjs(&folder, "groth16 prove final.zkey w.wtns proof.json public.json").succeeds();
-    folder
-        .tacit("verify keys/verifying.key --proof proof.json --public our-public.json")
-        .succeeds();
-
     folder.copy_in(&data("circom/ordering/circuit.r1cs"), "small.r1cs");
     snarkjs(&folder, "plonk setup small.r1cs pot.ptau plonk.zkey").succeeds();
-    folder.tacit(&format!("prove plonk.zkey --secret w.wtns {OURS}")).fails(2, "PLONK");
+    folder.tacit(&format!("prove plonk.zkey --secret witness.wtns {OURS}")).fails(2, "PLONK");
 }
 
 #[test]

@@ -5,8 +5,7 @@ use std::path::Path;
 use crate::common::{Folder, data};
 
 /// A block with one of these is run by another test, or by a step of CI.
-const RUN_ELSEWHERE: [&str; 4] =
-    ["tacit bench", "crates/wasm/build", "forge create", "snarkjs groth16 setup"];
+const RUN_ELSEWHERE: [&str; 3] = ["tacit bench", "crates/wasm/build", "cast "];
 
 fn script(page: &str) -> String {
     let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
@@ -48,9 +47,15 @@ fn every_page_works_as_printed() {
     let mut commands = 0;
     for page in pages.chain([root.join("README.md")]) {
         let script = script(&std::fs::read_to_string(&page).unwrap());
-        let setting =
-            format!("set -euo pipefail; PATH=$(dirname \"$TACIT\"):$PATH; MIX={}", "07".repeat(32));
-        let run = readers_folder().shell(&format!("{setting}\n{script}"));
+        let setting = format!(
+            "set -euo pipefail; PATH=$(dirname \"$TACIT\"):$PATH; MIX={}; BLOCK_HASH=$MIX; CONTEXT=$MIX",
+            "07".repeat(32)
+        );
+        let folder = readers_folder();
+        if script.contains("final.ptau") {
+            folder.add_ptau("final.ptau", 15, tacit_ptau::Layout::Prepared);
+        }
+        let run = folder.shell(&format!("{setting}\n{script}"));
         assert_eq!(run.status, 0, "{}: {}", page.display(), run.stderr);
         commands += script.matches("tacit ").count();
     }

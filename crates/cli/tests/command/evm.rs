@@ -38,6 +38,11 @@ fn a_proof_goes_from_key_to_contract_to_gas() {
     folder
         .tacit(&format!("evm verify {claim} {}", "--proof proof --public public ".repeat(400)))
         .fails(2, "split the batch");
-    folder.tacit(&format!("evm verify {claim} --context 01")).fails(2, "cannot bind a context");
+    folder.tacit(&format!("evm verify {claim} --context 01")).fails(1, "does not hold");
+    folder
+        .tacit("prove keys/proving.key --secret secret --proof proof --public public --context 01")
+        .succeeds();
+    let bound = folder.tacit(&format!("evm verify {claim} --context 01 --json")).succeeds().json();
+    assert!(bound["gas"].as_u64().unwrap() - one["gas"].as_u64().unwrap() <= 7_500, "{bound}");
     folder.tacit("evm contract sha256:3 --out other.sol").fails(2, "not a groth16 key");
 }

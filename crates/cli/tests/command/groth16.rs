@@ -105,11 +105,6 @@ fn what_cannot_work_is_refused_with_what_can() {
     for (line, message) in [
         (format!("prove poseidon:3 --system vole --secret secret {FILES}"), "whir needs no key"),
         (format!("prove sha256:3 --system groth16 --secret secret {FILES}"), "tacit setup"),
-        (
-            format!("prove keys/proving.key --context 00 --secret secret {FILES}"),
-            "cannot bind a context",
-        ),
-        (format!("verify keys/verifying.key --context 00 {FILES}"), "cannot bind a context"),
         (format!("prove keys/verifying.key --secret secret {FILES}"), "this is a verifying key"),
         (format!("prove keys/proving.key --secret public {FILES}2"), "expects a secret of 3 bytes"),
         (format!("prove short.key --secret secret {FILES}"), "short.key: the key is truncated"),
@@ -152,6 +147,16 @@ fn an_export_proves_as_a_circom_circuit() {
     folder.tacit(&format!("prove keys/proving.key --secret w.wtns {FILES}")).succeeds();
     assert_eq!(folder.json("public"), folder.json("expected"));
     folder.tacit(&format!("verify keys/verification_key.json {FILES}")).succeeds();
+    for line in [
+        "prove keys/proving.key --secret w.wtns",
+        "verify keys/verifying.key",
+        "evm calldata keys/verifying.key",
+    ] {
+        folder
+            .tacit(&format!("{line} {FILES} --context 01"))
+            .fails(2, "cannot bind a context")
+            .fails(2, "among its own public values");
+    }
     assert_eq!(
         folder.tacit("inspect c.r1cs --secret w.wtns --json").succeeds().json()["loose_wires"],
         json!([])
@@ -162,7 +167,40 @@ fn an_export_proves_as_a_circom_circuit() {
     folder.write("lie.wtns", witness);
     folder
         .tacit(&format!("prove keys/proving.key --secret lie.wtns {FILES}"))
-        .fails(2, "lie.wtns: the witness does not satisfy row 38");
+        .fails(2, "lie.wtns: the witness does not satisfy row 37");
+}
+
+#[test]
+fn a_context_binds_a_proof_under_every_form_of_its_key() {
+    let folder = with_keys();
+    folder
+        .tacit("prove keys/proving.key --secret secret --proof bound --public public --context 07")
+        .succeeds();
+    folder.tacit("export poseidon:3 --values public --public plain").succeeds();
+    folder.tacit("export poseidon:3 --secret secret --public elements --context 07").succeeds();
+    assert_eq!(
+        [folder.json("plain"), folder.json("elements")].map(|list| list.as_array().unwrap().len()),
+        [1, 2]
+    );
+    for (key, public) in
+        [("proving.key", "public"), ("verifying.key", "public"), ("verification_key.json", "plain")]
+    {
+        for command in ["verify", "evm verify"] {
+            let verify = |rest: &str| {
+                folder.tacit(&format!("{command} keys/{key} --public {public} --proof {rest}"))
+            };
+            verify("bound --context 07").succeeds();
+            verify("proof").succeeds();
+            for other in
+                ["bound", "bound --context 08", "bound --context 0700", "proof --context 07"]
+            {
+                verify(other).fails(1, "does not hold");
+            }
+        }
+    }
+    let as_snarkjs = "verify keys/verification_key.json --proof bound --public elements";
+    folder.tacit(as_snarkjs).succeeds();
+    folder.tacit(&format!("{as_snarkjs} --context 08")).fails(1, "another context");
 }
 
 #[test]

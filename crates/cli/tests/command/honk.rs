@@ -97,7 +97,7 @@ fn circoms_circuits_prove_under_snarkjss_ceremony() {
         (copied(0, 28, 1), "another curve"),
         (copied(0, power(1500), 4), "power 1500 of τ is not on the curve"),
         (copied(power(3), power(4), 64), "not the powers of one τ"),
-        (copied(g2 + 256, g2 + 128, 128), "not the powers of one τ"),
+        (copied(g2 + 256, g2 + 128, 128), "its τ is not that of its last contribution"),
         (copied(g2, g2 + 128, 128), "anyone can forge"),
         (whole[..whole.len() / 2].to_vec(), "too few bytes"),
     ] {

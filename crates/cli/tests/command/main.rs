@@ -2,8 +2,10 @@
 
 mod as_saved;
 mod batches;
+mod ceremony;
 mod common;
 mod conformance_bristol;
+mod conformance_ceremony;
 mod conformance_circom;
 mod conformance_docs;
 mod dlog;

@@ -4,8 +4,8 @@ use ark_bn254::{Fq, Fq2, Fr, G1Affine, G2Affine};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{BigInteger, Field, PrimeField};
 use tacit_circuit::r1cs::{Builder, Keep};
-use tacit_evm::abi::{self, Entry};
-use tacit_evm::{Contract, DigestForm};
+use tacit_evm::abi::{self, Entry, Form};
+use tacit_evm::{Context, Contract, DigestForm};
 use tacit_groth16::{Proof, VerifyingKey};
 use tacit_kernels::Kernels;
 
@@ -13,24 +13,42 @@ pub struct Case {
     pub key: VerifyingKey,
     pub digest: Option<DigestForm>,
     pub claims: Vec<(Vec<Fr>, Proof)>,
+    /// Whether the key's last public value is a context, and whether the claims have one.
+    pub context: Option<bool>,
+}
+
+/// Each way to have a context, with each number of public values.
+pub fn cases(counts: &[usize], proofs: u64) -> Vec<Case> {
+    let each = |&publics: &usize| {
+        [None, Some(false), Some(true)].map(|context| case_in(context, publics, proofs))
+    };
+    counts.iter().flat_map(each).collect()
 }
 
 /// `proofs` proofs, each with its own `publics` values below 2^128.
 pub fn case(publics: usize, proofs: u64) -> Case {
+    case_in(None, publics, proofs)
+}
+
+pub fn case_in(context: Option<bool>, publics: usize, proofs: u64) -> Case {
     let run = |keep, seed: u64| {
         let mut builder = Builder::<Fr>::new(keep);
         let root = builder.private(Fr::from(u64::MAX - seed));
         let square = builder.product(&root, &root);
         (0..publics as u64).for_each(|index| builder.reveal(&(square.clone() + Fr::from(index))));
+        if let Some(is_given) = context {
+            builder.public(if is_given { -Fr::from(seed + 2) } else { Fr::from(0) });
+        }
         builder.finish().unwrap()
     };
+    let values = publics + usize::from(context == Some(true));
     let key =
         tacit_groth16::setup(Kernels::fastest(), &run(Keep::Rows, 0).system, Vec::new()).unwrap();
     let claims = (0..proofs).map(|seed| run(Keep::Witness(0), seed).witness);
     Case {
         claims: claims
             .map(|witness| {
-                (witness[1..=publics].to_vec(), key.prove(Kernels::fastest(), &witness).unwrap())
+                (witness[1..=values].to_vec(), key.prove(Kernels::fastest(), &witness).unwrap())
             })
             .collect(),
         digest: [None, Some(DigestForm::Element), Some(DigestForm::Halves)]
@@ -38,6 +56,7 @@ pub fn case(publics: usize, proofs: u64) -> Case {
             .copied()
             .flatten(),
         key: key.verifying_key().clone(),
+        context,
     }
 }
 
@@ -52,23 +71,30 @@ fn plus(calldata: &[u8], offset: usize, addend: ark_ff::BigInt<4>) -> Vec<u8> {
 
 impl Case {
     pub fn contract(&self) -> Contract<'_> {
-        Contract::new(&self.key, self.digest).unwrap()
+        Contract::new(&self.key, self.digest, self.context.map_or(Context::None, |_| Context::Last))
+            .unwrap()
+    }
+
+    pub fn source(&self) -> String {
+        self.contract().solidity("*/ a test\n", &["an origin\n} @x".to_owned()])
     }
 
     pub fn single(&self) -> Vec<u8> {
-        abi::single(&self.claims[0].0, &self.claims[0].1)
+        self.single_with(&self.claims[0].1)
+    }
+
+    fn single_with(&self, proof: &Proof) -> Vec<u8> {
+        abi::single(&self.claims[0].0, self.context == Some(true), proof)
     }
 
     pub fn batch(&self, claims: &[(Vec<Fr>, Proof)]) -> Vec<u8> {
-        abi::batch(
-            self.key.publics(),
-            &Vec::from_iter(claims.iter().map(|(publics, proof)| (&publics[..], proof))),
-        )
+        let rows = Vec::from_iter(claims.iter().map(|(publics, proof)| (&publics[..], proof)));
+        abi::batch(self.claims[0].0.len(), self.context == Some(true), &rows)
     }
 
     /// Each call with its name and what the contract must return, or none for a revert.
     pub fn calls(&self) -> Vec<(String, Vec<u8>, Option<bool>)> {
-        let (publics, proof) = (self.key.publics(), self.claims[0].1);
+        let (publics, proof) = (self.claims[0].0.len(), self.claims[0].1);
         let (single, batch) = (self.single(), self.batch(&self.claims));
         let mut calls = Vec::new();
         let mut expect = |name: &str, calldata: Vec<u8>, verdict| {
@@ -98,10 +124,10 @@ impl Case {
             (1..).find_map(|x| G2Affine::get_point_from_x_unchecked(Fq2::from(x), false)).unwrap();
         let shifted = |point: G1Affine, by: Fr| (point + G1Affine::generator() * by).into_affine();
         let wrong_c = Proof { c: shifted(proof.c, Fr::ONE), ..proof };
-        expect("another C", abi::single(&self.claims[0].0, &wrong_c), Some(false));
+        expect("another C", self.single_with(&wrong_c), Some(false));
         expect(
             "B outside the subgroup",
-            abi::single(&self.claims[0].0, &Proof { b: outside, ..proof }),
+            self.single_with(&Proof { b: outside, ..proof }),
             Some(false),
         );
 
@@ -125,15 +151,36 @@ impl Case {
         expect("a batch of 2^255 rows", [&batch[..36], &[0x80], &batch[37..]].concat(), None);
         expect("no function", vec![1, 2, 3, 4], None);
 
+        let has_context = self.context == Some(true);
+        let (publics, context) = (
+            publics - usize::from(has_context),
+            &single[single.len() - 32 * usize::from(has_context)..],
+        );
+        if has_context {
+            expect(
+                "the context left out",
+                abi::single(&self.claims[0].0[..publics], false, &proof),
+                Some(false),
+            );
+        }
         if let Some(form) = self.digest {
             let values = single[260..]
                 .chunks(32)
+                .take(publics)
                 .map(|word| &word[if form == DigestForm::Halves { 16 } else { 0 }..]);
-            let typed = [&Entry::Digest.selector(publics), &single[4..260]]
-                .into_iter()
-                .chain(values)
-                .collect::<Vec<_>>()
-                .concat();
+            let selector = Entry { form: Form::Digest, publics, has_context }.selector();
+            let typed = Vec::from_iter(
+                [&selector, &single[4..260]].into_iter().chain(values).chain([context]),
+            )
+            .concat();
+            if has_context {
+                expect("digest, another context", plus(&typed, 292, 1u64.into()), Some(false));
+                expect(
+                    "digest, context plus its modulus",
+                    plus(&typed, 292, Fr::MODULUS),
+                    Some(false),
+                );
+            }
             for byte in [260, 275, 276, 291] {
                 expect(
                     &format!("digest, byte {byte}"),
@@ -144,7 +191,7 @@ impl Case {
             if form == DigestForm::Element {
                 expect("a digest that wraps around", plus(&typed, 260, Fr::MODULUS), Some(false));
             }
-            expect("digest, cut short", typed[..291].to_vec(), None);
+            expect("digest, cut short", typed[..typed.len() - 1].to_vec(), None);
             expect("digest", typed, Some(true));
         }
         calls

@@ -2,17 +2,25 @@
 
 use std::path::Path;
 
-use crate::common::case;
+use crate::common::{case, case_in};
 use crate::tools::{Node, compile, optimised, tool};
 use serde_json::{Value, json};
-use tacit_evm::{Contract, MAX_PUBLICS, abi, machine};
+use tacit_evm::{Context, Contract, MAX_PUBLICS, abi, machine};
 use tacit_groth16::{Proof, VerifyingKey};
 
 #[test]
 #[ignore = "conformance: needs Node"]
 fn solc_gives_the_same_verdicts_and_nearly_the_same_gas() {
-    let cases = [0, 1, 2, 5, MAX_PUBLICS].map(|publics| case(publics, 2));
-    let sources = cases.each_ref().map(|case| case.contract().solidity("*/ a test\n"));
+    let shapes = [
+        (None, 0),
+        (Some(true), 0),
+        (Some(false), 1),
+        (Some(true), 2),
+        (None, 5),
+        (Some(true), MAX_PUBLICS),
+    ];
+    let cases = shapes.map(|(context, publics)| case_in(context, publics, 2));
+    let sources = cases.each_ref().map(|case| case.source());
     for settings in
         [optimised(), json!({}), json!({ "optimizer": { "enabled": true }, "viaIR": true })]
     {
@@ -51,11 +59,12 @@ fn snarkjs_calls_work_and_cost_less_than_on_its_own_verifier() {
             .join("circom")
             .join(circuit);
         let read = |name: &str| std::fs::read(files.join(name)).unwrap();
-        let key = VerifyingKey::from_json(&read("verification_key.json")).unwrap();
+        let (key, _) = VerifyingKey::from_json(&read("verification_key.json")).unwrap();
         let proof = Proof::from_json(&read("proof.json")).unwrap();
         let publics: Vec<String> = serde_json::from_slice(&read("public.json")).unwrap();
         let calldata = abi::single(
             &Vec::from_iter(publics.iter().map(|value| value.parse().unwrap())),
+            false,
             &proof,
         );
         let their_words = String::from_utf8(read("calldata.txt"))
@@ -73,7 +82,7 @@ fn snarkjs_calls_work_and_cost_less_than_on_its_own_verifier() {
             .assert()
             .success();
         let sources = [
-            Contract::new(&key, None).unwrap().solidity(circuit),
+            Contract::new(&key, None, Context::None).unwrap().solidity(circuit, &[]),
             std::fs::read_to_string(theirs).unwrap(),
         ];
         let calls: Vec<_> = compile(&sources, optimised())
@@ -93,8 +102,7 @@ fn snarkjs_calls_work_and_cost_less_than_on_its_own_verifier() {
 #[ignore = "conformance: needs Node"]
 fn a_node_deploys_the_contract_and_charges_the_same_gas() {
     let (case, node) = (case(2, 2), Node::start());
-    let [creation, deployed] =
-        compile(&[case.contract().solidity("a test")], optimised()).remove(0);
+    let [creation, deployed] = compile(&[case.source()], optimised()).remove(0);
     let address = node.send(&Value::Null, &creation)["contractAddress"].clone();
     let gas = node.send(&address, &case.single())["gasUsed"].clone();
     assert_eq!(gas, format!("{:#x}", machine::call(&deployed, &case.single()).unwrap().gas));
@@ -125,9 +133,7 @@ fn a_contract_that_inherits_the_verifier_keeps_its_memory_and_its_frame() {
             return !verdict;
         }
     }";
-    let source =
-        case.contract().solidity("a test").replace("contract Groth16Verifier", "contract Base")
-            + heir;
+    let source = case.source().replace("contract Groth16Verifier", "contract Base") + heir;
     let selector = &revm::primitives::keccak256("twice(uint256[9][])")[..4];
     for settings in [optimised(), json!({ "optimizer": { "enabled": true }, "viaIR": true })] {
         let [_, code] = compile(std::slice::from_ref(&source), settings).remove(0);

@@ -1,11 +1,11 @@
 //! The assembled verifier on the embedded EVM.
 
-use crate::common::case;
-use tacit_evm::{Contract, MAX_PUBLICS, machine};
+use crate::common::{case, case_in, cases};
+use tacit_evm::{Context, Contract, MAX_PUBLICS, machine};
 
 #[test]
 fn every_call_gets_its_verdict() {
-    for case in [0, 1, 2, 5].map(|publics| case(publics, 3)) {
+    for case in cases(&[0, 1, 2, 5], 3) {
         let code = case.contract().bytecode();
         for (name, calldata, verdict) in case.calls() {
             assert_eq!(
@@ -38,6 +38,15 @@ fn a_batch_of_16_costs_under_80_000_gas_a_proof() {
 }
 
 #[test]
+fn a_context_costs_at_most_7_500_gas() {
+    let [without, with] = [false, true].map(|is_given| {
+        let case = case_in(Some(is_given), 2, 1);
+        machine::call(&case.contract().bytecode(), &case.single()).unwrap().gas
+    });
+    assert!((6_150..=7_500).contains(&(with - without)), "{with} and {without}");
+}
+
+#[test]
 fn the_floor_on_calldata_is_not_counted_as_execution() {
     let (stop, calldata) = ([0], [1; 1000]);
     let call = machine::call(&stop, &calldata).unwrap();
@@ -52,20 +61,21 @@ fn the_limit_on_public_values_from_both_sides() {
         machine::call(&largest.contract().bytecode(), &largest.single()).unwrap().verdict,
         Some(true)
     );
-    assert!(Contract::new(&case(MAX_PUBLICS + 1, 0).key, None).is_err());
+    assert!(Contract::new(&case(MAX_PUBLICS + 1, 0).key, None, Context::None).is_err());
 }
 
 #[test]
 fn a_hostile_name_stays_inside_its_comment() {
     let case = case(0, 0);
-    let source = case.contract().solidity("x\n} */ contract Evil { @custom \u{2028}\r\u{202e}");
-    assert_eq!(source.replace("x  contract Evil  custom ", "x"), case.contract().solidity("x"));
+    let source = |text: &str| case.contract().solidity(text, &[text.to_owned()]);
+    let hostile = source("x\n} */ contract Evil { @custom \u{2028}\r\u{202e}");
+    assert_eq!(hostile.replace("x  contract Evil  custom ", "x"), source("x"));
 }
 
 /// No call can show this: a forgery needs the weights of whatever other seed there might be.
 #[test]
 fn a_batchs_seed_is_the_hash_of_all_its_rows() {
-    let source = case(1, 0).contract().solidity("x");
+    let source = case(1, 0).source();
     let lines = Vec::from_iter(source.lines().map(str::trim));
     assert!(
         lines.windows(2).any(|pair| pair

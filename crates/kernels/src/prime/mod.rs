@@ -56,8 +56,10 @@ mod power;
 
 pub use columns::Columns;
 pub use constant_time::ConstantTime;
-pub use curve::{Curve, FixedBase, Integer, MsmTable, Point, from_affine, normalize, to_affine};
+pub use curve::{
+    Curve, FixedBase, Integer, MsmTable, Multiples, Point, from_affine, normalize, to_affine,
+};
 pub use field::KernelField;
 pub use formula::{Expression, Expressions, Formula};
-pub use ntt::Domain;
+pub use ntt::{Domain, bit_reverse};
 pub use poseidon2::WidePoseidon2;

@@ -300,6 +300,35 @@ fn short_sums_tables_and_powers() {
 }
 
 #[test]
+fn sparse_sums_of_every_length() {
+    type G1 = ark_bn254::g1::Config;
+    let (mut rng, generator) = (ark_std::test_rng(), Projective::<G1>::generator());
+    let logarithms = Vec::from_iter((0..40).map(|_| mixed_scalar::<Fr>(&mut rng)));
+    let points =
+        normalize(&Vec::from_iter(logarithms.iter().map(|logarithm| generator * logarithm)));
+    let mut term = |place: usize| {
+        let tiny = Fr::from(rng.gen_range(-7..=7i64));
+        (rng.gen_range(0..40), [tiny, mixed_scalar(&mut rng)][place % 2])
+    };
+    let rows = Vec::from_iter(
+        (0..30).chain([0, 900, 0]).map(|length| Vec::from_iter((0..length).map(&mut term))),
+    );
+    let sum = |row: &Vec<(usize, Fr)>| {
+        generator * row.iter().map(|&(point, scalar)| logarithms[point] * scalar).sum::<Fr>()
+    };
+    let expected = normalize(&Vec::from_iter(rows.iter().map(sum)));
+    for kernels in packings() {
+        let mut sums = vec![points[0]; rows.len()];
+        kernels.sparse_sums_vartime::<G1>(&mut sums, &|row, terms| {
+            terms.extend(
+                rows[row].iter().map(|(point, scalar)| (&points[*point], scalar.into_bigint())),
+            );
+        });
+        assert!(sums == expected, "{kernels:?}");
+    }
+}
+
+#[test]
 fn columns_of_every_length() {
     let mut rng = ark_std::test_rng();
     for (kernels, length) in

@@ -1,5 +1,6 @@
 //! One piece of work, timed inside its own process.
 
+mod ceremony;
 mod circuits;
 mod commands;
 mod dlog;
@@ -14,6 +15,7 @@ mod wrap;
 
 use std::path::PathBuf;
 
+pub use ceremony::Step as CeremonyStep;
 pub use kernels::Kernel;
 pub use ring::Step as RingStep;
 use serde::{Deserialize, Serialize};
@@ -91,6 +93,8 @@ pub enum Work {
         /// The key.
         key: PathBuf,
     },
+    /// A step of a ceremony on this statement, in this folder.
+    Ceremony(CeremonyStep, String, PathBuf),
     /// One party's part in wrapping a proof.
     Wrap(Party, Subject, PathBuf),
     /// The gas of a compiled verifier for one public value, whose files are in this folder.
@@ -174,6 +178,7 @@ impl Case {
                 circuits::set_up(subject, &Options::new().system(system.parse()?), key)
             }
             Work::ProveWithKey { subject, key } => circuits::prove_with_key(case, subject, key),
+            Work::Ceremony(step, statement, folder) => step.run(self.threads, statement, folder),
             Work::Native(family, leaves) => native::run(case, family, *leaves),
             Work::Wrap(party, subject, folder) => party.run(case, subject, folder),
             Work::ForeignContract(folder) => wrap::foreign_contract(folder),

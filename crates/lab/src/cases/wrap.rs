@@ -7,7 +7,7 @@ use tacit::{
     Claim, Options, Proof, Prover, ProvingKey, Public, System, Verifier, VerifyingKey, evm,
 };
 use tacit_core::{Error, hex};
-use tacit_evm::abi::Entry;
+use tacit_evm::abi::{Entry, Form};
 use tacit_evm::machine;
 
 use super::{Figures, Sampler, Samples, Subject, circuits, failed, measured, once};
@@ -103,7 +103,14 @@ pub(crate) fn foreign_contract(folder: &Path) -> tacit::Result<Samples> {
         hex::bytes(&text)
             .map_err(|fault| Error::input(format!("the file {fault}")).in_file(path.display()))
     });
-    match machine::call(&code?, &[&Entry::Single.selector(1)[..], &arguments?].concat())? {
+    match machine::call(
+        &code?,
+        &[
+            &Entry { form: Form::Single, publics: 1, has_context: false }.selector()[..],
+            &arguments?,
+        ]
+        .concat(),
+    )? {
         machine::Call { verdict: Some(true), gas, execution_gas, .. } => {
             Ok(once(vec![("gas", gas as f64), ("execution_gas", execution_gas as f64)]))
         }

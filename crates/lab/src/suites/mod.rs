@@ -1,6 +1,7 @@
 //! The benchmarks: one for each study, and some for what they share.
 
 mod browser;
+mod ceremony;
 mod groth16;
 mod hashes;
 mod honk;
@@ -38,8 +39,8 @@ macro_rules! suites {
     };
 }
 suites!(
-    systems, vole, wrap, hashes, groth16, range, shuffle, lattice, ring, honk, whir, programs,
-    kernels, processors, browser
+    systems, vole, wrap, hashes, groth16, ceremony, range, shuffle, lattice, ring, honk, whir,
+    programs, kernels, processors, browser
 );
 
 impl FromStr for Suite {

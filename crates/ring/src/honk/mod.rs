@@ -18,8 +18,9 @@ use tacit_algebra::group::Bn254;
 use tacit_circuit::r1cs::{Builder, Keep};
 use tacit_core::Result;
 use tacit_core::bytes::Reader;
-use tacit_honk::{Circuit, Claim, Ptau, Scheme, Shape, Trace, ipa, kzg};
+use tacit_honk::{Circuit, Claim, Scheme, Shape, Trace, ipa, kzg};
 use tacit_kernels::Kernels;
+use tacit_ptau::Ptau;
 use tracing::info_span;
 use tree::Tree;
 

@@ -7,8 +7,8 @@ use ark_bn254::Fr;
 use tacit_circuit::r1cs::{ConstraintSystem, ScopeCost};
 use tacit_core::Error;
 use tacit_core::file::Bytes;
-use tacit_honk::Ptau;
 use tacit_kernels::Kernels;
+use tacit_ptau::Ptau;
 
 use crate::Result;
 use crate::named::named;
@@ -39,7 +39,7 @@ pub trait Keyless: Send + Sync {
 
 /// A system's proving key.
 pub trait Keyed: Send + Sync {
-    fn setup(kernels: Kernels, instance: &Instance, source: Source<'_>) -> Result<Self>
+    fn setup(kernels: Kernels, instance: &Instance, ceremony: Option<&Ptau>) -> Result<Self>
     where
         Self: Sized;
 
@@ -55,8 +55,13 @@ pub trait Keyed: Send + Sync {
     where
         Self: Sized;
 
-    /// The rows that a circom ceremony for its key would take.
+    /// The rows that a circom ceremony for its key would take, without a context that comes last.
     fn r1cs(instance: &Instance) -> Result<Arc<ConstraintSystem<'static, Fr>>>
+    where
+        Self: Sized;
+
+    /// The public values of those rows, and then the context's if it comes last and there is one.
+    fn public_wires(statement: &Statement, public: &Public, context: &[u8]) -> Result<Vec<Fr>>
     where
         Self: Sized;
 
@@ -95,7 +100,12 @@ pub trait Verifying: Send + Sync {
     /// Appends the key to a file that has its statement.
     fn write(&self, file: &mut Vec<u8>);
 
+    /// Without a context that comes last.
     fn element_count(&self) -> usize;
+
+    fn context(&self) -> ContextPlace {
+        ContextPlace::Transcript
+    }
 
     /// The public wires of the key's rows.
     fn elements(&self, statement: &Statement, public: &Public, _context: &[u8]) -> Result<Vec<Fr>> {
@@ -110,12 +120,14 @@ pub trait Verifying: Send + Sync {
     }
 }
 
-/// Where a key's secrets come from.
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    OneParty,
-    Ptau(&'a Ptau),
-    Zkey(&'a tacit_groth16::ProvingKey),
+/// Where a key's proofs have their context.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ContextPlace {
+    Nowhere,
+    Transcript,
+    FirstPublic,
+    /// Zero stands for none, and may be left out of a list of public values.
+    LastPublic,
 }
 
 /// A proof's file, with a Groth16 proof's points, which take a tenth of a check to decode.

@@ -2,12 +2,13 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use tacit_honk::Ptau;
+use tacit_ptau::Ptau;
 
 use crate::Result;
 
 /// The outcome of a powers-of-tau ceremony for BN254: snarkjs's `.ptau`. One of power p serves every
-/// circuit of a little under 2^(p+1) rows in [`System::HonkKzg`](crate::System::HonkKzg). Clones share the file.
+/// circuit of a little under 2^(p+1) rows in [`System::HonkKzg`](crate::System::HonkKzg), and under 2^p in a Groth16
+/// [`ceremony`](crate::ceremony). Clones share the file.
 ///
 /// ```no_run
 /// use tacit::{Ceremony, Options, Statement, System};
@@ -21,8 +22,7 @@ use crate::Result;
 pub struct Ceremony(pub(crate) Arc<Ptau>);
 
 impl Ceremony {
-    /// Reads a file's header. A setup reads and checks the powers that it takes. Only
-    /// `snarkjs powersoftau verify` checks the contributions.
+    /// Reads a file's header. Whatever takes powers from it reads just those, and checks them and the contributions.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self(Ptau::open(path.as_ref())?.into()))
     }

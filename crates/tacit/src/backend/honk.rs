@@ -12,12 +12,15 @@ use tacit_core::header::{self, Kind};
 use tacit_core::{Error, memory, threads};
 use tacit_honk::{BYTES_PER_ROW, Circuit, Claim, Scheme, Shape, Trace, ipa, kzg};
 use tacit_kernels::Kernels;
+use tacit_ptau::Ptau;
 
-use super::adapter::{Check, Encoded, Keyed, Keyless, Price, Profile, Scope, Source, Verifying};
+use super::adapter::{Check, Encoded, Keyed, Keyless, Price, Profile, Scope, Verifying};
 use super::effort::SAMPLE_BYTES;
 use crate::Result;
+use crate::statement::description::{self, Marks};
 use crate::statement::{
-    Arithmetization, Instance, Plonkish, Public, PublicShape, Secret, Statement, description,
+    Arithmetization, Contribution, Instance, Origin, Plonkish, Public, PublicShape, Secret,
+    Statement,
 };
 
 pub struct Ipa {
@@ -67,16 +70,24 @@ impl Keyless for Ipa {
 }
 
 impl Keyed for Kzg {
-    fn setup(kernels: Kernels, instance: &Instance, source: Source<'_>) -> Result<Self> {
-        let ceremony = match source {
-            Source::OneParty => None,
-            Source::Ptau(ptau) => Some(ptau),
-            Source::Zkey(_) => return Err(lacks_r1cs()),
-        };
+    fn setup(kernels: Kernels, instance: &Instance, ceremony: Option<&Ptau>) -> Result<Self> {
         let circuit = Circuit::new(trace(instance)?)?;
         let key = kzg::ProvingKey::new(kernels, &circuit, ceremony)?;
+        let origin = ceremony.map(|ptau| ptau.history(kernels)).transpose()?.map_or(
+            Origin::OneParty,
+            |history| {
+                let steps = history.contributions.iter();
+                Origin::Ceremony(
+                    steps
+                        .map(|(hash, label)| {
+                            Contribution::new(*hash, &label.name, label.beacon.is_some())
+                        })
+                        .collect(),
+                )
+            },
+        );
         let mut file = file::start(Kind::HonkProvingKey);
-        file.put_list(&description::write(instance, false)?);
+        file.put_list(&description::write(instance, &Marks { origin, ..Marks::default() })?);
         key.write(&mut file);
         circuit.trace.write(&mut file);
         file::seal(&mut file);
@@ -118,6 +129,10 @@ impl Keyed for Kzg {
     }
 
     fn r1cs(_: &Instance) -> Result<Arc<ConstraintSystem<'static, Fr>>> {
+        Err(lacks_r1cs())
+    }
+
+    fn public_wires(_: &Statement, _: &Public, _: &[u8]) -> Result<Vec<Fr>> {
         Err(lacks_r1cs())
     }
 

@@ -5,6 +5,7 @@ pub mod adapter;
 pub mod ceremony;
 pub mod cost;
 pub mod effort;
+mod export;
 mod groth16;
 mod honk;
 pub mod options;

@@ -3,7 +3,7 @@ use tacit_kernels::Kernels;
 
 use super::adapter::Profile;
 use super::ceremony::Ceremony;
-use super::table::{Setup, System};
+use super::table::{KeyedAdapter, System};
 use crate::Result;
 use crate::context::Context;
 use crate::machine::kernels_alone;
@@ -16,6 +16,7 @@ pub struct Options {
     pub(crate) context: Context,
     pub(crate) ceremony: Option<Ceremony>,
     pub(crate) allows_uncontributed_keys: bool,
+    pub(crate) allows_unverified_keys: bool,
     #[cfg(test)]
     pub(crate) kernels: Option<Kernels>,
 }
@@ -40,13 +41,15 @@ impl Options {
     }
 
     /// Binds the proof to its use, such as a session or a recipient. It verifies only under the
-    /// same context, so nobody can replay it elsewhere. An empty one is an error, and Groth16 refuses any.
+    /// same context, so nobody can replay it elsewhere. An empty one is an error, and so is any under a key that
+    /// [cannot bind one](crate::VerifyingKey::binds_context).
     pub fn context(mut self, context: &[u8]) -> Self {
         self.context = Context::new(context);
         self
     }
 
-    /// Takes the powers for a [`System::HonkKzg`] key from `ceremony`.
+    /// Takes the powers from `ceremony`: for a [`System::HonkKzg`] key, for a Groth16 [`ceremony`](crate::ceremony),
+    /// and to check an [import](crate::ProvingKey::import).
     pub fn ceremony(mut self, ceremony: &Ceremony) -> Self {
         self.ceremony = Some(ceremony.clone());
         self
@@ -59,35 +62,30 @@ impl Options {
         self
     }
 
+    /// Imports a `.zkey` with no `.ptau`. **Its maker may have left out a row, so that anyone can prove false claims.**
+    pub fn insecure_unverified_key(mut self) -> Self {
+        self.allows_unverified_keys = true;
+        self
+    }
+
     /// Refuses the choices that `system` does not have. A wrapped proof is a Groth16 proof too.
     pub(crate) fn check_for(&self, system: System) -> Result<()> {
         let asked = self.system.unwrap_or(system);
         let fault = if asked != system && Some(asked) != system.of_proofs_under_a_key() {
             Error::input(format!("{asked} was asked for, and the key is for {system}"))
-        } else if self.ceremony.is_some() && system.setup() == Setup::PerStatement {
-            Error::input(format!("{system} takes no .ptau; only honk-kzg does"))
-                .with_help("for a Groth16 key, hold a ceremony with snarkjs, and import its .zkey")
         } else if self.profile.is_some() && system.profiles().is_empty() {
             Error::input(format!("{system} has no profiles"))
         } else {
-            return self.context_in(system, None).map(drop);
+            return Ok(self.context.bytes().map(drop)?);
         };
         Err(fault.into())
     }
 
-    /// The context of a proof in `system`: its `own`, or else that of the options.
-    pub(crate) fn context_in<'a>(
-        &'a self,
-        system: System,
-        own: Option<&'a [u8]>,
-    ) -> Result<&'a [u8]> {
-        let context = self.context.unless(own)?;
-        if !context.is_empty() && !system.binds_context() {
-            return Err(Error::input(format!("{system} cannot bind a context"))
-                .with_help("make the context a public value of the circuit, or use wrap")
-                .into());
-        }
-        Ok(context)
+    /// The system for a key, with its adapter.
+    pub(crate) fn keyed(&self) -> Result<(System, KeyedAdapter)> {
+        let system = self.system.unwrap_or(System::Groth16);
+        let adapter = system.keyed()?;
+        self.check_for(system).and(Ok((system, adapter)))
     }
 
     pub(crate) fn kernels(&self) -> Result<Kernels> {

@@ -3,25 +3,25 @@ use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
-use tacit_circuit::r1cs::circom;
 use tacit_core::file::{Bytes, unreadable};
 use tacit_core::header;
 use tacit_core::{Error, threads};
 
-use super::adapter::{Keyed, Profile, Source};
+use super::adapter::{Keyed, Profile};
 use super::cost::Cost;
 use super::options::Options;
-use super::table::System;
+use super::table::{Setup, System};
 use super::verifying_key::{VerifyingKey, system_of_key};
 use crate::Result;
-use crate::statement::{Instance, Secret, Statement, description};
+use crate::statement::description::{self, Marks};
+use crate::statement::{Instance, Origin, Statement};
 
 /// Makes a Groth16 key for `statement` or, in [`System::Wrap`], for wrapping clients' proofs of it.
 /// [`System::HonkKzg`] gives a key for Honk.
 ///
 /// **Whoever runs a setup could keep its secrets and forge proofs.** This one wipes them, but
-/// nobody else can know that. If the verifier is not the key's maker, hold a ceremony and use
-/// [`ProvingKey::import`], or for Honk [`Options::ceremony`].
+/// nobody else can know that. If the verifier is not the key's maker, hold a
+/// [`ceremony`](crate::ceremony), or for Honk use [`Options::ceremony`].
 ///
 /// ```
 /// use tacit::{Options, Secret, Statement};
@@ -34,8 +34,16 @@ use crate::statement::{Instance, Secret, Statement, description};
 /// # Ok::<(), tacit::Error>(())
 /// ```
 pub fn setup(statement: &Statement, options: &Options) -> Result<ProvingKey> {
-    let ptau = options.ceremony.as_ref().map(|ceremony| Source::Ptau(&ceremony.0));
-    ProvingKey::new(statement, ptau.unwrap_or(Source::OneParty), options)
+    let (system, adapter) = options.keyed()?;
+    let ptau = options.ceremony.as_ref().map(|ceremony| &*ceremony.0);
+    if ptau.is_some() && system.setup() == Setup::PerStatement {
+        let cause = format!("a setup for {system} takes no .ptau; only honk-kzg does");
+        return Err(Error::input(cause)
+            .with_help("hold a ceremony with it, and import that ceremony's .zkey")
+            .into());
+    }
+    let instance = statement.instance()?;
+    Ok(ProvingKey::new((adapter.setup)(options.kernels()?, &instance, ptau)?, instance, system))
 }
 
 /// What a prover needs for one statement: our key, or snarkjs's `.zkey`. Clones share it.
@@ -43,7 +51,7 @@ pub fn setup(statement: &Statement, options: &Options) -> Result<ProvingKey> {
 pub struct ProvingKey {
     pub(crate) key: Arc<dyn Keyed>,
     pub(crate) instance: Instance,
-    system: System,
+    pub(crate) verifying: VerifyingKey,
 }
 
 impl ProvingKey {
@@ -91,57 +99,22 @@ impl ProvingKey {
 
     /// The system that it is for.
     pub fn system(&self) -> System {
-        self.system
+        self.verifying.system
     }
 
     /// The verifier's part.
     pub fn verifying_key(&self) -> VerifyingKey {
-        let statement = description::for_verifier(&self.instance);
-        VerifyingKey { key: self.key.verifying_key(), statement, system: self.system }
+        self.verifying.clone()
     }
 
     /// Whether the key says that it comes from [`setup`] alone, and not from a ceremony.
     pub fn is_from_one_party(&self) -> bool {
-        self.key.is_from_one_party()
+        *self.verifying.origin() == Origin::OneParty
     }
 
     /// What a proof takes and gives.
     pub fn cost(&self) -> Cost {
-        Cost::new(self.system, Profile::default(), &self.instance, self.key.own_price())
-    }
-
-    /// Turns a ceremony's `.zkey` for [`Statement::to_r1cs`] into a key for `statement` itself,
-    /// in the system that `options` names.
-    ///
-    /// It compares the A and B matrices, runs [`Self::check`], and makes a trial proof: with
-    /// `trial`, or else with a secret of its own for a built-in statement or Boolean circuit. Only
-    /// `snarkjs zkey verify` shows that the key also encodes the C matrix and the ceremony.
-    ///
-    /// ```no_run
-    /// use tacit::{Options, ProvingKey, Statement};
-    ///
-    /// let (statement, options) = (Statement::built_in("sha256:9")?, Options::new());
-    /// let key = ProvingKey::open("final.zkey", &options)?.import(&statement, None, &options)?;
-    /// # Ok::<(), tacit::Error>(())
-    /// ```
-    pub fn import(
-        &self,
-        statement: &Statement,
-        trial: Option<&Secret>,
-        options: &Options,
-    ) -> Result<Self> {
-        let ceremony = self.key.as_groth16().ok_or_else(|| {
-            Error::input(format!(
-                "this is a {} key, and only a groth16 key can be imported",
-                self.system
-            ))
-        })?;
-        let imported = Self::new(statement, Source::Zkey(ceremony), options)?;
-        imported.check()?;
-        if let Some(secret) = trial.or(statement.any_secret().as_ref()) {
-            imported.key.prove(options.kernels()?, &imported.instance, secret, &[])?;
-        }
-        Ok(imported)
+        Cost::new(self.system(), Profile::default(), &self.instance, self.key.own_price())
     }
 
     /// Checks that every point is in its group, and that the key agrees with itself between G1
@@ -152,12 +125,17 @@ impl ProvingKey {
         self.key.check(crate::machine::chosen_kernels()?, &self.instance)
     }
 
-    fn new(statement: &Statement, source: Source<'_>, options: &Options) -> Result<Self> {
-        let system = options.system.unwrap_or(System::Groth16);
-        let adapter = system.keyed()?;
-        options.check_for(system)?;
-        let instance = statement.instance()?;
-        Ok(Self { key: (adapter.setup)(options.kernels()?, &instance, source)?, instance, system })
+    pub(crate) fn new(key: Arc<dyn Keyed>, instance: Instance, system: System) -> Self {
+        // An older key has no marks.
+        let origin = if key.is_from_one_party() {
+            Origin::OneParty
+        } else {
+            Marks::in_key(key.as_bytes()).origin
+        };
+        let statement = description::for_verifier(&instance);
+        let verifying =
+            VerifyingKey { key: key.verifying_key(), statement, system, origin: origin.into() };
+        Self { key, instance, verifying }
     }
 
     fn read(file: Bytes, options: &Options) -> Result<Self> {
@@ -170,29 +148,9 @@ impl ProvingKey {
             return Err(Error::input(cause).with_help("pass the proving key").into());
         }
         let (key, statement) = (system.keyed()?.read)(file)?;
-        let key = Self { key, instance: statement.instance()?, system };
-        key.verifying_key().check_contribution(options)?;
+        let key = Self::new(key, statement.instance()?, system);
+        key.verifying.check_contribution(options)?;
         Ok(key)
-    }
-}
-
-impl Statement {
-    /// The statement's rows as a circom `.r1cs` file, for a ceremony or another prover. In
-    /// [`System::Wrap`] they are the relayer's.
-    ///
-    /// ```
-    /// use tacit::Statement;
-    ///
-    /// let options = tacit::Options::new();
-    /// let exported = Statement::from_r1cs(&Statement::built_in("mimc:31")?.to_r1cs(&options)?)?;
-    /// assert_eq!(exported.cost(&options)?.constraints, 909);
-    /// # Ok::<(), tacit::Error>(())
-    /// ```
-    pub fn to_r1cs(&self, options: &Options) -> Result<Vec<u8>> {
-        let system = options.system.unwrap_or(System::Groth16);
-        let adapter = system.keyed()?;
-        options.check_for(system)?;
-        Ok(circom::write_r1cs(&*(adapter.r1cs)(&self.instance()?)?)?)
     }
 }
 

@@ -8,12 +8,13 @@ use tacit_core::Error;
 use tacit_core::file::Bytes;
 use tacit_core::header::Kind;
 use tacit_kernels::Kernels;
+use tacit_ptau::Ptau;
 
-use super::adapter::{Keyed, Keyless, Price, Profile, Source, Verifying};
+use super::adapter::{Keyed, Keyless, Price, Profile, Verifying};
 use super::{groth16, honk, qesa, vole, whir, wrap};
 use crate::Result;
 use crate::named::named;
-use crate::statement::{Instance, Statement};
+use crate::statement::{Instance, Public, Statement};
 
 /// Adapters lie apart from the facts of a [`Row`], so that a program links only those that it names.
 macro_rules! systems {
@@ -62,7 +63,6 @@ systems! {
         security_bits: 124,
         setup: Setup::None,
         is_post_quantum: true,
-        binds_context: true,
         shares_checks: false,
         has_fixed_length: true,
         profiles: Some(Profiles { all: &[Profile::Fast, Profile::Small], of: vole::profile_of }),
@@ -75,7 +75,6 @@ systems! {
         security_bits: tacit_groth16::SECURITY_BITS,
         setup: Setup::PerStatement,
         is_post_quantum: false,
-        binds_context: false,
         shares_checks: true,
         has_fixed_length: true,
         profiles: None,
@@ -88,7 +87,6 @@ systems! {
         security_bits: tacit_wrap::SECURITY_BITS,
         setup: Setup::PerStatement,
         is_post_quantum: false,
-        binds_context: true,
         shares_checks: false,
         has_fixed_length: true,
         profiles: None,
@@ -101,7 +99,6 @@ systems! {
         security_bits: tacit_dlog::qesa::rows::SECURITY_BITS,
         setup: Setup::None,
         is_post_quantum: false,
-        binds_context: true,
         shares_checks: true,
         has_fixed_length: true,
         profiles: None,
@@ -114,7 +111,6 @@ systems! {
         security_bits: tacit_honk::SECURITY_BITS,
         setup: Setup::Universal,
         is_post_quantum: false,
-        binds_context: true,
         shares_checks: false,
         has_fixed_length: true,
         profiles: None,
@@ -132,7 +128,6 @@ systems! {
         security_bits: tacit_honk::SECURITY_BITS,
         setup: Setup::None,
         is_post_quantum: false,
-        binds_context: true,
         shares_checks: true,
         has_fixed_length: true,
         profiles: None,
@@ -145,7 +140,6 @@ systems! {
         security_bits: tacit_whir::SECURITY_BITS,
         setup: Setup::None,
         is_post_quantum: true,
-        binds_context: true,
         shares_checks: false,
         has_fixed_length: false,
         profiles: None,
@@ -159,7 +153,6 @@ systems! {
         security_bits: 0,
         setup: Setup::None,
         is_post_quantum: true,
-        binds_context: true,
         shares_checks: false,
         has_fixed_length: true,
         profiles: None,
@@ -179,7 +172,6 @@ pub struct Row {
     security_bits: u32,
     setup: Setup,
     is_post_quantum: bool,
-    binds_context: bool,
     /// Whether its proofs take less time to check together than apart.
     pub shares_checks: bool,
     has_fixed_length: bool,
@@ -251,11 +243,6 @@ impl System {
         self.row().is_post_quantum
     }
 
-    /// Whether its proofs can be bound to a context.
-    pub fn binds_context(self) -> bool {
-        self.row().binds_context
-    }
-
     /// Whether all its proofs of one statement are equally long. Otherwise a [`Cost`](crate::Cost) has the most.
     pub fn has_fixed_length(self) -> bool {
         self.row().has_fixed_length
@@ -312,16 +299,18 @@ pub struct KeylessAdapter {
 
 pub type Prepare = fn(Kernels, &Instance, Profile) -> Result<Arc<dyn Keyless>>;
 pub type LeastProofBytes = fn(&Instance) -> Result<Option<usize>>;
+type MakeKey = fn(Kernels, &Instance, Option<&Ptau>) -> Result<Arc<dyn Keyed>>;
 type Described<T> = Result<(Arc<T>, Statement)>;
 
 /// The functions of a [`Keyed`] that take no value of it.
 #[derive(Clone, Copy)]
 pub struct KeyedAdapter {
-    pub setup: fn(Kernels, &Instance, Source<'_>) -> Result<Arc<dyn Keyed>>,
+    pub setup: MakeKey,
     pub read: fn(Bytes) -> Described<dyn Keyed>,
     pub read_verifying_key: fn(&[u8]) -> Described<dyn Verifying>,
     pub price: fn(&Instance) -> Result<Price>,
     pub r1cs: fn(&Instance) -> Result<Arc<ConstraintSystem<'static, Fr>>>,
+    pub public_wires: fn(&Statement, &Public, &[u8]) -> Result<Vec<Fr>>,
 }
 
 impl KeylessAdapter {
@@ -341,11 +330,12 @@ impl KeyedAdapter {
     #[inline(always)]
     fn of<A: Keyed + 'static>() -> Self {
         Self {
-            setup: |kernels, instance, source| Ok(Arc::new(A::setup(kernels, instance, source)?)),
+            setup: |kernels, instance, ptau| Ok(Arc::new(A::setup(kernels, instance, ptau)?)),
             read: |file| A::read(file).map(|(key, statement)| (Arc::new(key) as _, statement)),
             read_verifying_key: A::read_verifying_key,
             price: A::price,
             r1cs: A::r1cs,
+            public_wires: A::public_wires,
         }
     }
 }

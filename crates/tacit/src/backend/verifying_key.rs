@@ -1,15 +1,18 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ark_ff::Zero;
 use tacit_core::bytes::Writer;
 use tacit_core::{Cause, Error, file, header};
 
-use super::adapter::{Check, Verifying};
+use super::adapter::{Check, ContextPlace, Verifying};
+use super::groth16::binds_no_context;
 use super::options::Options;
 use super::proof::Proof;
 use super::table::System;
 use crate::Result;
-use crate::statement::{Element, Public, Statement, description};
+use crate::statement::description::{self, Marks};
+use crate::statement::{Element, Origin, Public, Statement};
 
 /// What a verifier needs for one statement. It must come from a source that you trust:
 /// whoever chooses it chooses what is accepted.
@@ -18,6 +21,7 @@ pub struct VerifyingKey {
     pub(crate) key: Arc<dyn Verifying>,
     pub(super) statement: Statement,
     pub(super) system: System,
+    pub(super) origin: Arc<Origin>,
 }
 
 impl VerifyingKey {
@@ -34,25 +38,31 @@ impl VerifyingKey {
     pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Self> {
         let system = system_of_key(bytes);
         let (key, statement) = (system.keyed()?.read_verifying_key)(bytes)?;
-        let key = Self { key, statement, system };
+        let key = Self { key, statement, system, origin: Marks::in_key(bytes).origin.into() };
         key.check_contribution(options)?;
         Ok(key)
     }
 
     /// Our key file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = file::start(self.system.row().keys.expect("its system has keys").verifying);
-        let described = description::write(&self.statement, self.system.wraps());
-        bytes.put_list(&described.expect("a verifier's statement has no rows"));
-        self.key.write(&mut bytes);
-        file::seal(&mut bytes);
-        bytes
+        self.to_bytes_from((*self.origin).clone())
     }
 
-    /// snarkjs's `verification_key.json`, for a Groth16 key. It records no statement, so its public values are those
-    /// of [`Self::elements`].
+    /// snarkjs's `verification_key.json`, for a Groth16 key. It records no statement and no origin, so its public
+    /// values are those of [`Self::elements`].
     pub fn to_json(&self) -> Option<String> {
-        self.key.as_groth16().map(|key| key.to_json())
+        self.key.as_groth16().map(|key| key.to_json(self.ends_with_context()))
+    }
+
+    /// Where it says that it came from.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Whether its proofs can have a context. Those of a Groth16 key for a `.r1cs`, a `.zkey` and one from before keys
+    /// had a place for it cannot.
+    pub fn binds_context(&self) -> bool {
+        self.key.context() != ContextPlace::Nowhere
     }
 
     /// What the key's proofs claim, for reading its public files.
@@ -65,17 +75,53 @@ impl VerifyingKey {
         self.system
     }
 
-    /// `public` as snarkjs and the contract take it. Under a wrap key, the first is the context's.
+    /// `public` as snarkjs and the contract take it. Under a wrap key, the first is the context's. Under a Groth16 key
+    /// a context's comes last, if there is one.
     pub fn elements(&self, public: &Public, options: &Options) -> Result<Vec<Element>> {
         options.check_for(self.system)?;
         let statement = self.statement.completed_by(public)?;
-        let elements = self.key.elements(&statement, public, options.context.bytes()?)?;
+        let mut elements = self.key.elements(&statement, public, self.context(options, None)?)?;
+        elements.pop_if(|last| self.ends_with_context() && last.is_zero());
         Ok(elements.into_iter().map(Element).collect())
     }
 
-    /// The number of field elements that the public values come to.
+    /// The number of field elements that the public values come to, with no context.
     pub fn element_count(&self) -> usize {
         self.key.element_count()
+    }
+
+    /// The context of a proof under it: its `own`, or else that of the options.
+    pub(crate) fn context<'a>(
+        &self,
+        options: &'a Options,
+        own: Option<&'a [u8]>,
+    ) -> Result<&'a [u8]> {
+        let context = options.context.unless(own)?;
+        if context.is_empty() || self.binds_context() {
+            Ok(context)
+        } else {
+            Err(binds_no_context())
+        }
+    }
+
+    pub(crate) fn ends_with_context(&self) -> bool {
+        self.key.context() == ContextPlace::LastPublic
+    }
+
+    fn to_bytes_from(&self, origin: Origin) -> Vec<u8> {
+        let mut bytes = file::start(self.system.row().keys.expect("its system has keys").verifying);
+        let marks = Marks {
+            wraps: self.system.wraps(),
+            ends_with_context: self.ends_with_context(),
+            origin,
+        };
+        bytes.put_list(
+            &description::write(&self.statement, &marks)
+                .expect("a verifier's statement has no rows"),
+        );
+        self.key.write(&mut bytes);
+        file::seal(&mut bytes);
+        bytes
     }
 
     /// What the key checks, if the proof is of its system and the public values of its length.
@@ -99,7 +145,7 @@ impl VerifyingKey {
         Err(refusal.into())
     }
 
-    pub(super) fn check_contribution(&self, options: &Options) -> Result<()> {
+    pub(crate) fn check_contribution(&self, options: &Options) -> Result<()> {
         let Some(key) = self.key.as_groth16().filter(|_| !options.allows_uncontributed_keys) else {
             return Ok(());
         };
@@ -124,8 +170,15 @@ pub fn system_of_key(file: &[u8]) -> System {
             .is_some_and(|keys| kind == Some(keys.proving) || kind == Some(keys.verifying))
     };
     let readers = System::ALL.iter().copied().filter(reads);
-    let wraps = description::says_wrapped(file);
+    let wraps = Marks::in_key(file).wraps;
     readers.min_by_key(|system| system.wraps() != wraps).unwrap_or(System::Groth16)
+}
+
+/// Keys are equal if they accept the same proofs of the same statement, whatever they say of their origin.
+impl PartialEq for VerifyingKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_bytes_from(Origin::Unknown) == other.to_bytes_from(Origin::Unknown)
+    }
 }
 
 impl fmt::Debug for VerifyingKey {

@@ -9,16 +9,19 @@ use tacit_circuit::r1cs::{ConstraintSystem, Witness, check_shape};
 use tacit_core::file::Bytes;
 use tacit_core::{Error, ErrorKind, threads};
 use tacit_kernels::Kernels;
+use tacit_ptau::Ptau;
 use tacit_wrap::{Claim, Relation};
 use tracing::info_span;
 
-use super::adapter::{Check, Encoded, Keyed, Keyless, Price, Profile, Scope, Source, Verifying};
+use super::adapter::{
+    Check, ContextPlace, Encoded, Keyed, Keyless, Price, Profile, Scope, Verifying,
+};
 use super::effort::SAMPLE_BYTES;
 use super::groth16::{self, Groth16};
 use crate::Result;
+use crate::statement::description::{self, Marks};
 use crate::statement::{
-    Arithmetization, BitCircuit, Function, Instance, Public, PublicShape, Secret, Statement,
-    description,
+    Arithmetization, BitCircuit, Function, Instance, Origin, Public, PublicShape, Secret, Statement,
 };
 
 pub struct Client {
@@ -121,23 +124,28 @@ impl Client {
 }
 
 impl Keyed for Relayer {
-    fn setup(kernels: Kernels, instance: &Instance, source: Source<'_>) -> Result<Self> {
-        let rows = Self::r1cs(instance)?;
-        let key = Groth16::for_rows(kernels, &rows, description::write(instance, true)?, source)?;
-        Ok(Self { key, client: OnceLock::new() })
+    fn setup(kernels: Kernels, instance: &Instance, _: Option<&Ptau>) -> Result<Self> {
+        let (rows, marks) = (
+            Self::r1cs(instance)?,
+            Marks { wraps: true, ends_with_context: false, origin: Origin::OneParty },
+        );
+        Ok(Self::new(tacit_groth16::setup(kernels, &rows, description::write(instance, &marks)?)?))
     }
 
     fn read(file: Bytes) -> Result<(Self, Statement)> {
         let key = tacit_groth16::ProvingKey::read(file)?;
         let statement =
             described(key.description(), key.verifying_key().publics(), key.system().wires)?;
-        Ok((Self { key: Groth16(key), client: OnceLock::new() }, statement))
+        Ok((Self::new(key), statement))
     }
 
     fn read_verifying_key(file: &[u8]) -> Result<(Arc<dyn Verifying>, Statement)> {
         let (description, key) = groth16::read_sealed(file)?;
         let statement = described(&description, key.publics(), 0)?;
-        Ok((Arc::new(groth16::Verifier(key.into(), elements)), statement))
+        Ok((
+            Arc::new(groth16::Verifier(key.into(), elements, ContextPlace::FirstPublic)),
+            statement,
+        ))
     }
 
     fn price(instance: &Instance) -> Result<Price> {
@@ -150,12 +158,20 @@ impl Keyed for Relayer {
         Ok(info_span!("constraints").in_scope(|| tacit_wrap::constraints(&relation))?.into())
     }
 
+    fn public_wires(statement: &Statement, public: &Public, context: &[u8]) -> Result<Vec<Fr>> {
+        elements(statement, public, context)
+    }
+
     fn as_bytes(&self) -> &[u8] {
         self.key.as_bytes()
     }
 
     fn verifying_key(&self) -> Arc<dyn Verifying> {
-        Arc::new(groth16::Verifier(self.key.0.verifying_key().clone().into(), elements))
+        Arc::new(groth16::Verifier(
+            self.key.key.verifying_key().clone().into(),
+            elements,
+            ContextPlace::FirstPublic,
+        ))
     }
 
     fn is_from_one_party(&self) -> bool {
@@ -188,12 +204,13 @@ impl Keyed for Relayer {
         let claim =
             Claim { relation: &self.client(kernels, instance)?.relation, publics: &publics };
         let witness = tacit_wrap::relayer_witness(kernels, &claim, &check.proof.bytes)?;
-        let wrapped = self.key.0.prove(kernels, &witness).map_err(|error| match error.kind() {
-            ErrorKind::Unsatisfied => {
-                Error::input("the key's rows are not the verifier of its statement")
-            }
-            _ => error,
-        })?;
+        let wrapped =
+            self.key.key.prove(kernels, &witness).map_err(|error| match error.kind() {
+                ErrorKind::Unsatisfied => {
+                    Error::input("the key's rows are not the verifier of its statement")
+                }
+                _ => error,
+            })?;
         Ok(wrapped.into())
     }
 
@@ -203,6 +220,10 @@ impl Keyed for Relayer {
 }
 
 impl Relayer {
+    fn new(key: tacit_groth16::ProvingKey) -> Self {
+        Self { key: Groth16 { key, ends_with_context: false }, client: OnceLock::new() }
+    }
+
     /// It is made outside the lock, since a thread that waits for its helpers may take up another proof.
     fn client(&self, kernels: Kernels, instance: &Instance) -> Result<&Client> {
         if let Some(client) = self.client.get() {

@@ -176,6 +176,11 @@ impl Statement {
         matches!(self.circuit, Circuit::Hash { .. } | Circuit::Boolean(_) | Circuit::Program(_))
     }
 
+    /// Whether its rows came from a file, so that a key for it must have just those.
+    pub(crate) fn has_foreign_rows(&self) -> bool {
+        matches!(self.circuit, Circuit::Arithmetic(_, None) | Circuit::ArithmeticInKey(_))
+    }
+
     /// Its rows and gates, if it is written in those.
     pub(super) fn own_rows(&self, target: Target) -> Result<Option<Plonkish>> {
         match &self.circuit {

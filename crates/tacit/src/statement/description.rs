@@ -3,11 +3,12 @@
 use tacit_circuit::boolean::{self, Interface};
 use tacit_circuit::r1cs::circom;
 use tacit_core::bytes::{Reader, Writer};
-use tacit_core::{Error, file, printable};
+use tacit_core::{Error, file, header, printable};
 
 use super::circuit::{Circuit, Statement};
 use super::hash::Function;
 use super::names::Names;
+use super::origin::{Contribution, Origin};
 use super::plonkish::Plonkish;
 use crate::Result;
 
@@ -23,11 +24,25 @@ const CONSTRAINTS_WITH_ROWS: usize = 5;
 const NOIR: usize = 6;
 /// The names of the public values follow, and then the statement's own number.
 const NAMED: usize = 7;
+/// The key's last public value is a context.
+const ENDS_WITH_CONTEXT: usize = 8;
+const FROM_ONE_PARTY: usize = 9;
+/// The contributions follow.
+const FROM_A_CEREMONY: usize = 10;
+
+/// What a description says of its key, before it comes to the statement.
+#[derive(Clone, Default)]
+pub struct Marks {
+    pub wraps: bool,
+    pub ends_with_context: bool,
+    pub origin: Origin,
+}
 
 /// What a key's reader knows before it reads the description.
 pub struct Key {
     /// Whether its rows verify a client's proof, and have the context as one more public value.
     pub wraps: bool,
+    /// Without a context that comes last.
     pub publics: usize,
     /// Zero in a verifying key.
     pub wires: usize,
@@ -35,12 +50,10 @@ pub struct Key {
     pub publics_for: fn(&Statement) -> usize,
 }
 
-pub fn write(statement: &Statement, wraps: bool) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+pub fn write(statement: &Statement, marks: &Marks) -> Result<Vec<u8>> {
+    let (mut bytes, wraps) = (Vec::new(), marks.wraps);
     bytes.put_list(statement.name.as_bytes());
-    if wraps {
-        bytes.put_count(WRAPPED);
-    }
+    marks.write(&mut bytes);
     if !statement.public_names().is_empty() && !matches!(statement.circuit, Circuit::Program(_)) {
         bytes.put_count(NAMED);
         bytes.put_count(statement.public_names().len());
@@ -74,25 +87,62 @@ pub fn write(statement: &Statement, wraps: bool) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Whether the key in `file` says that it is for wrapping. It checks nothing.
-pub fn says_wrapped(file: &[u8]) -> bool {
-    let mut reader = Reader::new(file.get(file::SEAL_BYTES..).unwrap_or_default());
-    let kind = reader.count("").and_then(|_| reader.text("")).and_then(|_| reader.count(""));
-    kind.is_ok_and(|kind| kind == WRAPPED)
+impl Marks {
+    /// Those of the key in `file`, if it is one of ours. It checks nothing.
+    pub fn in_key(file: &[u8]) -> Self {
+        let body =
+            file.get(file::SEAL_BYTES + size_of::<u32>()..).filter(|_| header::is_ours(file));
+        let mut reader = Reader::new(body.unwrap_or_default());
+        reader
+            .text("")
+            .and_then(|_| Self::read(&mut reader))
+            .map_or_else(|_| Self::default(), |(marks, _)| marks)
+    }
+
+    fn write(&self, bytes: &mut Vec<u8>) {
+        let flags = [
+            (self.wraps, WRAPPED),
+            (self.ends_with_context, ENDS_WITH_CONTEXT),
+            (self.origin == Origin::OneParty, FROM_ONE_PARTY),
+        ];
+        flags
+            .into_iter()
+            .filter(|&(is_set, _)| is_set)
+            .for_each(|(_, number)| bytes.put_count(number));
+        if let Origin::Ceremony(contributions) = &self.origin {
+            bytes.put_count(FROM_A_CEREMONY);
+            bytes.put_count(contributions.len());
+            contributions.iter().for_each(|contribution| contribution.write(bytes));
+        }
+    }
+
+    /// The marks, and the number after them.
+    fn read(reader: &mut Reader<'_>) -> tacit_core::Result<(Self, usize)> {
+        let what = "the statement's kind";
+        let (mut marks, mut kind) = (Self::default(), reader.count(what)?);
+        if matches!(kind, WRAPPED | ENDS_WITH_CONTEXT) {
+            (marks.wraps, marks.ends_with_context) = (kind == WRAPPED, kind == ENDS_WITH_CONTEXT);
+            kind = reader.count(what)?;
+        }
+        marks.origin = match kind {
+            FROM_ONE_PARTY => Origin::OneParty,
+            FROM_A_CEREMONY => {
+                let contributions =
+                    (0..reader.count("the contributions")?).map(|_| Contribution::read(reader));
+                Origin::Ceremony(contributions.collect::<tacit_core::Result<_>>()?)
+            }
+            _ => return Ok((marks, kind)),
+        };
+        Ok((marks, reader.count(what)?))
+    }
 }
 
 pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
     let mut reader = Reader::new(bytes);
     let name = reader.text("the statement's name")?.replace(char::is_control, " ");
-    let mut kind = reader.count("the statement's kind")?;
-    match (kind == WRAPPED, key.wraps) {
-        (true, true) => kind = reader.count("the statement's kind")?,
-        (false, false) => (),
-        _ => {
-            return Err(
-                Error::input("the key is corrupt: its statement is marked for wrapping").into()
-            );
-        }
+    let (marks, mut kind) = Marks::read(&mut reader)?;
+    if marks.wraps != key.wraps {
+        return Err(Error::input("the key is corrupt: its statement is marked for wrapping").into());
     }
     let mut names = Vec::new();
     if kind == NAMED {

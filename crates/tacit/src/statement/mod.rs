@@ -11,6 +11,7 @@ mod instance;
 mod names;
 #[cfg(feature = "programs")]
 mod noir;
+mod origin;
 mod plonkish;
 mod program;
 mod public;
@@ -26,6 +27,7 @@ pub use element::Element;
 pub use hash::Function;
 pub use instance::{BitCircuit, Counts, Instance};
 pub use names::Names;
+pub use origin::{Contribution, Origin};
 pub use plonkish::Plonkish;
 pub use public::Public;
 pub use run::Run;

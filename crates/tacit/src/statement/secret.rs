@@ -94,7 +94,7 @@ impl Secret {
     }
 
     /// The wires that `target` takes, if the secret is a whole witness.
-    pub(super) fn wires_for(&self, target: Target) -> Result<Witness<Fr>> {
+    pub(crate) fn wires_for(&self, target: Target) -> Result<Witness<Fr>> {
         match &self.0 {
             Held::Wires(own, Some(circuit)) => Ok(circuit.wires_for(target, own.clone())?),
             Held::Wires(wires, None) => Ok(wires.clone()),

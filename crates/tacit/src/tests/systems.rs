@@ -40,11 +40,9 @@ impl Way {
         !(self.has_key && self.system.wraps())
     }
 
-    /// With a context, if the system binds one.
     fn options(self, context: &[u8]) -> Options {
-        let options =
-            Options { system: Some(self.system), profile: self.profile, ..Options::new() };
-        if self.system.binds_context() { options.context(context) } else { options }
+        Options { system: Some(self.system), profile: self.profile, ..Options::new() }
+            .context(context)
     }
 
     /// The statement, or a key that has been through its file.
@@ -216,8 +214,7 @@ fn a_changed_cut_or_extended_proof_is_rejected_and_so_is_any_other_claim() {
         let mut neighbours =
             vec![against(subject, values(0, 2), b"1"), against(subject, values(1, 3), b"1")];
         neighbours.extend(other.as_ref().map(|other| against(other, values(1, 2), b"1")));
-        neighbours
-            .extend(way.system.binds_context().then(|| against(subject, values(1, 2), b"1\0")));
+        neighbours.push(against(subject, values(1, 2), b"1\0"));
         let neighbours = Vec::from_iter(neighbours.iter().map(|neighbour| neighbour as _));
         // A longer proof is made of elements of 32 bytes, and each of those is changed.
         let stride = if proof.as_bytes().len() > 8000 { 31 } else { 1 };
@@ -266,30 +263,25 @@ fn a_proof_of_a_hash_is_for_one_function_length_system_and_context() {
 fn a_batch_names_just_its_bad_jobs() {
     for (way, subject) in quick_adders() {
         let contexts = [b"a", b"b", b"c", b"d", b"e", b"f"];
-        let context = |place: usize| way.system.binds_context().then_some(&contexts[place][..]);
         let secrets = [0, 1, 2, 3, 1, 255].map(summands);
         let jobs =
-            Vec::from_iter((0..6).map(|place| {
-                context(place).into_iter().fold(Job::new(&secrets[place]), Job::context)
-            }));
+            Vec::from_iter((0..6).map(|place| Job::new(&secrets[place]).context(contexts[place])));
         let mut made = way.prover(subject, b"1").prove_each(&jobs);
         assert_eq!(made.pop().unwrap().unwrap_err().kind(), ErrorKind::Input);
         let made = Vec::from_iter(made.into_iter().map(Result::unwrap));
         let claim = |[public, proof, bound]: [usize; 3]| {
-            context(bound)
-                .into_iter()
-                .fold(Claim::new(&made[public].1, &made[proof].0), Claim::context)
+            Claim::new(&made[public].1, &made[proof].0).context(contexts[bound])
         };
         let claims = [[0, 0, 0], [0, 1, 1], [2, 2, 2], [3, 3, 3], [1, 1, 4], [4, 4, 4]].map(claim);
         let verdicts = way.verifier(subject, b"1").verify_each(&claims);
-        let expected = [true, false, true, true, !way.system.binds_context(), true];
+        let expected = [true, false, true, true, false, true];
         assert_eq!(Vec::from_iter(verdicts.iter().map(Result::is_ok)), expected, "{way:?}");
 
         let refusal = |context: &[u8]| {
             way.prover(subject, b"1").prove_each(&[Job::new(&secrets[0]).context(context)])[0]
                 .is_err()
         };
-        assert_eq!([refusal(b""), refusal(b"2")], [true, !way.system.binds_context()]);
+        assert_eq!([refusal(b""), refusal(b"2")], [true, false]);
     }
 }
 
@@ -313,8 +305,6 @@ fn stuck_randomness_is_not_shared_between_secrets_or_contexts() {
             way.prover(subject, &[context]).prove(&summands(secret)).unwrap().0.as_bytes().to_vec()
         };
         super::stuck_randomness::check(|choice| prove(1 + choice, 0));
-        if way.system.binds_context() {
-            super::stuck_randomness::check(|choice| prove(1, choice));
-        }
+        super::stuck_randomness::check(|choice| prove(1, choice));
     }
 }

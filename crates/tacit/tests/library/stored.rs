@@ -2,7 +2,7 @@
 //! users' stored files would stop working.
 
 use sha2::Digest;
-use tacit::{Options, Proof, ProvingKey, Public, Secret, Statement, VerifyingKey};
+use tacit::{Options, Origin, Proof, ProvingKey, Public, Secret, Statement, VerifyingKey};
 
 #[test]
 fn vole_proofs_of_format_1() {
@@ -42,6 +42,45 @@ fn groth16_keys_and_proofs_of_format_1() {
         Proof::from_bytes(&include_bytes!("../samples/groth16-1-adder.proof")[..]).unwrap();
     let (fresh, _) = proving_key.prove(&Secret::inputs([[2], [1]]), &options).unwrap();
     verifying_key.verify_batch(&[(&public, &stored), (&public, &fresh)], &options).unwrap();
+
+    assert!(proving_key.is_from_one_party() && proving_key.verifying_key() == verifying_key);
+    assert_eq!((verifying_key.origin(), verifying_key.binds_context()), (&Origin::Unknown, false));
+    let refusal = verifying_key.verify(&public, &stored, &options.context(b"\x01")).unwrap_err();
+    assert_eq!(refusal.cause(), Some(&tacit::Cause::ContextlessKey));
+}
+
+/// The first has a domain of 192 points, and the second is from a ceremony.
+#[test]
+fn groth16_keys_and_proofs_of_format_2() {
+    let options = Options::new().context(b"\x01");
+    for (name, secret) in
+        [("thirds", Secret::inputs([[1], [1]])), ("ceremony", Secret::inputs([[2], [1]]))]
+    {
+        let key =
+            ProvingKey::from_bytes(sample(&format!("groth16-2-{name}-proving.key")), &options)
+                .unwrap();
+        let verifying =
+            VerifyingKey::from_bytes(&sample(&format!("groth16-2-{name}-verifying.key")), &options)
+                .unwrap();
+        let (fresh, public) = key.prove(&secret, &options).unwrap();
+        let stored = Proof::from_bytes(sample(&format!("groth16-2-{name}.proof"))).unwrap();
+        verifying.verify_batch(&[(&public, &stored), (&public, &fresh)], &options).unwrap();
+        match verifying.origin() {
+            Origin::Ceremony(steps) => assert_eq!(
+                (name, &*steps[0].name, steps[1].is_beacon),
+                ("ceremony", "sample", true)
+            ),
+            origin => assert_eq!((name, origin), ("thirds", &Origin::OneParty)),
+        }
+    }
+    let mut as_first_version = sample("groth16-2-thirds-proving.key");
+    as_first_version[5] = 1;
+    assert!(
+        ProvingKey::from_bytes(as_first_version, &options)
+            .unwrap_err()
+            .to_string()
+            .contains("do not fit a domain of 192")
+    );
 }
 
 /// The client's proof also pins the relation's identifier, and so its program.

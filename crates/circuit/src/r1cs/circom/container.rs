@@ -1,3 +1,5 @@
+//! The numbered sections of circom's and snarkjs's files.
+
 use ark_ff::{BigInteger, PrimeField};
 use tacit_core::bytes::{Reader, Writer};
 use tacit_core::{Error, Result, format, memory};
@@ -49,6 +51,11 @@ impl<'a> Container<'a> {
         }
     }
 
+    /// Whether there is a section `id`.
+    pub fn has(&self, id: u32) -> bool {
+        self.with_id(id).next().is_some()
+    }
+
     /// Whether a section `id` starts with a count other than zero.
     pub(super) fn has_entries(&self, id: u32) -> bool {
         self.with_id(id).any(|mut section| section.count("").is_ok_and(|count| count > 0))
@@ -71,12 +78,7 @@ pub fn expect_modulus<F: PrimeField>(reader: &mut Reader<'_>, what: &str) -> Res
 }
 
 /// A file's header, with room for its short sections and `long_bytes` more.
-pub(super) fn start(
-    extension: &str,
-    version: u32,
-    sections: u32,
-    long_bytes: usize,
-) -> Result<Vec<u8>> {
+pub fn start(extension: &str, version: u32, sections: u32, long_bytes: usize) -> Result<Vec<u8>> {
     memory::require(long_bytes as u64, &format!("this .{extension} file"))?;
     let mut file = Vec::with_capacity(long_bytes + 128);
     file.put(extension.as_bytes());
@@ -84,7 +86,8 @@ pub(super) fn start(
     Ok(file)
 }
 
-pub(super) fn start_section(file: &mut Vec<u8>, id: u32, bytes: usize) {
+/// The header of a section of so many `bytes`.
+pub fn start_section(file: &mut Vec<u8>, id: u32, bytes: usize) {
     file.put(&[id]);
     file.put(&[bytes as u64]);
 }

@@ -1,6 +1,6 @@
 //! circom's binary files over BN254: `.r1cs`, `.wtns`, and the container that `.zkey` shares.
 
-mod container;
+pub mod container;
 
 use std::borrow::Cow;
 

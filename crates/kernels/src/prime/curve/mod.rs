@@ -7,6 +7,7 @@ mod jacobian;
 mod msm;
 mod secret;
 mod single;
+mod sparse;
 mod straus;
 mod table;
 mod term;
@@ -17,6 +18,7 @@ use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ff::{Field, PrimeField, Zero};
 use bytemuck::Zeroable;
 pub use fixed_base::FixedBase;
+pub use sparse::Multiples;
 pub use table::MsmTable;
 
 use super::field::{KernelField, Lanes, MAX_LANES, Packed, Raw};

@@ -146,18 +146,10 @@ impl<F: KernelField + PrimeField> Domain<F> {
 
     /// The inverse of [`Self::evaluate`].
     pub fn interpolate(&self, values: &mut [F]) {
-        let reorder = |values: &mut [F]| {
-            for index in 0..self.size {
-                let reversed = index.reverse_bits().unbounded_shr(usize::BITS - self.size.ilog2());
-                if index < reversed {
-                    values.swap(index, reversed);
-                }
-            }
-        };
         // Transforming twice gives the coefficients times the size, at the negated indices.
-        reorder(values);
+        bit_reverse(values);
         self.evaluate(values);
-        reorder(values);
+        bit_reverse(values);
         values[1..].reverse();
         let factor = F::from(self.size as u64).invert_vartime();
         values.iter_mut().for_each(|value| *value = (ConstantTime(*value) * factor).0);
@@ -217,6 +209,17 @@ impl<F: KernelField + PrimeField> Domain<F> {
             },
         );
         integers
+    }
+}
+
+/// Swaps each of a power of two of values with the one whose index has the same bits backward.
+pub fn bit_reverse<T>(values: &mut [T]) {
+    let shift = usize::BITS - values.len().ilog2();
+    for index in 0..values.len() {
+        let reversed = index.reverse_bits().unbounded_shr(shift);
+        if index < reversed {
+            values.swap(index, reversed);
+        }
     }
 }
 

@@ -104,18 +104,13 @@ pub fn validators_and_keystores() -> Vec<Vec<u8>> {
         .concat()
 }
 
-/// The public ceremony, cut down to the sections that are read and to power 6.
-pub fn ptau() -> Vec<Vec<u8>> {
-    const POWER: u32 = 6;
-    let (whole, mut file) = (data("circom/pot10.ptau"), b"ptau\x01\0\0\0\x03\0\0\0".to_vec());
-    let mut rest = &whole[file.len()..];
-    for length in [44, (128 << POWER) - 64, 128 << POWER] {
-        let (head, body) = rest.split_at(12);
-        file.extend([&head[..4], &(length as u64).to_le_bytes(), &body[..length]].concat());
-        rest = &body[u64::from_le_bytes(head[4..].try_into().unwrap()) as usize..];
-    }
-    file[60..64].copy_from_slice(&POWER.to_le_bytes());
-    vec![file]
+pub fn ptau(power: u32) -> Vec<u8> {
+    tacit_ptau::insecure_ptau(
+        tacit_kernels::Kernels::fastest(),
+        power,
+        tacit_ptau::Layout::Unprepared,
+    )
+    .unwrap()
 }
 
 pub fn programs() -> Vec<Vec<u8>> {

@@ -3,6 +3,7 @@
 
 use std::sync::LazyLock;
 
+use tacit::ceremony::{self, Zkey};
 use tacit::program::Calculator;
 use tacit::range::{self, Commitment, Interval, Opening};
 use tacit::ring::{self, Ring, Slot, Validators};
@@ -51,7 +52,8 @@ pub const TARGETS: &[Target] = &[
     },
     target("noir", || samples(|name| name.starts_with("noir-square")), noir),
     Target { needs_data: true, ..target("programs", seeds::programs, witness_or_module) },
-    Target { needs_data: true, ..target("ptau", seeds::ptau, ptau) },
+    target("ptau", || vec![seeds::ptau(6)], ptau),
+    target("ceremony", || vec![CEREMONY.1.clone()], ceremony_key),
 ];
 
 static ADDER: LazyLock<(Statement, Public)> = LazyLock::new(|| {
@@ -185,8 +187,24 @@ fn zkey(bytes: &[u8]) -> Result<()> {
 }
 
 fn ptau(bytes: &[u8]) -> Result<()> {
-    let options = Options::new().system(System::HonkKzg).ceremony(&Ceremony::from_bytes(bytes)?);
-    use_key(&tacit::setup(&ADDER.0, &options)?, |_| Ok(Secret::inputs([[2], [1]]))).unwrap();
+    let options = Options::new().ceremony(&Ceremony::from_bytes(bytes)?);
+    let key = tacit::setup(&ADDER.0, &options.clone().system(System::HonkKzg))?;
+    use_key(&key, |_| Ok(Secret::inputs([[2], [1]]))).unwrap();
+    ceremony::start(&ADDER.0, &options).map(drop)
+}
+
+/// Its options, and a key with one contribution.
+static CEREMONY: LazyLock<(Options, Vec<u8>)> = LazyLock::new(|| {
+    let options = Options::new().ceremony(&Ceremony::from_bytes(seeds::ptau(4)).unwrap());
+    let first = Zkey::from_bytes(ceremony::start(&ADDER.0, &options).unwrap().0).unwrap();
+    let (next, _) = first.contribute(&ADDER.0, "a name", &options).unwrap();
+    (options, next)
+});
+
+fn ceremony_key(bytes: &[u8]) -> Result<()> {
+    let key = Zkey::from_bytes(bytes)?;
+    key.verify(&ADDER.0, &[], &CEREMONY.0)?;
+    key.import(&ADDER.0, None, &CEREMONY.0).unwrap();
     Ok(())
 }
 
