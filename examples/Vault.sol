@@ -30,26 +30,13 @@ contract Vault {
         uint256 fee;
     }
 
-    struct Claim {
-        Order order;
-        uint256[2] a;
-        uint256[2][2] b;
-        uint256[2] c;
-    }
-
-    /// @dev A bad point uses up all the gas of a call, so each has a cap: about half as much again as it needs.
-    uint256 private constant PROOF_GAS = 320_000;
-    uint256 private constant ROW_GAS = 80_000;
-    uint256 private constant PAYMENT_GAS = 50_000;
-    /// @dev What a call costs its caller, at most: a cold address, a value and a new account.
-    uint256 private constant CALL_GAS = 50_000;
+    /// @dev All that an order's receivers can cost a batch. One that needs more is for `withdraw`.
+    uint256 private constant ORDER_GAS = 200_000;
 
     HashVerifier public immutable verifier;
     Deposit[] public deposits;
     /// @notice The nullifiers: a deposit's number is spent once, whatever the bytes of the proof.
     mapping(uint256 => bool) public isSpent;
-    /// @notice Payments that their receiver did not take, which wait for `collect`.
-    mapping(address => uint256) public owed;
 
     event Locked(uint256 indexed deposit, bytes32 indexed digest, uint256 amount);
     event Paid(uint256 indexed deposit);
@@ -57,10 +44,14 @@ contract Vault {
 
     error NotOpen();
     error BadProof();
-    error TooLittleGas();
+    error OneOrderForEachRow();
     error PaymentFailed();
+    error OnlyThisVault();
 
     constructor(HashVerifier verifier_) {
+        // A verifier that binds no context lacks this function, and no deposit could ever leave.
+        uint256[2] memory zero;
+        if (verifier_.verifyDigestInContext(zero, [zero, zero], zero, 0, 0)) revert BadProof();
         verifier = verifier_;
     }
 
@@ -75,79 +66,50 @@ contract Vault {
         return abi.encode(block.chainid, address(this), order);
     }
 
-    function withdraw(Claim calldata claim) external {
-        if (!_isOpen(claim.order)) revert NotOpen();
-        if (!_holds(claim)) revert BadProof();
-        _settle(claim.order);
+    function withdraw(Order calldata order, uint256[2] calldata a, uint256[2][2] calldata b, uint256[2] calldata c)
+        external
+    {
+        if (!_isOpen(order)) revert NotOpen();
+        if (!verifier.verifyDigestInContext(a, b, c, deposits[order.deposit].digest, _contextValue(order))) {
+            revert BadProof();
+        }
+        _settle(order);
     }
 
-    /// @notice Pays every claim that holds, and skips those that are spent, false or for another vault.
-    function withdrawBatch(Claim[] calldata claims) external {
-        bool[] memory wasOpen = new bool[](claims.length);
-        uint256 open;
-        for (uint256 i; i < claims.length; i++) {
-            wasOpen[i] = _isOpen(claims[i].order);
-            if (wasOpen[i]) open++;
-        }
-        bool allHold = open > 1 && _allHold(claims, wasOpen, open);
-        for (uint256 i; i < claims.length; i++) {
-            // A payment may have spent a later deposit, or made one that the batch's check did not cover.
-            if (wasOpen[i] && _isOpen(claims[i].order) && (allHold || _holds(claims[i]))) {
-                _settle(claims[i].order);
-            } else {
-                emit Skipped(i);
+    /// @notice Checks the rows as they are sent, and pays the order of each. A true proof may still be spent, or
+    /// be for another vault or order, or have a receiver that refuses: it is skipped.
+    /// A false one is the sender's fault, who can check them first.
+    function withdrawBatch(Order[] calldata orders, uint256[11][] calldata rows) external {
+        if (orders.length != rows.length) revert OneOrderForEachRow();
+        if (!verifier.verifyBatchInContext(rows)) revert BadProof();
+        for (uint256 i; i < rows.length; i++) {
+            if (_isOpen(orders[i]) && _isAbout(rows[i], orders[i])) {
+                try this.settle{gas: ORDER_GAS}(orders[i]) {
+                    continue;
+                } catch {}
             }
+            emit Skipped(i);
         }
     }
 
-    function collect(address payable receiver) external {
-        uint256 amount = owed[receiver];
-        owed[receiver] = 0;
-        (bool paid,) = receiver.call{value: amount}("");
-        if (!paid) revert PaymentFailed();
+    /// @dev A call of its own, so that a failed payment undoes this order alone and leaves its deposit open.
+    function settle(Order calldata order) external {
+        if (msg.sender != address(this)) revert OnlyThisVault();
+        _settle(order);
     }
 
     function _isOpen(Order calldata order) private view returns (bool) {
         return order.deposit < deposits.length && !isSpent[order.deposit] && order.fee <= deposits[order.deposit].amount;
     }
 
-    function _holds(Claim calldata claim) private view returns (bool) {
-        (bytes32 digest, uint256 bound) = (deposits[claim.order.deposit].digest, _contextValue(claim.order));
-        return _ask(abi.encodeCall(verifier.verifyDigestInContext, (claim.a, claim.b, claim.c, digest, bound)), PROOF_GAS);
-    }
-
-    function _allHold(Claim[] calldata claims, bool[] memory isOpen, uint256 open) private view returns (bool) {
-        uint256[11][] memory rows = new uint256[11][](open);
-        uint256 next;
-        for (uint256 i; i < claims.length; i++) {
-            if (isOpen[i]) _fill(rows[next++], claims[i]);
-        }
-        return _ask(abi.encodeCall(verifier.verifyBatchInContext, (rows)), PROOF_GAS + ROW_GAS * open);
-    }
-
-    function _fill(uint256[11] memory row, Claim calldata claim) private view {
-        for (uint256 i; i < 2; i++) {
-            (row[i], row[6 + i]) = (claim.a[i], claim.c[i]);
-            (row[2 + i], row[4 + i]) = (claim.b[0][i], claim.b[1][i]);
-        }
-        uint256 digest = uint256(deposits[claim.order.deposit].digest);
-        (row[8], row[9]) = (digest >> 128, uint128(digest));
-        row[10] = _contextValue(claim.order);
+    /// @dev After its proof, a row has the digest's halves and the context.
+    function _isAbout(uint256[11] calldata row, Order calldata order) private view returns (bool) {
+        uint256 digest = uint256(deposits[order.deposit].digest);
+        return row[8] == digest >> 128 && row[9] == uint128(digest) && row[10] == _contextValue(order);
     }
 
     function _contextValue(Order calldata order) private view returns (uint256) {
         return uint256(keccak256(context(order))) >> 8;
-    }
-
-    function _ask(bytes memory question, uint256 cap) private view returns (bool) {
-        _requireGas(cap);
-        (bool answered, bytes memory answer) = address(verifier).staticcall{gas: cap}(question);
-        return answered && abi.decode(answer, (bool));
-    }
-
-    /// @dev With less than its cap a good proof could be skipped, and an estimate of gas would find just that.
-    function _requireGas(uint256 cap) private view {
-        if (gasleft() < cap + cap / 63 + CALL_GAS) revert TooLittleGas();
     }
 
     function _settle(Order calldata order) private {
@@ -157,11 +119,9 @@ contract Vault {
         _pay(order.relayer, order.fee);
     }
 
-    /// @dev A receiver that reverts or spins holds up nobody else.
     function _pay(address payable receiver, uint256 amount) private {
         if (amount == 0) return;
-        _requireGas(PAYMENT_GAS);
-        (bool paid,) = receiver.call{value: amount, gas: PAYMENT_GAS}("");
-        if (!paid) owed[receiver] += amount;
+        (bool paid,) = receiver.call{value: amount}("");
+        if (!paid) revert PaymentFailed();
     }
 }

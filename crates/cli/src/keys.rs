@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use tacit::ceremony::Zkey;
 use tacit::{Options, ProvingKey, VerifyingKey};
 use tacit_core::Error;
 
@@ -17,13 +16,6 @@ pub fn map(path: &Path, options: &Options) -> tacit::Result<ProvingKey> {
     #[cfg(unix)]
     crate::faults::watch_mapping(&input::name(path));
     ProvingKey::map(path, options)
-}
-
-/// Maps a ceremony's key.
-pub fn map_zkey(path: &Path) -> tacit::Result<Zkey> {
-    #[cfg(unix)]
-    crate::faults::watch_mapping(&input::name(path));
-    Zkey::map(path)
 }
 
 /// Fails if `key`, from the file at `path`, and the key that `setup` wrote beside it are of different setups.

@@ -74,8 +74,8 @@ impl Outcome {
         }));
         let origin = match key.origin() {
             Origin::OneParty => "one party",
-            Origin::Ceremony(contributions) => {
-                self.add_contributions(contributions);
+            Origin::Ceremony { powers, key } => {
+                self.add_contributions(powers, key);
                 "ceremony"
             }
             _ => "unknown",
@@ -90,9 +90,10 @@ impl Outcome {
         }
     }
 
-    pub fn add_contributions(&mut self, contributions: &[Contribution]) {
+    pub fn add_contributions(&mut self, powers: &[Contribution], key: &[Contribution]) {
         let fields = |step: &Contribution| json!({ "hash": hex::encode(step.hash), "name": step.name, "beacon": step.is_beacon });
-        self.add(json!({ "contributions": Vec::from_iter(contributions.iter().map(fields)) }));
+        let [powers, key] = [powers, key].map(|steps| Vec::from_iter(steps.iter().map(fields)));
+        self.add(json!({ "ptau_contributions": powers, "contributions": key }));
     }
 
     pub fn add_proving_key(&mut self, key: &ProvingKey) {

@@ -136,6 +136,8 @@ impl<'a> Runner<'a> {
             format!("{}-{name}", self.suite.name)
                 .replace(|letter: char| !letter.is_alphanumeric(), "-"),
         );
+        // Commands run in folders of their own.
+        let folder = std::path::absolute(&folder).unwrap_or(folder);
         // If this fails, so do the cases, each with its cause.
         std::fs::create_dir_all(&folder).ok();
         let result = cases(self, &folder);

@@ -26,11 +26,7 @@ impl Hasher {
 
     /// This hash, after points whose coordinates are below the modulus.
     pub fn points<C: Curve>(mut self, points: &[Point<C>]) -> Self {
-        for coordinate in points.as_flattened() {
-            for part in bytemuck::cast_slice(std::slice::from_ref(coordinate)).iter().rev() {
-                self.0.update(Fq::from_reduced(part).into_bigint().to_bytes_be());
-            }
-        }
+        parts::<C>(points).for_each(|part| self.0.update(part));
         self
     }
 
@@ -38,4 +34,15 @@ impl Hasher {
     pub fn finish(self) -> Hash {
         self.0.finalize().into()
     }
+}
+
+/// The points' bytes, a field element at a time.
+pub(crate) fn parts<C: Curve>(points: &[Point<C>]) -> impl Iterator<Item = Vec<u8>> {
+    let coordinates = points
+        .as_flattened()
+        .iter()
+        .map(|coordinate| bytemuck::cast_slice(std::slice::from_ref(coordinate)));
+    coordinates
+        .flat_map(|parts| parts.iter().rev())
+        .map(|part| Fq::from_reduced(part).into_bigint().to_bytes_be())
 }

@@ -9,11 +9,9 @@ use tracing::info_span;
 
 use crate::checks::{corrupt, has_one_ratio};
 use crate::first_challenge::first_challenge;
-use crate::hashing::{Hash, Hasher};
+use crate::hashing::{Hash, Hasher, parts};
 use crate::record::{self, Knowledge, Label, read_point};
-
-/// The state of a hash over all the powers, which only a check of a whole file can use.
-const PARTIAL_HASH_BYTES: usize = 216;
+use crate::{G1, G2, response};
 
 /// The generators times a ceremony's secrets.
 #[derive(Clone, Copy)]
@@ -26,7 +24,7 @@ pub struct Secrets {
 
 /// A chain of records that holds.
 pub struct History {
-    /// Each record's label, with a hash of its points.
+    /// Each record's response hash and label.
     pub contributions: Vec<(Hash, Label)>,
     /// Where the chain ends.
     pub secrets: Secrets,
@@ -36,6 +34,7 @@ pub(crate) struct Record {
     pub after: Secrets,
     /// For τ, α and β.
     pub proofs: [Knowledge; 3],
+    pub after_powers: response::State,
     pub next_challenge: Hash,
     pub label: Label,
 }
@@ -101,10 +100,10 @@ impl Record {
         for proof in &mut proofs {
             proof.x_r = read_point(reader)?;
         }
-        reader.range(PARTIAL_HASH_BYTES, 1, "a contribution")?;
         Ok(Self {
             after,
             proofs,
+            after_powers: reader.value("a contribution")?,
             next_challenge: reader.value("a contribution")?,
             label: Label::read(reader)?,
         })
@@ -118,7 +117,7 @@ impl Record {
         file.put(&[from_affine(beta_g2)]);
         file.put(&self.proofs.map(|proof| proof.s.each_ref().map(from_affine)));
         file.put(&self.proofs.map(|proof| from_affine(&proof.x_r)));
-        file.put(&[0u8; PARTIAL_HASH_BYTES]);
+        file.put(&self.after_powers);
         file.put(&self.next_challenge);
         self.label.write(file);
     }
@@ -139,8 +138,11 @@ impl Record {
             && [in_g1[0], in_g1[2]].into_iter().zip(in_g2).all(agree)
     }
 
-    /// Of its τ, α and β in G1, which the chain's check covers.
+    /// It covers the proofs, and so the secrets, whatever state the record gives.
     fn hash(&self) -> Hash {
-        self.after.in_g1.iter().fold(Hasher::default(), Hasher::point).finish()
+        let in_g1 = self.proofs.map(|proof| proof.s.each_ref().map(from_affine));
+        let in_g2 = self.proofs.map(|proof| from_affine(&proof.x_r));
+        let proofs = parts::<G1>(in_g1.as_flattened()).chain(parts::<G2>(&in_g2));
+        response::finish(&self.after_powers, &Vec::from_iter(proofs.flatten()))
     }
 }

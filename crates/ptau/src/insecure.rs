@@ -83,6 +83,7 @@ fn record(secrets: [Fr; 3], ceremony_power: u32) -> Record {
         after: Secrets { in_g1: secrets.map(|secret| (g1 * secret).into_affine()), in_g2 },
         proofs: [0, 1, 2]
             .map(|secret| Knowledge::new(&secrets[secret], g1, prefix(secret, &challenge))),
+        after_powers: [0; _],
         next_challenge: challenge,
         label: Label { name: "INSECURE: everyone knows these secrets".to_owned(), beacon: None },
     }

@@ -13,6 +13,7 @@ mod insecure;
 mod lagrange;
 mod powers;
 pub mod record;
+mod response;
 #[cfg(test)]
 mod tests;
 

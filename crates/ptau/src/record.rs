@@ -124,6 +124,12 @@ impl Label {
             }
             last = number;
         }
+        // A longer one could pose as another's hash.
+        if name.chars().count() > MAX_NAME_CHARACTERS {
+            return Err(parameters.error(format!(
+                "a contribution's name has more than {MAX_NAME_CHARACTERS} characters"
+            )));
+        }
         let beacon = is_beacon.then_some(beacon);
         beacon.as_ref().map_or(Ok(()), Beacon::check).map_err(|fault| parameters.error(fault))?;
         Ok(Self { name, beacon })

@@ -159,6 +159,7 @@ fn records_must_lead_from_the_generators_to_the_powers() {
             in_g2: after.in_g2.map(|point| -point),
         };
         records.push(history::Record {
+            after_powers: [0; _],
             after,
             proofs,
             next_challenge: [0; 64],
@@ -166,4 +167,19 @@ fn records_must_lead_from_the_generators_to_the_powers() {
         });
     };
     assert!(with_records(&one_more).contains("its τ is not that of its last contribution"));
+}
+
+#[test]
+fn a_hash_that_is_taken_up_again_is_blake2b() {
+    let message = Vec::from_iter((0..=255).cycle().take(896));
+    for waiting in [0, 1, 64, 128] {
+        let mut state: crate::response::State = [0; _];
+        bytemuck::bytes_of_mut(&mut state)[..128].copy_from_slice(&message[..128]);
+        state[16..24].copy_from_slice(&crate::response::IV);
+        (state[16], state[25]) = (state[16] ^ 0x0101_0040, waiting as u64);
+        assert_eq!(
+            crate::response::finish(&state, &message[waiting..waiting + 768]),
+            crate::hashing::Hasher::default().bytes(&message[..waiting + 768]).finish()
+        );
+    }
 }

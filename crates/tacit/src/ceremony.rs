@@ -21,7 +21,6 @@
 //! ```
 
 use std::fmt;
-use std::fs::File;
 use std::path::Path;
 
 use tacit_core::file::{Bytes, unreadable};
@@ -44,7 +43,9 @@ pub struct Zkey(tacit_groth16::ProvingKey);
 pub struct Records {
     /// The hash of the key before any contribution.
     pub circuit_hash: [u8; 64],
-    /// Oldest first.
+    /// The contributions to the `.ptau`, one of which must be honest too.
+    pub powers: Vec<Contribution>,
+    /// Those to the key, oldest first.
     pub contributions: Vec<Contribution>,
     /// The places among those of any beacons that would take too long to work out again.
     pub unchecked_beacons: Vec<usize>,
@@ -53,7 +54,7 @@ pub struct Records {
 /// The first `.zkey`, which has no secret and **under which anyone can forge proofs**.
 pub fn start(statement: &Statement, options: &Options) -> Result<(Vec<u8>, Records)> {
     let (file, circuit_hash) = held(statement, None, options, |ceremony| ceremony.start())?;
-    Ok((file, Records::of(Chain { circuit_hash, contributions: Vec::new() })))
+    Ok((file, Records::of(Chain { circuit_hash, contributions: Vec::new() }, options)?))
 }
 
 impl Zkey {
@@ -63,15 +64,10 @@ impl Zkey {
         Ok(Self(tacit_groth16::ProvingKey::read_zkey(Bytes::Owned(bytes.into()))?))
     }
 
-    /// Maps a file into memory. If it is cut short while in use, the process gets a SIGBUS.
-    pub fn map(path: impl AsRef<Path>) -> Result<Self> {
-        let map = || {
-            tacit_groth16::ProvingKey::read_zkey(Bytes::map(
-                &File::open(&path).map_err(unreadable)?,
-            )?)
-        };
-        threads::start()?;
-        Ok(Self(map().map_err(|error| error.in_file(path.as_ref().display()))?))
+    /// Reads a file. It is not mapped, since whoever can write to it could then change a point after its check.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let open = || Self::from_bytes(std::fs::read(&path).map_err(unreadable)?);
+        open().map_err(|error| error.in_file(path.as_ref().display()))
     }
 
     /// Checks this key, and gives the next `.zkey`, with a secret that is then wiped. The last of its records is
@@ -106,7 +102,7 @@ impl Zkey {
     }
 
     /// Checks that this is the key of `statement` under the powers, and that it has a contribution that is no beacon
-    /// and each of the `expected` hashes. A key is safe only if one of those is an honest contributor's.
+    /// and each of the `expected` hashes. A key is safe only if each phase has an honest contributor's.
     ///
     /// A wrong point or record gives an error of kind [`Rejected`](crate::ErrorKind::Rejected).
     pub fn verify(
@@ -127,13 +123,13 @@ impl Zkey {
         expected: &[[u8; 64]],
         options: &Options,
     ) -> Result<Records> {
-        let records = Records::of(held(statement, Some(&self.0), options, |ceremony| {
-            ceremony.verify(&self.0)
-        })?);
-        match expected
-            .iter()
-            .find(|&hash| records.contributions.iter().all(|own| own.hash != *hash))
-        {
+        let records = Records::of(
+            held(statement, Some(&self.0), options, |ceremony| ceremony.verify(&self.0))?,
+            options,
+        )?;
+        match expected.iter().find(|&hash| {
+            records.contributions.iter().chain(&records.powers).all(|own| own.hash != *hash)
+        }) {
             Some(missing) => Err(Error::rejected(format!(
                 "no contribution has the hash {}",
                 hex::encode(missing)
@@ -143,8 +139,8 @@ impl Zkey {
         }
     }
 
-    /// The key for `statement` itself, which records the contributions. It has had all of [`Self::verify`] but the
-    /// circuit's hash, and a trial proof: with `trial`, or else with a secret of its own for a built-in statement or
+    /// The key for `statement` itself, which records the contributions. It has had all of [`Self::verify`],
+    /// and a trial proof: with `trial`, or else with a secret of its own for a built-in statement or
     /// Boolean circuit.
     pub fn import(
         &self,
@@ -165,7 +161,7 @@ impl Zkey {
         let (file, chain) = held(statement, Some(&self.0), options, |ceremony| {
             ceremony.contribute(&self.0, label)
         })?;
-        Ok((file, Records::of(chain)))
+        Ok((file, Records::of(chain, options)?))
     }
 }
 
@@ -184,19 +180,22 @@ impl ProvingKey {
                 self.system()
             ))
         };
-        import(zkey.ok_or_else(refusal)?, statement, trial, options)
+        Zkey::from_bytes(zkey.ok_or_else(refusal)?.as_bytes())?.import(statement, trial, options)
     }
 }
 
 impl Records {
-    fn of(Chain { circuit_hash, contributions }: Chain) -> Self {
+    fn of(Chain { circuit_hash, contributions }: Chain, options: &Options) -> Result<Self> {
         let unchecked_beacons = (0..contributions.len())
             .filter(|&place| contributions[place].is_unchecked_beacon)
             .collect();
-        let contributions = contributions.iter().map(|step| {
-            Contribution::new(step.hash, &step.label.name, step.label.beacon.is_some())
-        });
-        Self { circuit_hash, contributions: contributions.collect(), unchecked_beacons }
+        let contributions =
+            contributions.iter().map(|step| Contribution::new(step.hash, &step.label)).collect();
+        let powers = match &options.ceremony {
+            Some(ceremony) => Contribution::to_powers(options.kernels()?, &ceremony.0)?,
+            None => Vec::new(),
+        };
+        Ok(Self { circuit_hash, powers, contributions, unchecked_beacons })
     }
 
     fn check_finished(&self) -> tacit_core::Result<()> {
@@ -232,10 +231,12 @@ fn import(
         Some(ptau) => ceremony::Ceremony { kernels, system: &rows, ptau }.check_import(zkey)?,
         None => ceremony::check_unverified_import(kernels, &rows, zkey)?,
     };
-    let records = Records::of(chain);
+    let records = Records::of(chain, options)?;
     let origin = match records.check_finished() {
         Err(error) if !options.allows_uncontributed_keys => return Err(error.into()),
-        Ok(()) if ptau.is_some() => Origin::Ceremony(records.contributions),
+        Ok(()) if ptau.is_some() => {
+            Origin::Ceremony { powers: records.powers, key: records.contributions }
+        }
         _ => Origin::Unknown,
     };
     let file =

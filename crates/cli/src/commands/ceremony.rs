@@ -6,13 +6,13 @@ use tacit::{ErrorKind, Options, Statement};
 use tacit_lab::format::count;
 
 use crate::args::ceremony::{Ceremony, Held, Step};
+use crate::input;
 use crate::outcome::Outcome;
 use crate::output::{Content, Outputs};
 use crate::session::Session;
-use crate::{input, keys};
 
-const TRUST: &str = "Names and kinds are not signed, and a beacon can pose as a person. The key is safe only if it lists the hash\n\
-                     of an honest contributor who checked their input: compare with what they published, or pass --expect.\n";
+const TRUST: &str = "Names and kinds are not signed, and a beacon can pose as a person. The key is safe only if each phase lists\n\
+                     the hash of an honest contributor who checked their input. Compare with what they published, or pass --expect.\n";
 
 pub fn run(session: &Session, command: &Ceremony) -> tacit::Result<Outcome> {
     match command {
@@ -22,12 +22,12 @@ pub fn run(session: &Session, command: &Ceremony) -> tacit::Result<Outcome> {
             next(session, step, |key, statement, options| key.beacon(statement, &step.name, value, *exponent, options))
         }
         Ceremony::Verify { held, input, expect, unfinished } => session.verdict(|outcome| {
-            let ((statement, options), key) = (held.load()?, keys::map_zkey(input)?);
+            let ((statement, options), key) = (held.load()?, Zkey::open(input)?);
             let verify = if *unfinished { Zkey::verify_unfinished } else { Zkey::verify };
             let records = verify(&key, &statement, expect, &options).map_err(|error| blame(input, error))?;
             outcome.text = format!("accepted: {} is a key for {} under {}\n", input::name(input), held.statement.name(&statement), input::name(&held.ptau));
             describe(outcome, &records);
-            outcome.text += if expect.is_empty() { TRUST } else { "It has every hash that was expected, and is safe if one is of an honest contributor who checked their input.\n" };
+            outcome.text += if expect.is_empty() { TRUST } else { "It has every hash that was expected, and is safe if each phase had an honest contributor who checked their input.\n" };
             Ok(())
         }),
     }
@@ -50,7 +50,7 @@ fn next(
     let outputs = held.outputs(session, Some(input), out)?;
     let (statement, options) = held.load()?;
     let (file, records) =
-        step(&keys::map_zkey(input)?, &statement, &options).map_err(|error| blame(input, error))?;
+        step(&Zkey::open(input)?, &statement, &options).map_err(|error| blame(input, error))?;
     let mut outcome = written(&outputs, out, &file, &records)?;
     let own = records.contributions.last().expect("this step made one");
     outcome.add(json!({ "hash": hex::encode(own.hash) }));
@@ -80,11 +80,13 @@ fn written(
 
 fn describe(
     outcome: &mut Outcome,
-    Records { circuit_hash, contributions, unchecked_beacons, .. }: &Records,
+    Records { circuit_hash, powers, contributions, unchecked_beacons, .. }: &Records,
 ) {
     outcome.add_fact("circuit", &hex::encode(circuit_hash));
-    for (number, contribution) in (1..).zip(contributions) {
-        outcome.add_fact(&format!("contribution {number}"), &contribution.to_string());
+    for (phase, steps) in [(1, powers), (2, contributions)] {
+        for (number, step) in (1..).zip(steps) {
+            outcome.add_fact(&format!("phase {phase}, step {number}"), &step.to_string());
+        }
     }
     let numbers = Vec::from_iter(unchecked_beacons.iter().map(|place| place + 1));
     let warning = |number| {
@@ -94,7 +96,7 @@ fn describe(
     };
     outcome.warnings.extend(numbers.iter().map(warning));
     outcome.add(json!({ "circuit_hash": hex::encode(circuit_hash), "unchecked_beacons": numbers }));
-    outcome.add_contributions(contributions);
+    outcome.add_contributions(powers, contributions);
 }
 
 fn blame(key: &Path, error: tacit::Error) -> tacit::Error {

@@ -1,4 +1,5 @@
 use serde_json::json;
+use tacit::ceremony::Zkey;
 use tacit::{Ceremony, Options, Origin};
 use tacit_lab::format::{count, figure};
 use tacit_lab::timed;
@@ -13,6 +14,7 @@ use tacit_lab::format::rounded;
 const ONE_PARTY: &str = "whoever runs a setup could forge proofs under its keys. If others must trust them, hold a \
                          ceremony: `tacit ceremony --help`";
 const UNVERIFIED: &str = "the key was not shown to come from a sound ceremony on these rows, so false claims may verify under it";
+const NO_CONTEXT: &str = "the key binds no context, so anyone can reuse a proof unless its own public values say who it is for";
 pub const ONE_PARTY_POWERS: &str = "whoever makes the powers for honk-kzg could forge proofs under them. If others must trust them, pass a ceremony's as --ptau";
 
 pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
@@ -49,7 +51,7 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
 
     let (key, setup_ms) = timed(|| match &args.zkey {
         Some(path) => {
-            let imported = keys::map_zkey(path)?.import(&statement, trial.as_ref(), &options);
+            let imported = Zkey::open(path)?.import(&statement, trial.as_ref(), &options);
             imported.map_err(|error| error.in_file(input::name(path)))
         }
         None => tacit::setup(&statement, &options),
@@ -86,6 +88,9 @@ pub fn run(session: &Session, args: &Setup) -> tacit::Result<Outcome> {
         outcome.add_origin(&verifying_key);
     }
     outcome.warnings.extend(warning.map(str::to_owned));
+    if args.zkey.is_some() && !verifying_key.binds_context() {
+        outcome.warnings.push(NO_CONTEXT.to_owned());
+    }
     if session.json {
         outcome.add(json!({ "statement": name, "load_ms": rounded(load_ms), "setup_ms": rounded(setup_ms) }));
         outcome.add_proving_key(&key);

@@ -34,6 +34,8 @@ fn a_key_says_who_contributed_wherever_it_is_used() {
         json!({ "hash": hash, "name": "Ann*/}é", "beacon": false })
     );
     assert_eq!(report["contributions"][1]["beacon"], true);
+    let powers = report["ptau_contributions"][0]["hash"].as_str().unwrap();
+    folder.tacit(&format!("ceremony verify {ON} --in 2 --expect {hash} {powers}")).succeeds();
     assert!(
         folder
             .tacit(&format!("ceremony verify {ON} --in 2"))
@@ -53,7 +55,8 @@ fn a_key_says_who_contributed_wherever_it_is_used() {
         &format!("evm verify keys/verifying.key {claim}"),
         "evm contract keys/verifying.key --out contract",
     ] {
-        assert!(folder.tacit(line).succeeds().stdout.contains(&hash), "{line}");
+        let text = folder.tacit(line).succeeds().stdout;
+        assert!(text.contains(&hash) && text.contains(powers), "{line}");
         let found = folder.tacit(&format!("{line} --json")).succeeds().json();
         assert_eq!(
             [&found["origin"], &found["contributions"]],
@@ -61,7 +64,9 @@ fn a_key_says_who_contributed_wherever_it_is_used() {
         );
     }
     assert!(
-        String::from_utf8(folder.read("contract")).unwrap().contains(&format!("/// {hash} Ann\n"))
+        String::from_utf8(folder.read("contract"))
+            .unwrap()
+            .contains(&format!("/// phase 2 {hash} Ann\n"))
     );
 
     folder
@@ -173,10 +178,7 @@ fn a_ceremony_on_rows_with_no_context_still_gives_a_key() {
     folder.tacit("ceremony new rows --ptau pot --out 0").succeeds();
     folder.tacit(&format!("ceremony contribute {ON} --in 0 --out 1")).succeeds();
     folder.tacit(&format!("ceremony verify {ON} --in 1")).succeeds();
-    assert_eq!(
-        folder.tacit(&format!("setup {ON} --zkey 1 --out keys --json")).succeeds().json()["binds_context"],
-        false
-    );
+    folder.tacit(&format!("setup {ON} --zkey 1 --out keys")).fails(0, "binds no context");
     let prove = "prove keys/proving.key --secret secret --proof proof --public public";
     folder.tacit(&format!("{prove} --context 07")).fails(2, "make a new key");
     folder.tacit(prove).succeeds();

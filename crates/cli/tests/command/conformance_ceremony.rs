@@ -47,11 +47,15 @@ fn each_tool_verifies_a_chain_that_both_have_added_to() {
     let (folder, on) = (Folder::new(), "poseidon:3 --ptau pot");
     folder.copy_in(&data("circom/pot10.ptau"), "pot");
     start_alike(&folder, "poseidon:3", "pot", "pot");
-    let printed = snarkjs(&folder, "zkey contribute 0 1 --name=Ann -e=test").succeeds().stdout;
-    let groups =
-        printed.split_whitespace().filter(|word| word.len() == 8 && hex::decode(word).is_ok());
-    let hash =
-        String::from_iter(Vec::from_iter(groups).rchunks(16).next().unwrap().iter().copied());
+    let printed = |line, heading| {
+        let text = snarkjs(&folder, line).succeeds().stdout;
+        let words = text.split_once(heading).unwrap().1.split_whitespace();
+        String::from_iter(
+            words.filter(|word| word.len() == 8 && hex::decode(word).is_ok()).take(16),
+        )
+    };
+    let powers = printed("powersoftau verify pot", "Response Hash");
+    let hash = printed("zkey contribute 0 1 --name=Ann -e=test", "Contribution Hash");
     folder.tacit(&format!("ceremony contribute {on} --in 1 --out 2 --name Bob")).succeeds();
     snarkjs(&folder, "zkey contribute 2 3 -e=test").succeeds();
     folder
@@ -62,7 +66,7 @@ fn each_tool_verifies_a_chain_that_both_have_added_to() {
     snarkjs(&folder, "zkey beacon 3 theirs 0102ff 11 --name=End").succeeds();
     assert!(folder.read("4") == folder.read("theirs"));
     assert!(snarkjs(&folder, "zkey verify rows pot 4").succeeds().stdout.contains("ZKey Ok!"));
-    folder.tacit(&format!("ceremony verify {on} --in 4 --expect {hash}")).succeeds();
+    folder.tacit(&format!("ceremony verify {on} --in 4 --expect {hash} {powers}")).succeeds();
 
     // A key that has been through Bellman's form has lost one point of its quotient.
     snarkjs(&folder, "zkey export bellman 4 challenge").succeeds();
@@ -93,7 +97,7 @@ fn each_tool_verifies_a_chain_that_both_have_added_to() {
             ))
             .succeeds();
         folder
-            .tacit("verify keys/verification_key.json --proof proof.json --public public.json")
+            .tacit(&format!("verify keys/verification_key.json --proof proof.json --public public.json {context}"))
             .succeeds();
     }
     folder

@@ -199,7 +199,8 @@ fn a_context_binds_a_proof_under_every_form_of_its_key() {
         }
     }
     let as_snarkjs = "verify keys/verification_key.json --proof bound --public elements";
-    folder.tacit(as_snarkjs).succeeds();
+    folder.tacit(&format!("{as_snarkjs} --context 07")).succeeds();
+    folder.tacit(as_snarkjs).fails(1, "another context");
     folder.tacit(&format!("{as_snarkjs} --context 08")).fails(1, "another context");
 }
 

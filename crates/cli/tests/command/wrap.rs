@@ -94,8 +94,10 @@ fn a_constraint_system_travels_inside_its_wrap_key() {
     folder
         .tacit("prove keys/proving.key --secret false --proof no --public no.json")
         .fails(2, "false: the witness does not satisfy row");
-    folder.write("two", r#"["1", "2"]"#);
-    folder.tacit("verify keys/verifying.key --proof both --public two").fails(1, "2 public values");
+    folder.write("three", r#"["1", "2", "3"]"#);
+    folder
+        .tacit("verify keys/verifying.key --proof both --public three")
+        .fails(1, "3 public values");
 }
 
 #[test]

@@ -72,7 +72,7 @@ impl<'a> Ceremony<'a> {
     /// Checks `key`, and gives the next `.zkey`. Its secret is the beacon's, if the label has one.
     pub fn contribute(self, key: &ProvingKey, label: Label) -> Result<(Vec<u8>, Chain)> {
         label.check()?;
-        let (mut records, _) = self.check(key, |error| error)?;
+        let mut records = self.check(key, |error| error)?;
         let seed = match &label.beacon {
             Some(beacon) => Zeroizing::new(records::seed_of(beacon)),
             None => {
@@ -97,27 +97,17 @@ impl<'a> Ceremony<'a> {
         let reject = |error: Error| {
             if error.kind() == ErrorKind::Input { error.into_rejection() } else { error }
         };
-        let (records, powers) = self.check(key, reject)?;
-        let private = initial::private_points(self, &powers)?;
-        if !equations::are_times_delta(self.kernels, key, &private)? {
-            return self.ptau.named(Err(wrong_lagrange_point()));
-        }
-        if circuit_hash::of(self, &powers, Lists::of(key, &private))? != records.circuit_hash {
-            return Err(reject(corrupt(
-                "its circuit's hash is not that of the statement and the powers",
-            )));
-        }
-        Ok(records.into_chain())
+        Ok(self.check(key, reject)?.into_chain())
     }
 
-    /// Checks all of `key` but its circuit's hash.
+    /// Checks all of `key`, for an import.
     pub fn check_import(self, key: &'a ProvingKey) -> Result<(Import<'a>, Chain)> {
-        let (records, _) = self.check(key, |error| error)?;
+        let records = self.check(key, |error| error)?;
         Ok((Import(key, self.system), records.into_chain()))
     }
 
     /// Faults of a key that is for these rows and powers pass through `fault`. Cheap checks come first.
-    fn check(self, key: &ProvingKey, fault: impl Fn(Error) -> Error) -> Result<(Records, Powers)> {
+    fn check(self, key: &ProvingKey, fault: impl Fn(Error) -> Error) -> Result<Records> {
         self.ptau.require_power(domain_of(self.system).ilog2())?;
         check_shape(key, self.system)?;
         let ([_, alpha, beta], own) =
@@ -128,8 +118,19 @@ impl<'a> Ceremony<'a> {
         let mut records = Records::read(key)?;
         records.check(self.kernels, key).map_err(&fault)?;
         let powers = self.ptau.powers(self.kernels, domain_of(self.system))?;
-        self.check_points(key, &powers).map_err(fault)?;
-        Ok((records, powers))
+        self.check_points(key, &powers).map_err(&fault)?;
+
+        // A contributor signs this hash. Unchecked, it could be that of a circuit whose public wires are private here.
+        let private = initial::private_points(self, &powers)?;
+        if !equations::are_times_delta(self.kernels, key, &private)? {
+            return self.ptau.named(Err(wrong_lagrange_point()));
+        }
+        if circuit_hash::of(self, &powers, Lists::of(key, &private))? != records.circuit_hash {
+            return Err(fault(corrupt(
+                "its circuit's hash is not that of the statement and the powers",
+            )));
+        }
+        Ok(records)
     }
 
     fn check_points(self, key: &ProvingKey, powers: &Powers) -> Result<()> {

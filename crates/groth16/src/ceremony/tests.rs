@@ -288,15 +288,12 @@ fn records_must_be_whole_and_in_order() {
     let unchanged = with_records(&fixture.keys[0], fixture.hash(), &[&records.to_bytes()[68..]]);
     fixture.refuses(&unchanged, "contribution 1 does not show");
 
-    let foreign = fixture
-        .ceremony()
-        .verify(&read(&with_records(&fixture.keys[0], other.hash(), &[])))
-        .err()
-        .unwrap();
-    assert!(
-        foreign.kind() == ErrorKind::Rejected
-            && foreign.to_string().contains("its circuit's hash is not")
-    );
+    fixture
+        .refuses(&with_records(&fixture.keys[0], other.hash(), &[]), "its circuit's hash is not");
+
+    let mut posing = ann[..384].to_vec();
+    named(&"ab".repeat(64)).write(&mut posing);
+    fixture.refuses(&chained(&[&posing, bob, last]), "more than 64 characters");
 }
 
 #[test]

@@ -240,7 +240,7 @@ fn wires_as_snarkjs_has_them(
     let Ok(wires) = public.wires(&description::foreign(count + 1)) else {
         return wires_and_context(statement, public, context);
     };
-    if !context.is_empty() && wires[count] != context_element(context) {
+    if wires[count] != context_element(context) {
         return Err(Error::rejected("the last public value is that of another context").into());
     }
     Ok(wires)

@@ -73,19 +73,13 @@ impl Keyed for Kzg {
     fn setup(kernels: Kernels, instance: &Instance, ceremony: Option<&Ptau>) -> Result<Self> {
         let circuit = Circuit::new(trace(instance)?)?;
         let key = kzg::ProvingKey::new(kernels, &circuit, ceremony)?;
-        let origin = ceremony.map(|ptau| ptau.history(kernels)).transpose()?.map_or(
-            Origin::OneParty,
-            |history| {
-                let steps = history.contributions.iter();
-                Origin::Ceremony(
-                    steps
-                        .map(|(hash, label)| {
-                            Contribution::new(*hash, &label.name, label.beacon.is_some())
-                        })
-                        .collect(),
-                )
+        let origin = match ceremony {
+            Some(ptau) => Origin::Ceremony {
+                powers: Contribution::to_powers(kernels, ptau)?,
+                key: Vec::new(),
             },
-        );
+            None => Origin::OneParty,
+        };
         let mut file = file::start(Kind::HonkProvingKey);
         file.put_list(&description::write(instance, &Marks { origin, ..Marks::default() })?);
         key.write(&mut file);

@@ -27,7 +27,7 @@ const NAMED: usize = 7;
 /// The key's last public value is a context.
 const ENDS_WITH_CONTEXT: usize = 8;
 const FROM_ONE_PARTY: usize = 9;
-/// The contributions follow.
+/// Each phase's contributions follow.
 const FROM_A_CEREMONY: usize = 10;
 
 /// What a description says of its key, before it comes to the statement.
@@ -109,10 +109,10 @@ impl Marks {
             .into_iter()
             .filter(|&(is_set, _)| is_set)
             .for_each(|(_, number)| bytes.put_count(number));
-        if let Origin::Ceremony(contributions) = &self.origin {
+        if let Origin::Ceremony { powers, key } = &self.origin {
             bytes.put_count(FROM_A_CEREMONY);
-            bytes.put_count(contributions.len());
-            contributions.iter().for_each(|contribution| contribution.write(bytes));
+            Contribution::write_list(powers, bytes);
+            Contribution::write_list(key, bytes);
         }
     }
 
@@ -126,11 +126,10 @@ impl Marks {
         }
         marks.origin = match kind {
             FROM_ONE_PARTY => Origin::OneParty,
-            FROM_A_CEREMONY => {
-                let contributions =
-                    (0..reader.count("the contributions")?).map(|_| Contribution::read(reader));
-                Origin::Ceremony(contributions.collect::<tacit_core::Result<_>>()?)
-            }
+            FROM_A_CEREMONY => Origin::Ceremony {
+                powers: Contribution::read_list(reader)?,
+                key: Contribution::read_list(reader)?,
+            },
             _ => return Ok((marks, kind)),
         };
         Ok((marks, reader.count(what)?))

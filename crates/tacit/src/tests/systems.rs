@@ -41,8 +41,9 @@ impl Way {
     }
 
     fn options(self, context: &[u8]) -> Options {
-        Options { system: Some(self.system), profile: self.profile, ..Options::new() }
-            .context(context)
+        let options =
+            Options { system: Some(self.system), profile: self.profile, ..Options::new() };
+        if context.is_empty() { options } else { options.context(context) }
     }
 
     /// The statement, or a key that has been through its file.
@@ -125,6 +126,7 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
     let built_in = |name| Statement::built_in(name).unwrap();
     let message = || Secret::message(b"abc");
     let rows = Statement::from_r1cs(&built_in("mimc:3").to_r1cs(&Options::new()).unwrap()).unwrap();
+    let imported = rows.name.clone();
     let hashes = ["sha256:3", "blake2s:3", "poseidon:3", "poseidon2:3"]
         .map(|name| (built_in(name), message()));
     let others = [
@@ -145,14 +147,16 @@ fn every_kind_of_statement_proves_at_the_cost_that_it_states() {
                 continue;
             };
             let subject = way.subject(statement);
-            let (proof, public) = way.prover(&subject, b"1").prove(secret).unwrap();
+            let binds_none = way.system == System::Groth16 && statement.name == imported;
+            let context = if binds_none { &b""[..] } else { b"1" };
+            let (proof, public) = way.prover(&subject, context).prove(secret).unwrap();
             let slack = if way.system.has_fixed_length() { 0 } else { cost.proof_bytes / 4 };
             let lengths = cost.proof_bytes - slack..=cost.proof_bytes;
             assert!(
                 public == expected && lengths.contains(&proof.as_bytes().len()),
                 "{way:?}, {statement}"
             );
-            let verifier = way.verifier(&subject, b"1");
+            let verifier = way.verifier(&subject, context);
             let public = Public::read(verifier.statement(), public.to_json().as_bytes()).unwrap();
             let stored = proof.to_json().map_or(proof.as_bytes().to_vec(), String::into_bytes);
             verifier.verify(&public, &verifier.read_proof(stored).unwrap()).unwrap();

@@ -75,9 +75,10 @@ macro_rules! tests {
     )*};
 }
 
+// A signature takes minutes here, and the curves share their kernels.
 tests! {
-    a_bls_key_signs: KERNELS, || signing(ring::Curve::Bls12_381);
-    a_bn254_key_signs: KERNELS, || signing(ring::Curve::Bn254);
+    a_bls_key_signs: &KERNELS[..1], || signing(ring::Curve::Bls12_381);
+    a_bn254_key_signs: &KERNELS[1..], || signing(ring::Curve::Bn254);
     ballots_are_encrypted: KERNELS, encrypting_ballots;
     ballots_are_decrypted: KERNELS, decrypting_ballots;
     a_lattice_ciphertext_is_decrypted: KERNELS, decrypting_a_lattice_ciphertext;

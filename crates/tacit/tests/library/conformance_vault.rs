@@ -37,7 +37,7 @@ fn disguised(proof: &[u8]) -> Vec<u8> {
         .collect()
 }
 
-const CLAIM: &str = "((uint256,address,address,uint256),uint256[2],uint256[2][2],uint256[2])";
+const ORDER: &str = "(uint256,address,address,uint256)";
 
 fn ceremonys_key() -> ProvingKey {
     let statement = Statement::built_in("sha256:32").unwrap();
@@ -70,25 +70,33 @@ fn a_thief_gets_nothing_and_a_bad_claim_holds_up_no_other() {
         u64::from_str_radix(&wei.as_str().unwrap()[2..], 16).unwrap()
     };
 
-    // An order for a deposit, with a fee of 100 wei, and then its proof.
-    let claim = |vault: &Value, deposit: u8, recipient: &Value| {
+    // An order for a deposit, with a fee of 100 wei, and then its row.
+    let claim_with = |vault: &Value, deposit: u8, recipient: &Value, secret: u8| {
         let order = words(&[&json!(format!("{deposit:#x}")), recipient, &relayer, &json!("0x64")]);
         let context =
             [words(&[&node.ask("eth_chainId", json!([])), vault]), order.clone()].concat();
         let options = Options::new().context(&context);
-        let (proof, public) = key.prove(&Secret::message(&[deposit; 32]), &options).unwrap();
-        [
-            &order,
-            &evm::calldata(&key.verifying_key(), &[(&public, &proof)], &options).unwrap()[4..260],
-        ]
-        .concat()
+        let (proof, public) = key.prove(&Secret::message(&[secret; 32]), &options).unwrap();
+        [&order, &evm::calldata(&key.verifying_key(), &[(&public, &proof)], &options).unwrap()[4..]]
+            .concat()
+    };
+    let claim = |vault: &Value, deposit: u8, recipient: &Value| {
+        claim_with(vault, deposit, recipient, deposit)
     };
     for (vault, deposit) in (0..7).map(|deposit| (&vault, deposit)).chain([(&other_vault, 0)]) {
         let lock = call("lock(bytes32)", &[&sha2::Sha256::digest([deposit; 32])]);
         assert_eq!(node.attempt(vault, &lock, 1000)["status"], "0x1");
     }
     let withdraws = |vault: &Value, claim: &[u8]| {
-        node.attempt(vault, &call(&format!("withdraw({CLAIM})"), &[claim]), 0)["status"] == "0x1"
+        node.attempt(
+            vault,
+            &call(
+                &format!("withdraw({ORDER},uint256[2],uint256[2][2],uint256[2])"),
+                &[&claim[..384]],
+            ),
+            0,
+        )["status"]
+            == "0x1"
     };
     let with_word = |claim: &[u8], place: usize, value: &Value| {
         [&claim[..32 * place], &words(&[value]), &claim[32 * place + 32..]].concat()
@@ -100,44 +108,54 @@ fn a_thief_gets_nothing_and_a_bad_claim_holds_up_no_other() {
         assert!(!withdraws(&vault, &with_word(&pending, place, value)), "field {place}");
     }
     assert!(!withdraws(&other_vault, &pending));
-    let twin = [&pending[..128], &disguised(&pending[128..])].concat();
+    let twin = [&pending[..128], &disguised(&pending[128..384])].concat();
     assert!(withdraws(&vault, &twin) && !withdraws(&vault, &twin) && !withdraws(&vault, &pending));
     assert_eq!([&recipient, &relayer, &thief].map(balance), [900, 100, 0]);
 
-    let batch = |claims: &[&[u8]]| {
-        let head = words(&[&json!("0x20"), &json!(format!("{:#x}", claims.len()))]);
-        call(&format!("withdrawBatch({CLAIM}[])"), &[&head, &claims.concat()])
+    let pays = |claims: &[&[u8]]| {
+        let [count, rows] =
+            [claims.len(), 96 + 128 * claims.len()].map(|number| json!(format!("{number:#x}")));
+        let part = |bytes: std::ops::Range<usize>| {
+            Vec::from_iter(claims.iter().flat_map(|claim| claim[bytes.clone()].to_vec()))
+        };
+        let arguments = [
+            words(&[&json!("0x40"), &rows, &count]),
+            part(0..128),
+            words(&[&count]),
+            part(128..480),
+        ];
+        node.attempt(
+            &vault,
+            &call(&format!("withdrawBatch({ORDER}[],uint256[11][])"), &[&arguments.concat()]),
+            0,
+        )["status"]
+            == "0x1"
     };
     let [first, second, third, fourth, fifth] =
         [1, 2, 3, 4, 5].map(|deposit| claim(&vault, deposit, &recipient));
-    let gas =
-        node.send(&vault, &batch(&[&first, &pending, &second, &first, &third]))["gasUsed"].clone();
-    assert!(
-        u64::from_str_radix(&gas.as_str().unwrap()[2..], 16).unwrap() < 700_000,
-        "they were checked together: {gas}"
-    );
+    assert!(pays(&[&first, &pending, &second, &first, &third]));
     assert_eq!([&recipient, &relayer].map(balance), [4 * 900, 4 * 100]);
 
-    // The verifier takes no ether.
+    // The thief knows one secret, and proves with it for another's deposit. The verifier takes no ether.
     let (foreign, unpayable) = (claim(&other_vault, 4, &thief), claim(&vault, 6, &verifier));
-    let (stolen, off_the_curve) =
-        (with_word(&fifth, 1, &thief), with_word(&fifth, 4, &json!("0x5")));
-    let mixed = batch(&[
-        &foreign,
-        &stolen,
-        &off_the_curve,
-        &with_word(&fifth, 0, &json!("0x63")),
-        &unpayable,
+    let (stolen, unknown) = (with_word(&fifth, 1, &thief), with_word(&fifth, 0, &json!("0x63")));
+    let own_secret = claim_with(&vault, 5, &thief, 9);
+    assert!(!pays(&[
         &fourth,
-        &fifth,
-    ]);
-    let gas = node.ask(
-        "eth_estimateGas",
-        json!([{ "to": vault, "data": format!("0x{}", hex::encode(&mixed)) }]),
+        &[&own_secret[..384], &fifth[384..448], &own_secret[448..]].concat()
+    ]));
+    assert!(pays(&[&foreign, &stolen, &own_secret, &unknown, &unpayable, &fourth, &fifth]));
+    assert_eq!([&recipient, &relayer, &thief, &vault].map(balance), [6 * 900, 6 * 100, 0, 1000]);
+    assert_eq!(
+        node.attempt(&vault, &call(&format!("settle({ORDER})"), &[&unpayable[..128]]), 0)["status"],
+        "0x0"
     );
-    let from = node.ask("eth_accounts", json!([]))[0].clone();
-    node.ask("eth_sendTransactionSync", json!([{ "from": from, "to": vault, "gas": gas, "data": format!("0x{}", hex::encode(mixed)) }]));
-    assert_eq!([&recipient, &relayer, &thief, &vault].map(balance), [6 * 900, 7 * 100, 0, 900]);
-    let owed = node.ask("eth_call", json!([{ "to": vault, "data": format!("0x{}", hex::encode(call("owed(address)", &[&words(&[&verifier])]))) }, "latest"]));
-    assert_eq!(words(&[&owed]), words(&[&json!("0x384")]));
+
+    // This receiver returns a megabyte, and so burns all the gas that it is given.
+    let burner = deploy(&hex::decode("65621000005ff35f526006601af3").unwrap());
+    let burning = claim(&vault, 6, &burner);
+    assert!(pays(&[&burning, &burning, &burning, &claim(&vault, 6, &recipient)]));
+    assert_eq!([&recipient, &burner, &vault].map(balance), [7 * 900, 0, 0]);
+    let on_no_verifier = [&vault_code[..], &words(&[&other_vault])].concat();
+    assert_eq!(node.attempt(&Value::Null, &on_no_verifier, 0)["status"], "0x0");
 }

@@ -147,7 +147,8 @@ fn a_key_must_have_the_public_values_of_the_statement_that_it_names() {
     let mut system =
         tacit_circuit::r1cs::circom::read_r1cs(&statement.to_r1cs(&Options::new()).unwrap())
             .unwrap();
-    system.publics += 1;
+    // One of them passes for the context.
+    system.publics += 2;
     let leaky =
         tacit_groth16::setup(tacit_kernels::Kernels::fastest(), &system, description).unwrap();
     let error = ProvingKey::from_bytes(leaky.as_bytes(), &Options::new()).unwrap_err();
@@ -182,8 +183,8 @@ fn long_json_arrays_are_read_in_one_pass() {
 fn a_small_key_cannot_describe_a_huge_circuit() {
     let key = tacit::setup(&Statement::built_in("xor:1").unwrap(), &Options::new()).unwrap();
     let mut bytes = key.as_bytes().to_vec();
-    // After the name come the statement's kind, the count of inputs and the first one's width.
-    let width = bytes.windows(5).position(|name| name == b"xor:1").unwrap() + 5 + 4 + 4;
+    // After the name come two marks, the statement's kind, the count of inputs and the first one's width.
+    let width = bytes.windows(5).position(|name| name == b"xor:1").unwrap() + 5 + 4 * 4;
     bytes[width..width + 4].copy_from_slice(&(1u32 << 28).to_le_bytes());
     tacit_core::file::seal(&mut bytes);
     let error = ProvingKey::from_bytes(bytes, &Options::new()).unwrap_err();

@@ -54,7 +54,7 @@ fn groth16_keys_and_proofs_of_format_1() {
 fn groth16_keys_and_proofs_of_format_2() {
     let options = Options::new().context(b"\x01");
     for (name, secret) in
-        [("thirds", Secret::inputs([[1], [1]])), ("ceremony", Secret::inputs([[2], [1]]))]
+        [("thirds", Secret::inputs([[1]])), ("ceremony", Secret::inputs([[2], [1]]))]
     {
         let key =
             ProvingKey::from_bytes(sample(&format!("groth16-2-{name}-proving.key")), &options)
@@ -66,7 +66,7 @@ fn groth16_keys_and_proofs_of_format_2() {
         let stored = Proof::from_bytes(sample(&format!("groth16-2-{name}.proof"))).unwrap();
         verifying.verify_batch(&[(&public, &stored), (&public, &fresh)], &options).unwrap();
         match verifying.origin() {
-            Origin::Ceremony(steps) => assert_eq!(
+            Origin::Ceremony { key: steps, .. } => assert_eq!(
                 (name, &*steps[0].name, steps[1].is_beacon),
                 ("ceremony", "sample", true)
             ),

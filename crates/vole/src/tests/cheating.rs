@@ -255,7 +255,7 @@ fn a_correction_repaired_after_the_consistency_key() {
     let mut writer = correlation.proof.clone();
     let mut proof = case.answer(correlation).open();
     let corrections = 23..case.hash_of_u_offset();
-    writer.send("corrections", &proof[corrections.clone()]);
+    writer.send_draft("corrections");
 
     // Under a known key, the mask's rows can cancel the hash of any error.
     let mut error = vec![Block::ZERO; layout.column_blocks()];

@@ -171,10 +171,10 @@ fn use_key(key: &ProvingKey, secret: impl FnOnce(&Statement) -> Result<Secret>) 
 fn proving_key(bytes: &[u8]) -> Result<()> {
     let key = ProvingKey::from_bytes(resealed(bytes), &Options::new())?;
     use_key(&key, |statement| {
-        Ok(if statement.input_bits().is_empty() {
-            Secret::message(b"abc")
-        } else {
-            Secret::inputs([[2], [1]])
+        Ok(match statement.input_bits().len() {
+            0 => Secret::message(b"abc"),
+            1 => Secret::inputs([[1]]),
+            _ => Secret::inputs([[2], [1]]),
         })
     })
 }
