@@ -212,6 +212,16 @@ fn verifying_key(bytes: &[u8]) -> Result<()> {
     let key = VerifyingKey::from_bytes(&resealed(bytes), &Options::new())?;
     VerifyingKey::from_bytes(&key.to_bytes(), &Options::new()).unwrap();
     tacit::evm::contract(&key).ok();
+    if key.system() == System::Groth16 && key.binds_context() {
+        let is_adder = key.statement().input_bits().len() == 2;
+        let (name, public) = if is_adder {
+            ("ceremony", ADDER.1.clone())
+        } else {
+            ("thirds", Statement::built_in("and:130")?.witness(&Secret::inputs([[1]]))?.1)
+        };
+        let proof = Proof::from_bytes(sample(&format!("groth16-2-{name}.proof")))?;
+        return key.verify(&public, &proof, &Options::new().context(b"\x01"));
+    }
     let proof = match key.system() {
         System::HonkKzg => "honk-1-kzg.proof",
         System::Wrap => "wrap-1-wrapped.proof",
