@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use ark_ff::{Field, MontConfig};
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(target_arch = "x86_64")]
 use super::row::TwoChains;
 use super::row::{Portable, Row, Sum};
 use super::unrolled::for_each_limb;
@@ -59,17 +59,17 @@ impl<C: MontConfig<N>, const N: usize> Narrow<C, N> {
 
     #[inline(always)]
     fn products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {
-        #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+        #[cfg(target_arch = "x86_64")]
         return match TwoChains::is_present() {
             true => Self::montgomery::<TwoChains, K>(a, b),
             false => Self::portable_products(a, b),
         };
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(not(target_arch = "x86_64"))]
         return Self::montgomery::<Portable, K>(a, b);
     }
 
     /// Few processors need it, so it takes no room in the others' loops.
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(target_arch = "x86_64")]
     #[cold]
     #[inline(never)]
     fn portable_products<const K: usize>(a: [&Self; K], b: [&Self; K]) -> Self {

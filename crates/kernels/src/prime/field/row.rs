@@ -12,7 +12,7 @@ pub trait Row {
     fn add<const N: usize>(sum: &mut Sum, limbs: &[u64; N], factor: u64, may_overflow: bool);
 }
 
-/// In plain Rust.
+/// In plain Rust. On ARM the compiler orders its `mul` and `umulh` better than a row of assembly can.
 pub struct Portable;
 
 impl Row for Portable {
@@ -41,19 +41,16 @@ fn mul_add(a: u64, b: u64, c: u64, d: u64) -> (u64, u64) {
     (low(first) | third << 32, (a >> 32) * (b >> 32) + (second >> 32) + (third >> 32))
 }
 
-/// The low and the high halves of the products go down two chains of carries. **On x86-64 it may be used
+/// The low and the high halves of the products go down two chains of carries. **It may be used
 /// only if [`Self::is_present`].**
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(target_arch = "x86_64")]
 pub struct TwoChains;
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(target_arch = "x86_64")]
 impl TwoChains {
     #[inline(always)]
     pub fn is_present() -> bool {
-        #[cfg(target_arch = "x86_64")]
-        return is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2");
-        #[cfg(target_arch = "aarch64")]
-        return true;
+        is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2")
     }
 }
 
@@ -83,47 +80,7 @@ macro_rules! row {
     };
 }
 
-/// There is one flag, so the chains take turns: the low halves by `mul`, and then the high ones by `umulh`.
-#[cfg(target_arch = "aarch64")]
-macro_rules! row {
-    ($sum:ident, $limbs:ident, $factor:ident, $($low:tt $high:tt),*; $top:literal $($over:literal)?) => {
-        std::arch::asm!(
-            $(
-                concat!("ldr {part}, [{limbs}, 8 * ", $low, "]"),
-                "mul {part}, {part}, {factor}",
-                concat!(chained!($low), " {", $low, "}, {", $low, "}, {part}"),
-            )*
-            concat!("adcs {", $top, "}, {", $top, "}, xzr"),
-            $(concat!("adc {", $over, "}, {", $over, "}, xzr"),)?
-            $(
-                concat!("ldr {part}, [{limbs}, 8 * ", $low, "]"),
-                "umulh {part}, {part}, {factor}",
-                concat!(chained!($low), " {", $high, "}, {", $high, "}, {part}"),
-            )*
-            $(concat!("adc {", $over, "}, {", $over, "}, xzr"),)?
-            $(inout(reg) $sum[$low],)*
-            inout(reg) $sum[$top],
-            $(inout(reg) $sum[$over],)?
-            limbs = in(reg) $limbs.as_ptr(),
-            factor = in(reg) $factor,
-            part = out(reg) _,
-            options(pure, readonly, nostack),
-        )
-    };
-}
-
-/// The addition at this place of a chain.
-#[cfg(target_arch = "aarch64")]
-macro_rules! chained {
-    (0) => {
-        "adds"
-    };
-    ($later:tt) => {
-        "adcs"
-    };
-}
-
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(target_arch = "x86_64")]
 impl Row for TwoChains {
     #[inline(always)]
     fn add<const N: usize>(sum: &mut Sum, limbs: &[u64; N], factor: u64, may_overflow: bool) {
