@@ -31,7 +31,9 @@ contract Vault {
     }
 
     /// @dev All that an order's receivers can cost a batch. One that needs more is for `withdraw`.
-    uint256 private constant ORDER_GAS = 200_000;
+    uint256 private constant ORDER_GAS = 150_000;
+    /// @dev With what the loop around it takes.
+    uint256 private constant ROW_GAS = ORDER_GAS + 30_000;
 
     HashVerifier public immutable verifier;
     Deposit[] public deposits;
@@ -47,6 +49,7 @@ contract Vault {
     error OneOrderForEachRow();
     error PaymentFailed();
     error OnlyThisVault();
+    error TooLittleGas();
 
     constructor(HashVerifier verifier_) {
         // A verifier that binds no context lacks this function, and no deposit could ever leave.
@@ -82,6 +85,8 @@ contract Vault {
     function withdrawBatch(Order[] calldata orders, uint256[11][] calldata rows) external {
         if (orders.length != rows.length) revert OneOrderForEachRow();
         if (!verifier.verifyBatchInContext(rows)) revert BadProof();
+        // An estimate must allow for the worst, since a receiver can be cheap until it is paid. Unused gas is free.
+        if (gasleft() < rows.length * ROW_GAS) revert TooLittleGas();
         for (uint256 i; i < rows.length; i++) {
             if (_isOpen(orders[i]) && _isAbout(rows[i], orders[i])) {
                 try this.settle{gas: ORDER_GAS}(orders[i]) {

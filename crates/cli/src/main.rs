@@ -13,6 +13,7 @@ mod output;
 mod place;
 mod progress;
 mod proving;
+mod relaying;
 mod remedy;
 mod session;
 mod set;
@@ -26,7 +27,7 @@ use clap::Parser;
 use tacit::ErrorKind;
 use tacit_lab::phases::Phases;
 
-use args::Args;
+use args::{Args, Command};
 use outcome::Outcome;
 use session::Session;
 
@@ -38,8 +39,14 @@ fn main() -> ExitCode {
     };
     #[cfg(unix)]
     faults::prepare(args.json);
-    let shows_progress = std::io::stderr().is_terminal();
-    let phases = if args.json || shows_progress { Phases::follow() } else { Phases::default() };
+    // A service's phases would pile up for ever.
+    let is_service = matches!(args.command, Command::Relay(_));
+    let shows_progress = std::io::stderr().is_terminal() && !is_service;
+    let phases = if args.json && !is_service || shows_progress {
+        Phases::follow()
+    } else {
+        Phases::default()
+    };
     let session = Session::new(&args, phases.clone());
     let bar = shows_progress.then(|| progress::Bar::start(phases, session.progress.clone()));
     let mut outcome = commands::run(&session, &args.command).unwrap_or_else(Outcome::failed);

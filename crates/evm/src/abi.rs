@@ -83,14 +83,20 @@ pub fn single(values: &[Fr], has_context: bool, proof: &Proof) -> Vec<u8> {
 
 /// A call of `verifyBatch` or its twin, for proofs with so many `values` each.
 pub fn batch(values: usize, has_context: bool, claims: &[(&[Fr], &Proof)]) -> Vec<u8> {
-    let entry =
-        Entry { form: Form::Batch, publics: values - usize::from(has_context), has_context };
-    let head = [32, claims.len() as u64].map(|number| to_be_bytes(Fr::from(number)));
-    let rows = claims.iter().map(|(values, proof)| row(values, proof));
-    [entry.selector().to_vec()].into_iter().chain(head).chain(rows).flatten().collect()
+    let rows = claims.iter().flat_map(|(values, proof)| row(values, proof));
+    batch_head(values, has_context, claims.len()).into_iter().chain(rows).collect()
 }
 
-fn row(publics: &[Fr], proof: &Proof) -> Vec<u8> {
+/// What comes before the rows of such a call.
+pub fn batch_head(values: usize, has_context: bool, rows: usize) -> Vec<u8> {
+    let entry =
+        Entry { form: Form::Batch, publics: values - usize::from(has_context), has_context };
+    let [offset, count] = [32, rows as u64].map(|number| to_be_bytes(Fr::from(number)));
+    [entry.selector().to_vec(), offset, count].concat()
+}
+
+/// A proof's words, and then its public values.
+pub fn row(publics: &[Fr], proof: &Proof) -> Vec<u8> {
     [g1(&proof.a), g2(&proof.b), g1(&proof.c)]
         .into_iter()
         .chain(publics.iter().map(|&value| to_be_bytes(value)))

@@ -21,7 +21,7 @@ pub use backend::{Kernels, UnavailableKernels};
 pub use binary::{Block, TILE_BLOCKS, TILE_ROWS, TaggedBits};
 pub use buffer::{SecretBuffer, filled_vec, reserved_vec, wipe};
 pub use prime::{
-    Columns, ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Integer,
-    KernelField, MsmTable, Multiples, Point, WidePoseidon2, bit_reverse, from_affine, normalize,
-    pairing, to_affine,
+    Columns, ConstantTime, Curve, Domain, Expression, Expressions, FixedBase, Formula, Instruction,
+    Integer, KernelField, Listing, MsmTable, Multiples, Point, RegisterProgram, WidePoseidon2,
+    bit_reverse, from_affine, normalize, pairing, to_affine,
 };

@@ -3,9 +3,8 @@
 /// The most memory that the process has held, where the system says.
 pub fn peak_rss_bytes() -> Option<u64> {
     // Linux's rusage carries the parent's peak across exec; the status file does not.
-    if let Ok(status) = std::fs::read_to_string("/proc/self/status") {
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-        return kib.split_whitespace().next()?.parse().ok().map(|kib: u64| kib << 10);
+    if let Some(peak) = peak_rss_bytes_of(std::process::id()) {
+        return Some(peak);
     }
     #[cfg(unix)]
     return u64::try_from(own_usage()?.max_rss())
@@ -13,6 +12,13 @@ pub fn peak_rss_bytes() -> Option<u64> {
         .map(|peak| if cfg!(target_vendor = "apple") { peak } else { peak << 10 });
     #[cfg(not(unix))]
     None
+}
+
+/// The same for any process, on Linux.
+pub fn peak_rss_bytes_of(process: u32) -> Option<u64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    kib.split_whitespace().next()?.parse().ok().map(|kib: u64| kib << 10)
 }
 
 /// The processor time of all threads so far, where the system says.

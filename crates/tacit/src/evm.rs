@@ -71,6 +71,25 @@ pub fn calldata_of(key: &VerifyingKey, claims: &[Claim<'_>], options: &Options) 
     })
 }
 
+/// One claim's row for [`batch_call`]. It does not verify it.
+pub fn batch_row(key: &VerifyingKey, claim: Claim<'_>) -> Result<Vec<u8>> {
+    groth16(key)?;
+    let options = Options::new();
+    let check = key.admit(claim.public, claim.proof, key.context(&options, claim.context)?)?;
+    let points = check.proof.points.as_deref().expect("it is a groth16 proof");
+    Ok(abi::row(&key.key.elements(key.statement(), check.public, check.context)?, points))
+}
+
+/// A call on any number of rows. Its function depends only on the key: `verifyBatchInContext` if the contract has
+/// that, and else `verifyBatch`.
+pub fn batch_call(key: &VerifyingKey, rows: &[&[u8]]) -> Result<Vec<u8>> {
+    let values = groth16(key)?.publics();
+    if let Some(place) = rows.iter().position(|row| row.len() != 32 * (abi::PROOF_WORDS + values)) {
+        return Err(Error::input(format!("row {place} is not one of this key's")).into());
+    }
+    Ok([abi::batch_head(values, key.ends_with_context(), rows.len()), rows.concat()].concat())
+}
+
 /// So many proofs under `key` fit one transaction with room to spare.
 pub fn batch_size(key: &VerifyingKey) -> Result<usize> {
     let publics = groth16(key)?.publics() as u64;

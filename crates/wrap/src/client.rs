@@ -21,8 +21,7 @@ use crate::{Claim, Layout, Scalar, verifier};
 
 /// Proves that `witness`, the relation's committed values, satisfies `claim`.
 pub fn prove(kernels: Kernels, claim: &Claim<'_>, witness: &[Fr]) -> Result<Vec<u8>> {
-    let passes = rayon::current_num_threads().min(claim.relation.layout().size.degree + 1);
-    claim.relation.require_memory(passes * size_of::<Scalar>())?;
+    claim.relation.require_memory(size_of::<Scalar>())?;
     let mut statement = Transcript::new("tacit wrap client 1");
     for value in [&claim.relation.identifier()].into_iter().chain(claim.publics) {
         statement.absorb("statement", value.to_raw().as_flattened());
@@ -166,14 +165,14 @@ impl<'a> Client<'a> {
     }
 
     /// The constraints on w + X·y at X = 0, 1, …, D, which is enough for polynomials of degree D.
-    pub fn constraint_values(&self, mut machine: &Plain) -> Result<Vec<Zeroizing<Vec<Scalar>>>> {
+    pub fn constraint_values(&self, mut machine: &Plain) -> Result<Vec<SecretBuffer<Scalar>>> {
         let publics =
             verifier::unpack(&mut machine, self.layout, Scalar::wrap_slice(self.claim.publics))?;
-        let values = (0..=self.layout.size.degree as u64).into_par_iter().map(|point| {
-            let masked = Zeroizing::new(self.masked_witness(Scalar::from_u64(point)));
-            self.claim.relation.secret_constraints(machine, &publics, &masked)
-        });
-        Ok(values.collect())
+        Ok(self.claim.relation.constraints_on_line(
+            machine.kernels,
+            &publics,
+            [&self.values, &self.tags],
+        ))
     }
 
     /// Sends g(X), those constraints folded by χ plus the masks, but for its constant term, which it
@@ -181,7 +180,7 @@ impl<'a> Client<'a> {
     pub fn send_polynomial(
         &mut self,
         machine: &mut &Plain,
-        constraints: &[Zeroizing<Vec<Scalar>>],
+        constraints: &[SecretBuffer<Scalar>],
         chi: Scalar,
     ) -> Scalar {
         let masks = self.layout.committed()..self.layout.committed() + self.layout.size.degree - 1;
@@ -197,11 +196,8 @@ impl<'a> Client<'a> {
     }
 
     pub fn send_masked_witness(&mut self, delta: Scalar) {
-        self.message.masked_witness = self.masked_witness(delta);
-    }
-
-    fn masked_witness(&self, point: Scalar) -> Vec<Scalar> {
-        self.values.iter().zip(self.tags.iter()).map(|(&value, &tag)| value + tag * point).collect()
+        let line = self.values.iter().zip(self.tags.iter());
+        self.message.masked_witness = line.map(|(&value, &tag)| value + tag * delta).collect();
     }
 
     /// Each column's t, as its first seed gives it.

@@ -2,6 +2,7 @@ pub mod ceremony;
 mod commitments;
 pub mod lab;
 pub mod lattice;
+pub mod relay;
 pub mod ring;
 mod shared;
 
@@ -52,6 +53,8 @@ pub enum Command {
     /// Turn a client's wrap proof into a Groth16 proof; needs no secret
     #[command(mut_args = as_key)]
     Wrap(Wrap),
+    /// Serve clients: check their proofs, wrap them, and gather them into calls for the contract
+    Relay(relay::Relay),
     /// Write a statement or a witness as circom's files
     Export(Export),
     /// Say what a statement or a file is, and what a proof of it costs
@@ -108,6 +111,8 @@ pub struct Prove {
     pub context: ContextArgs,
     #[command(flatten)]
     pub program: ProgramArgs,
+    #[command(flatten)]
+    pub relay: relay::RelayClient,
 }
 
 #[derive(clap::Args)]

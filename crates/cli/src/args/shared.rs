@@ -1,6 +1,6 @@
 //! The arguments that several commands have.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tacit::{Options, Profile, System};
 
@@ -34,7 +34,7 @@ pub struct ProgramArgs {
 #[derive(clap::Args)]
 pub struct SystemArgs {
     #[arg(long, help = systems(|_| true, " [default: that of the key or the proof, or else vole for bits and whir for field elements]"))]
-    system: Option<System>,
+    pub system: Option<System>,
     /// fast or small [default: fast, or the proof's own when verifying]
     #[arg(long)]
     profile: Option<Profile>,
@@ -58,6 +58,17 @@ pub struct ClaimArgs {
     /// Jobs in place of those, one a line: {"proof": PATH, "public": PATH, "context": HEX}
     #[arg(long, value_name = "FILE", conflicts_with_all = ["proof", "public"])]
     pub batch: Option<PathBuf>,
+}
+
+impl StatementArgs {
+    /// For a key that another argument names.
+    pub fn key(path: &Path) -> Self {
+        Self {
+            statement: path.to_owned(),
+            public_inputs: Vec::new(),
+            insecure_allow_uncontributed: false,
+        }
+    }
 }
 
 impl SystemArgs {

@@ -9,6 +9,7 @@ mod lattice;
 mod manuals;
 mod prove;
 mod range;
+mod relay;
 mod ring;
 mod setup;
 mod shuffle;
@@ -27,6 +28,7 @@ pub fn run(session: &Session, command: &Command) -> tacit::Result<Outcome> {
         Command::Setup(args) => setup::run(session, args),
         Command::Ceremony(command) => ceremony::run(session, command),
         Command::Wrap(args) => wrap::run(session, args),
+        Command::Relay(args) => relay::run(session, args),
         Command::Export(args) => export::run(session, args),
         Command::Inspect(args) => inspect::run(session, args),
         Command::Evm(command) => evm::run(session, command),

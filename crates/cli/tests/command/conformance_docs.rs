@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::common::{Folder, data};
 
 /// A block with one of these is run by another test, or by a step of CI.
-const RUN_ELSEWHERE: [&str; 3] = ["tacit bench", "crates/wasm/build", "cast "];
+const RUN_ELSEWHERE: [&str; 4] = ["tacit bench", "crates/wasm/build", "cast ", "postgres://"];
 
 fn script(page: &str) -> String {
     let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
@@ -48,7 +48,7 @@ fn every_page_works_as_printed() {
     for page in pages.chain([root.join("README.md")]) {
         let script = script(&std::fs::read_to_string(&page).unwrap());
         let setting = format!(
-            "set -euo pipefail; PATH=$(dirname \"$TACIT\"):$PATH; MIX={}; BLOCK_HASH=$MIX; CONTEXT=$MIX",
+            "set -euo pipefail; trap 'kill $(jobs -p) 2> /dev/null || true' EXIT; PATH=$(dirname \"$TACIT\"):$PATH; MIX={}; BLOCK_HASH=$MIX; CONTEXT=$MIX",
             "07".repeat(32)
         );
         let folder = readers_folder();

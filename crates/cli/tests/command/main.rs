@@ -17,6 +17,7 @@ mod lattice;
 mod limits;
 mod mistakes;
 mod programs;
+mod relay;
 mod ring;
 mod vole;
 mod whir;

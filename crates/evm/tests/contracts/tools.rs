@@ -104,7 +104,7 @@ impl Node {
     pub fn attempt(&self, to: &Value, data: &[u8], wei: u64) -> Value {
         let from = self.ask("eth_accounts", json!([]))[0].clone();
         let data = format!("0x{}", hex::encode(data));
-        let transaction = json!({ "from": from, "to": to, "data": data, "gas": "0x400000", "value": format!("{wei:#x}") });
+        let transaction = json!({ "from": from, "to": to, "data": data, "gas": "0x800000", "value": format!("{wei:#x}") });
         self.ask("eth_sendTransactionSync", json!([transaction]))
     }
 }

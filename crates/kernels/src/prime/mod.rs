@@ -53,6 +53,7 @@ mod ntt;
 pub mod pairing;
 mod poseidon2;
 mod power;
+mod registers;
 
 pub use columns::Columns;
 pub use constant_time::ConstantTime;
@@ -63,3 +64,4 @@ pub use field::KernelField;
 pub use formula::{Expression, Expressions, Formula};
 pub use ntt::{Domain, bit_reverse};
 pub use poseidon2::WidePoseidon2;
+pub use registers::{Instruction, Listing, RegisterProgram};

@@ -7,6 +7,7 @@ mod dlog;
 mod kernels;
 mod lattice;
 mod native;
+mod relay;
 mod ring;
 mod sampling;
 mod subject;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 
 pub use ceremony::Step as CeremonyStep;
 pub use kernels::Kernel;
+pub use relay::Step as RelayStep;
 pub use ring::Step as RingStep;
 use serde::{Deserialize, Serialize};
 pub use subject::Subject;
@@ -97,6 +99,8 @@ pub enum Work {
     Ceremony(CeremonyStep, String, PathBuf),
     /// One party's part in wrapping a proof.
     Wrap(Party, Subject, PathBuf),
+    /// Work by the relayer's service, or without it, in this folder.
+    Relay(RelayStep, PathBuf),
     /// The gas of a compiled verifier for one public value, whose files are in this folder.
     ForeignContract(PathBuf),
     /// Prove and verify a range.
@@ -181,6 +185,7 @@ impl Case {
             Work::Ceremony(step, statement, folder) => step.run(self.threads, statement, folder),
             Work::Native(family, leaves) => native::run(case, family, *leaves),
             Work::Wrap(party, subject, folder) => party.run(case, subject, folder),
+            Work::Relay(step, folder) => step.run(self.threads, folder),
             Work::ForeignContract(folder) => wrap::foreign_contract(folder),
             Work::Range { system, bits, count } => dlog::range(case, system, *bits, *count),
             &Work::RangeCommands { count, is_cold } => dlog::range_commands(case, count, is_cold),

@@ -10,6 +10,7 @@ mod lattice;
 mod processors;
 mod programs;
 mod range;
+mod relay;
 mod ring;
 mod shuffle;
 mod systems;
@@ -39,8 +40,8 @@ macro_rules! suites {
     };
 }
 suites!(
-    systems, vole, wrap, hashes, groth16, ceremony, range, shuffle, lattice, ring, honk, whir,
-    programs, kernels, processors, browser
+    systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, lattice, ring, honk,
+    whir, programs, kernels, processors, browser
 );
 
 impl FromStr for Suite {

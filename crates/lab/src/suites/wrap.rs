@@ -139,7 +139,7 @@ fn targets(runner: &Runner<'_>) -> Vec<Target> {
         .zip(runner.median(ONE_VALUE, "execution_gas"))
         .map(|(theirs, ours)| theirs - ours);
     let others = [
-        Target::at_most("sha256:55: client", 0.2, "G", ratio(of("client", "prove_ms"), unit)),
+        Target::at_most("sha256:55: client", 0.1, "G", ratio(of("client", "prove_ms"), unit)),
         Target::at_most(
             "sha256:55: client's memory",
             32.0,

@@ -54,6 +54,11 @@ impl VerifyingKey {
         self.key.as_groth16().map(|key| key.to_json(self.ends_with_context()))
     }
 
+    /// A hash that names it, whatever it says of its origin.
+    pub fn id(&self) -> [u8; 32] {
+        blake3::derive_key("tacit verifying key 1", &self.to_bytes_from(Origin::Unknown))
+    }
+
     /// Where it says that it came from.
     pub fn origin(&self) -> &Origin {
         &self.origin

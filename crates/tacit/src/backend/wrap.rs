@@ -96,9 +96,7 @@ impl Client {
     /// The values that the client commits to, and the public ones.
     fn committed(&self, secret: &Secret) -> Result<(Witness<Fr>, Public)> {
         let instance = &self.instance;
-        let solve = |inputs: &Bits| {
-            info_span!("witness").in_scope(|| self.relation.solve(self.kernels, inputs))
-        };
+        let solve = |inputs: &Bits| info_span!("witness").in_scope(|| self.relation.solve(inputs));
         Ok(match instance.bits() {
             Some(BitCircuit::Hash(_)) => {
                 let message = secret.as_message(&instance.name, instance.length())?;

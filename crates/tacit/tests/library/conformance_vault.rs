@@ -112,7 +112,7 @@ fn a_thief_gets_nothing_and_a_bad_claim_holds_up_no_other() {
     assert!(withdraws(&vault, &twin) && !withdraws(&vault, &twin) && !withdraws(&vault, &pending));
     assert_eq!([&recipient, &relayer, &thief].map(balance), [900, 100, 0]);
 
-    let pays = |claims: &[&[u8]]| {
+    let batch = |claims: &[&[u8]]| {
         let [count, rows] =
             [claims.len(), 96 + 128 * claims.len()].map(|number| json!(format!("{number:#x}")));
         let part = |bytes: std::ops::Range<usize>| {
@@ -124,13 +124,9 @@ fn a_thief_gets_nothing_and_a_bad_claim_holds_up_no_other() {
             words(&[&count]),
             part(128..480),
         ];
-        node.attempt(
-            &vault,
-            &call(&format!("withdrawBatch({ORDER}[],uint256[11][])"), &[&arguments.concat()]),
-            0,
-        )["status"]
-            == "0x1"
+        call(&format!("withdrawBatch({ORDER}[],uint256[11][])"), &[&arguments.concat()])
     };
+    let pays = |claims: &[&[u8]]| node.attempt(&vault, &batch(claims), 0)["status"] == "0x1";
     let [first, second, third, fourth, fifth] =
         [1, 2, 3, 4, 5].map(|deposit| claim(&vault, deposit, &recipient));
     assert!(pays(&[&first, &pending, &second, &first, &third]));
@@ -154,6 +150,14 @@ fn a_thief_gets_nothing_and_a_bad_claim_holds_up_no_other() {
     // This receiver returns a megabyte, and so burns all the gas that it is given.
     let burner = deploy(&hex::decode("65621000005ff35f526006601af3").unwrap());
     let burning = claim(&vault, 6, &burner);
+    let [honest, dear] = [&pending, &burning].map(|claim| {
+        let gas = node.ask(
+            "eth_estimateGas",
+            json!([{ "to": vault, "data": format!("0x{}", hex::encode(batch(&[&claim[..]; 4]))) }]),
+        );
+        u64::from_str_radix(&gas.as_str().unwrap()[2..], 16).unwrap()
+    });
+    assert!(dear < honest + honest / 50, "an estimate of {honest} allows for {dear}");
     assert!(pays(&[&burning, &burning, &burning, &claim(&vault, 6, &recipient)]));
     assert_eq!([&recipient, &burner, &vault].map(balance), [7 * 900, 0, 0]);
     let on_no_verifier = [&vault_code[..], &words(&[&other_vault])].concat();

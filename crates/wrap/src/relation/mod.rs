@@ -2,22 +2,20 @@
 
 mod bits;
 mod gates;
+mod on_lanes;
 mod recorder;
 mod rows;
+mod solver;
 mod words;
 
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field, PrimeField};
-use tacit_circuit::Bits;
-use tacit_circuit::r1cs::Witness;
 use tacit_core::{Result, memory};
 use tacit_kernels::KernelField;
-use zeroize::Zeroizing;
 
+use crate::Layout;
 use crate::machine::Machine;
-use crate::plain::Plain;
 use crate::publics::PublicShape;
-use crate::{Layout, Scalar};
 
 /// A value of the program: the constants 0 and 1, then the result of each step.
 type Node = u32;
@@ -79,30 +77,6 @@ impl Relation {
         &self.layout
     }
 
-    /// The witness and the public bits of a relation on bits, for all its inputs end to end, in
-    /// time independent of them.
-    pub fn solve(&self, kernels: tacit_kernels::Kernels, inputs: &Bits) -> (Witness<Fr>, Bits) {
-        let mut witness = Zeroizing::new(Vec::with_capacity(self.layout.committed()));
-        let mut public = Vec::new();
-        let mut hints = self.program.hints.iter();
-        drop(Zeroizing::new(self.program.run(&mut &Plain::new(kernels), |step, nodes| {
-            let integer = match *hints.next().expect("a relation on bits has a hint for each value")
-            {
-                Hint::Input { start, bits } => inputs.get(start as usize, bits.into()),
-                Hint::PartOf { node, shift, bits } => {
-                    nodes[node as usize].to_integer().0[0] >> shift & ((1 << bits) - 1)
-                }
-            };
-            let value = Scalar::from_u64(integer);
-            match step {
-                Step::Public => public.push(integer as u8),
-                _ => witness.push(value.0),
-            }
-            value
-        })));
-        (witness, Bits::pack(&public))
-    }
-
     pub(crate) fn identifier(&self) -> Fr {
         self.identifier
     }
@@ -125,17 +99,6 @@ impl Relation {
         machine.horner(self.program.constraints.iter().map(|&node| &nodes[node as usize]), chi)
     }
 
-    /// The constraints' values, leaving nothing else of `witness` in memory.
-    pub(crate) fn secret_constraints(
-        &self,
-        mut machine: &Plain,
-        publics: &[Scalar],
-        witness: &[Scalar],
-    ) -> Zeroizing<Vec<Scalar>> {
-        let nodes = Zeroizing::new(self.program.run_on(&mut machine, publics, witness));
-        Zeroizing::new(self.program.constraints.iter().map(|&node| nodes[node as usize]).collect())
-    }
-
     /// This relation under a weak code.
     #[cfg(test)]
     pub(crate) fn with_layout(self, rows: usize, parity_columns: usize) -> Self {
@@ -144,6 +107,7 @@ impl Relation {
 }
 
 impl Program {
+    /// Every node.
     fn run_on<M: Machine>(
         &self,
         machine: &mut M,
@@ -151,25 +115,14 @@ impl Program {
         witness: &[M::Value],
     ) -> Vec<M::Value> {
         let (mut publics, mut witness) = (publics.iter(), witness.iter());
-        self.run(machine, |step, _| {
-            let values = if matches!(step, Step::Public) { &mut publics } else { &mut witness };
-            values.next().expect("the layout gives their numbers").clone()
-        })
-    }
-
-    /// Every node. `read` gives each committed or public value, and sees the nodes before it.
-    fn run<M: Machine>(
-        &self,
-        machine: &mut M,
-        mut read: impl FnMut(Step, &[M::Value]) -> M::Value,
-    ) -> Vec<M::Value> {
         let mut nodes = Vec::with_capacity(2 + self.steps.len());
         let mut terms = self.terms.iter();
         nodes.extend([Fr::ZERO, Fr::ONE].map(M::Value::from));
         for &step in &self.steps {
             let at = |node: Node| &nodes[node as usize];
             let value = match step {
-                Step::Committed | Step::Public => read(step, &nodes),
+                Step::Committed => witness.next().expect("the layout gives their number").clone(),
+                Step::Public => publics.next().expect("the layout gives their number").clone(),
                 Step::Sum(count) => terms.by_ref().take(count as usize).fold(
                     at(ZERO).clone(),
                     |sum, &[node, coefficient]| match coefficient {

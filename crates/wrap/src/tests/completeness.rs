@@ -153,3 +153,34 @@ fn relations_and_their_circuits_never_change() {
         0x992b82b49ec3fb2b97c076c058220362
     );
 }
+
+#[test]
+fn the_clients_lanes_agree_with_the_verifiers_nodes() {
+    use crate::machine::Machine;
+    let additions =
+        Case::solved(Relation::addition(), &tacit_circuit::Bits::from_bytes(&[0xff; 8]));
+    for (case, kernels) in [additions, Case::squares(600, 3)]
+        .iter()
+        .flat_map(|case| Kernels::available().into_iter().map(move |kernels| (case, kernels)))
+    {
+        let (machine, chi) = (&mut &Plain::new(kernels), Scalar::from_u64(11));
+        let publics =
+            verifier::unpack(machine, case.relation.layout(), Scalar::wrap_slice(&case.publics))
+                .unwrap();
+        let start = Scalar::wrap_slice(&case.witness);
+        let direction = Vec::from_iter(
+            (2..2 + start.len() as u64).map(|base| Scalar::from(Fr::from(base).pow([99]))),
+        );
+        let on_line = case.relation.constraints_on_line(kernels, &publics, [start, &direction]);
+        assert_eq!(on_line.len(), case.relation.layout().size.degree + 1);
+        for (x, constraints) in (0..).map(Scalar::from_u64).zip(&on_line) {
+            let point = Vec::from_iter(
+                start.iter().zip(&direction).map(|(&start, &direction)| start + direction * x),
+            );
+            assert!(
+                machine.horner(constraints.iter(), &chi)
+                    == case.relation.batched(machine, &publics, &point, &chi)
+            );
+        }
+    }
+}

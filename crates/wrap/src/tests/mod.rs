@@ -39,7 +39,7 @@ struct Cheat<'a> {
 
 impl Case {
     fn solved(relation: Relation, inputs: &Bits) -> Self {
-        let (witness, public) = relation.solve(Kernels::fastest(), inputs);
+        let (witness, public) = relation.solve(inputs);
         Self {
             relation,
             witness: witness.to_vec(),
