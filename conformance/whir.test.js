@@ -17,7 +17,7 @@ function exported(statement) {
   const directory = mkdtempSync(join(tmpdir(), 'tacit-whir-'));
   try {
     const file = join(directory, 'rows.r1cs');
-    execFileSync(tacit, ['export', statement, '--r1cs', file], { stdio: 'pipe' });
+    execFileSync(tacit, ['export', statement, '--no-context', '--r1cs', file], { stdio: 'pipe' });
     return readFileSync(file);
   } finally {
     rmSync(directory, { recursive: true });

@@ -93,6 +93,27 @@ impl Deref for Bytes {
     }
 }
 
+/// Makes a file where there is none. It appears whole or not at all, and is on the disk when this returns.
+pub fn write_new(path: &Path, bytes: &[u8], is_private: bool) -> std::io::Result<()> {
+    let folder = std::path::absolute(path)?.with_file_name("");
+    let builder = &mut tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if is_private {
+        0o600
+    } else {
+        0o666
+    }));
+    #[cfg(not(unix))]
+    let _ = is_private;
+    let mut draft = builder.tempfile_in(&folder)?;
+    draft.as_file_mut().write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist_noclobber(path)?;
+    // Not every system can sync a folder.
+    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
 /// `TACIT_CACHE`, or else ours in the user's cache folder.
 pub fn cache_folder() -> Option<PathBuf> {
     let chosen =

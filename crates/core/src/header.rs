@@ -57,6 +57,16 @@ kinds! {
     HonkVerifyingKey = 21: "honk-kzg verifying key",
     SigningHistory = 22: "signing history",
     WhirProof = 23: "whir proof",
+    Manifest = 24: "manifest",
+    TrusteeKey = 25: "trustee's secret key",
+    Join = 26: "trustee's join",
+    Deal = 27: "trustee's deal",
+    Confirmation = 28: "trustee's confirmation",
+    Complaint = 29: "trustee's complaint",
+    Ballot = 30: "ballot",
+    BallotBox = 31: "ballot box",
+    Mix = 32: "trustee's mix",
+    Part = 33: "trustee's part",
     #[cfg(any(test, feature = "testing"))]
     ToyProof = 254: "toy proof",
     #[cfg(test)]

@@ -19,7 +19,7 @@ impl Hedged {
         Ok(Self::from_seed(&fresh, statement, secret))
     }
 
-    /// For tests, which must repeat: the same with `seed` in place of the system's bytes.
+    /// For what must repeat: the same with `seed` in place of the system's bytes.
     pub fn from_seed(seed: &[u8; 32], statement: &Transcript, secret: &[u8]) -> Self {
         let mut hasher = Zeroizing::new(blake3::Hasher::new_keyed(seed));
         hasher.update(&statement.clone().challenge::<32>("prover's randomness"));

@@ -7,6 +7,7 @@
 //! `docs/qesa.md` has the arguments, and says which parts are our own.
 
 pub mod digits;
+pub mod election;
 pub mod inner_product;
 pub mod lookup;
 mod matrix;

@@ -33,6 +33,7 @@ mod backend;
 pub mod ceremony;
 mod claim;
 mod context;
+pub mod election;
 mod error;
 #[cfg(feature = "evm")]
 pub mod evm;

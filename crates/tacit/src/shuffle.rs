@@ -1,15 +1,15 @@
 //! A verifiable mix: encrypted messages go in, and come out in an order that only the mixer knows.
 //!
 //! Through a chain of mixers, one honest mixer is enough to hide the order. Check every proof before
-//! decrypting.
+//! decrypting. It is for one party's list: where several send messages, one could copy another's and find it in
+//! the result, so hold an [election](crate::election).
 //!
 //! ```
-//! use tacit::shuffle::{Ciphertexts, Options, SecretKey};
+//! use tacit::shuffle::{Options, SecretKey};
 //!
 //! let secret_key = SecretKey::generate()?;
-//! let (key, options) = (secret_key.public_key(), Options::new().context(b"election 7"));
-//! let cast = |vote| key.encrypt_padded(&[vote], 60);
-//! let ballots = Ciphertexts::join(&[cast("yes")?, cast("no")?, cast("yes")?])?;
+//! let (key, options) = (secret_key.public_key(), Options::new().context(b"list 7"));
+//! let ballots = key.encrypt(&["yes", "no", "yes"])?;
 //!
 //! let (mixed, proof) = key.mix(&ballots, &options)?;
 //! key.verify(&ballots, &mixed, &proof, &options)?;
@@ -86,8 +86,8 @@ impl PublicKey {
         self.encrypt_rows(messages, None)
     }
 
-    /// Encrypts each message as a row that is as wide as a message of `max_bytes`; a longer one is refused. Voters
-    /// who encrypt their own ballots agree on this, so that a list's size says nothing of the vote.
+    /// Encrypts each message as a row that is as wide as a message of `max_bytes`; a longer one is refused. The
+    /// list's size then says nothing of its messages.
     pub fn encrypt_padded(
         &self,
         messages: &[impl AsRef<str>],
@@ -132,8 +132,8 @@ impl PublicKey {
 }
 
 impl Ciphertexts {
-    /// The rows of `lists` in order, such as each voter's. They must differ, and have one key and one
-    /// width: see [`PublicKey::encrypt_padded`]. How many rows a voter may send is for you to check.
+    /// The rows of `lists` in order. They must differ, and have one key and one width. Mix them only if all are
+    /// your own: another sender could copy a row to learn what it holds.
     pub fn join(lists: &[Self]) -> Result<Self> {
         Ok(Self(shuffle::List::join(&Vec::from_iter(lists.iter().map(|list| &list.0)))?))
     }

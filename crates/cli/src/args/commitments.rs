@@ -108,7 +108,7 @@ pub struct Mix {
     /// The key that the lists are under
     #[arg(long, value_name = "FILE")]
     pub public_key: PathBuf,
-    /// The list before the mix; repeat it to join lists, such as each voter's
+    /// The list before the mix; verify takes several, for a proof that was made on joined lists
     #[arg(long = "in", value_name = "FILE", required = true)]
     pub inputs: Vec<PathBuf>,
     /// The list after it

@@ -1,5 +1,6 @@
 pub mod ceremony;
 mod commitments;
+pub mod election;
 pub mod lab;
 pub mod lattice;
 pub mod relay;
@@ -68,6 +69,9 @@ pub enum Command {
     /// Encrypt messages, and mix them with a proof
     #[command(subcommand)]
     Shuffle(Shuffle),
+    /// Hold an election that anyone can audit
+    #[command(subcommand)]
+    Election(election::Election),
     /// Encrypt with Ring-LWE, and prove that the ciphertext is well formed
     #[command(subcommand)]
     Lattice(lattice::Lattice),

@@ -2,6 +2,7 @@ mod bench;
 mod ceremony;
 mod compare;
 mod demo;
+mod election;
 mod evm;
 mod export;
 mod inspect;
@@ -34,6 +35,7 @@ pub fn run(session: &Session, command: &Command) -> tacit::Result<Outcome> {
         Command::Evm(command) => evm::run(session, command),
         Command::Range(command) => range::run(session, command),
         Command::Shuffle(command) => shuffle::run(session, command),
+        Command::Election(command) => election::run(session, command),
         Command::Lattice(command) => lattice::run(session, command),
         Command::Ring(command) => ring::run(session, command),
         Command::Compare(args) => compare::run(session, args),

@@ -126,14 +126,18 @@ fn lines(text: &str) -> Vec<&str> {
 }
 
 fn mix(session: &Session, args: &Mix) -> tacit::Result<Outcome> {
-    let mut inputs = vec![("the key", Some(&*args.public_key))];
-    inputs.extend(args.inputs.iter().map(|path| ("the input", Some(&**path))));
+    let [list] = &args.inputs[..] else {
+        let cause = "mix takes one --in: among joined lists, one sender could copy another's message and learn it";
+        return Err(Error::input(cause)
+            .with_help("for several senders, use `tacit election`")
+            .into());
+    };
+    let inputs = [("the key", Some(&*args.public_key)), ("the input", Some(list))];
     let wanted =
         [("--out", Some(&*args.out), LIST), ("--proof", Some(&args.proof), Content::Proof)];
     let outputs = session.outputs(&wanted, &inputs)?;
-    let (loaded, load_ms) = timed(|| -> tacit::Result<_> {
-        Ok((read_key(&args.public_key)?, read_lists(&args.inputs)?))
-    });
+    let (loaded, load_ms) =
+        timed(|| -> tacit::Result<_> { Ok((read_key(&args.public_key)?, read_list(list)?)) });
     let (key, input) = loaded?;
     let (mixed, prove_ms) =
         timed(|| key.mix(&input, &args.context.added_to(Options::new(), Options::context)));

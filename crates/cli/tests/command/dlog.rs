@@ -189,11 +189,16 @@ fn voters_padded_lists_show_no_length_and_join_in_a_mix() {
     let step = |verb: &str, inputs: &str| {
         folder.tacit(&format!("shuffle {verb} --public-key key {inputs} --out mixed --proof proof"))
     };
-    step("mix", "--in a --in foreign --in b").fails(2, "foreign: list 2 is under another key");
-    step("mix", "--in a --in b --in narrow").fails(2, "narrow: list 3 is 1 wide, and the first 3");
-    step("mix", "--in a --in widest").fails(2, "widest: list 2 is 2185 wide");
-    step("mix", "--in a --in b --in a").fails(2, "a: list 3 repeats an earlier one");
-    step("mix", "--in a --in b").succeeds();
+    step("verify", "--in a --in foreign --in b").fails(2, "foreign: list 2 is under another key");
+    step("verify", "--in a --in b --in narrow")
+        .fails(2, "narrow: list 3 is 1 wide, and the first 3");
+    step("verify", "--in a --in widest").fails(2, "widest: list 2 is 2185 wide");
+    step("verify", "--in a --in b --in a").fails(2, "a: list 3 repeats an earlier one");
+    step("mix", "--in a --in b").fails(2, "use `tacit election`");
+    let lists =
+        ["a", "b"].map(|name| tacit::shuffle::Ciphertexts::from_bytes(folder.read(name)).unwrap());
+    folder.write("joined", tacit::shuffle::Ciphertexts::join(&lists).unwrap().as_bytes());
+    step("mix", "--in joined").succeeds();
     step("verify", "--in a --in b").succeeds();
     step("verify", "--in b --in a").fails(1, "does not hold");
     folder.tacit("shuffle decrypt --secret-key secret --in mixed --out result").succeeds();

@@ -9,6 +9,7 @@ mod conformance_ceremony;
 mod conformance_circom;
 mod conformance_docs;
 mod dlog;
+mod election;
 mod evm;
 mod groth16;
 mod honk;

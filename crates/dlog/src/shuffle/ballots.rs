@@ -29,6 +29,15 @@ const TRIES_AT_ONCE: usize = 80;
 /// A table for the key pays from about this many ciphertexts on.
 const MANY: usize = 32;
 
+/// The encodings of r·B and M + r·key.
+pub type Ciphertext = [[u8; 32]; 2];
+
+/// Rows of ciphertexts, and the r of each.
+pub struct Sealed {
+    pub ciphertexts: Vec<Ciphertext>,
+    pub randomness: Zeroizing<Vec<Scalar>>,
+}
+
 /// The ciphertexts in a row for messages of up to so many bytes.
 pub fn width_for(bytes: usize) -> usize {
     bytes.div_ceil(PIECE_BYTES).max(1)
@@ -41,6 +50,19 @@ pub fn encrypt(
     messages: &[&str],
     max_bytes: Option<usize>,
 ) -> Result<List> {
+    let ciphertexts = seal(kernels, key, messages, max_bytes)?.ciphertexts;
+    let mut file = List::start_file(key, messages.len(), ciphertexts.len() / messages.len());
+    file.extend_from_slice(ciphertexts.as_flattened().as_flattened());
+    List::from_bytes(kernels, file)
+}
+
+/// The same, for one who must prove that it knows the randomness.
+pub fn seal(
+    kernels: Kernels,
+    key: &PublicKey,
+    messages: &[&str],
+    max_bytes: Option<usize>,
+) -> Result<Sealed> {
     let limit = max_bytes.unwrap_or(MAX_MESSAGE_BYTES);
     if limit > MAX_MESSAGE_BYTES {
         let cause = format!("a message has at most {MAX_MESSAGE_BYTES} bytes, not {limit}");
@@ -69,14 +91,15 @@ pub fn encrypt(
     statement.absorb_number("width", width);
     let mut randomness = SecretBuffer::<[u8; 64]>::zeroed(strings.len());
     Hedged::new(&statement, strings.as_flattened())?.fill(randomness.as_flattened_mut());
+    let randomness =
+        Zeroizing::new(Vec::from_iter(randomness.iter().map(Scalar::from_bytes_mod_order_wide)));
 
     let base =
         CompressedRistretto(key.0).decompress().expect("keys are checked when they are read");
     let table = (strings.len() >= MANY).then(|| RistrettoBasepointTable::create(&base));
-    let ciphertexts = strings.par_iter().zip(&*randomness).map(|(string, randomness)| {
-        let r = Zeroizing::new(Scalar::from_bytes_mod_order_wide(randomness));
-        let mask = table.as_ref().map_or_else(|| base * *r, |table| table * &*r);
-        let mut ciphertext = [RistrettoPoint::mul_base(&r), embed(kernels, string)? + mask]
+    let ciphertexts = strings.par_iter().zip(&*randomness).map(|(string, r)| {
+        let mask = table.as_ref().map_or_else(|| base * r, |table| table * r);
+        let mut ciphertext = [RistrettoPoint::mul_base(r), embed(kernels, string)? + mask]
             .map(|point| point.compress().0);
         disclose(&mut ciphertext);
         Some(ciphertext)
@@ -84,9 +107,7 @@ pub fn encrypt(
     let ciphertexts: Vec<_> = ciphertexts
         .collect::<Option<_>>()
         .ok_or_else(|| Error::input("a message has no encoding as points"))?;
-    let mut file = List::start_file(key, messages.len(), width);
-    file.extend_from_slice(ciphertexts.as_flattened().as_flattened());
-    List::from_bytes(kernels, file)
+    Ok(Sealed { ciphertexts, randomness })
 }
 
 /// Whether the first `length` bytes of UTF-8 text have a line end, a byte order mark, or a control character
@@ -147,20 +168,27 @@ pub fn decrypt(key: &SecretKey, list: &List) -> Result<Vec<Option<String>>> {
             .expect("a list's points are checked when it is read")
     };
     let rows = list.encodings().par_chunks(64 * list.width).map(|row| {
-        let (mut message, mut has_ended) = (Vec::new(), false);
-        for [first, second] in row.as_chunks().0.as_chunks().0 {
+        read_row(row.as_chunks().0.as_chunks().0.iter().map(|[first, second]| {
             let mut plain = (point(second) - point(first) * *key.0).compress().0;
             disclose(&mut plain);
-            let (piece, padding) = plain[1..31].split_at_checked(usize::from(plain[31] & 31))?;
-            if padding.iter().any(|&byte| byte != 0) || has_ended && !piece.is_empty() {
-                return None;
-            }
-            message.extend_from_slice(piece);
-            has_ended = !padding.is_empty();
-        }
-        String::from_utf8(message).ok().filter(|message| !message.contains(LINE_ENDS))
+            plain
+        }))
     });
     Ok(rows.collect())
+}
+
+/// The line of text in the encodings of a row's decrypted points, if they hold one.
+pub fn read_row(points: impl Iterator<Item = [u8; 32]>) -> Option<String> {
+    let (mut message, mut has_ended) = (Vec::new(), false);
+    for plain in points {
+        let (piece, padding) = plain[1..31].split_at_checked(usize::from(plain[31] & 31))?;
+        if padding.iter().any(|&byte| byte != 0) || has_ended && !piece.is_empty() {
+            return None;
+        }
+        message.extend_from_slice(piece);
+        has_ended = !padding.is_empty();
+    }
+    String::from_utf8(message).ok().filter(|message| !message.contains(LINE_ENDS))
 }
 
 #[cfg(test)]

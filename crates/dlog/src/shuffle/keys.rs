@@ -13,7 +13,7 @@ pub struct SecretKey(pub(super) Zeroizing<Scalar>);
 
 /// The encoding of x·B, which is a point other than the identity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PublicKey(pub(super) [u8; 32]);
+pub struct PublicKey(pub(crate) [u8; 32]);
 
 fn key_file(kind: Kind, key: &[u8; 32]) -> Vec<u8> {
     let mut bytes = file::start(kind);
@@ -70,7 +70,7 @@ impl PublicKey {
     }
 
     /// The identity would leave every message in the clear.
-    pub(super) fn from_encoding(encoding: [u8; 32]) -> Result<Self> {
+    pub(crate) fn from_encoding(encoding: [u8; 32]) -> Result<Self> {
         let is_valid = encoding != [0; 32] && CompressedRistretto(encoding).decompress().is_some();
         is_valid
             .then_some(Self(encoding))

@@ -57,6 +57,16 @@ impl List {
         Ok(Self { key, width, points, file })
     }
 
+    /// A file whose `points` have been read already.
+    pub(crate) fn decoded(
+        key: PublicKey,
+        width: usize,
+        points: Vec<Point<Ristretto>>,
+        file: Vec<u8>,
+    ) -> Self {
+        Self { key, width, points, file }
+    }
+
     /// The rows of `lists` in order. They must be equally wide, since a width would mark its rows.
     pub fn join(lists: &[&Self]) -> Result<Self> {
         let first = lists.first().ok_or_else(|| Error::input("there is no list to join"))?;
@@ -83,7 +93,7 @@ impl List {
         Ok(Self { key, width, points, file })
     }
 
-    pub(super) fn start_file(key: &PublicKey, rows: usize, width: usize) -> Vec<u8> {
+    pub(crate) fn start_file(key: &PublicKey, rows: usize, width: usize) -> Vec<u8> {
         let mut file = [&Kind::Ciphertexts.header()[..], &key.0].concat();
         [rows, width].into_iter().for_each(|count| file.put_count(count));
         file
@@ -109,7 +119,7 @@ impl List {
         self.width
     }
 
-    pub(super) fn check_size(rows: usize, width: usize) -> Result<()> {
+    pub(crate) fn check_size(rows: usize, width: usize) -> Result<()> {
         if width > MAX_WIDTH {
             return Err(Error::input(format!(
                 "a row has at most {MAX_WIDTH} ciphertexts, not {width}"
@@ -123,7 +133,7 @@ impl List {
         }
     }
 
-    pub(super) fn encodings(&self) -> &[u8] {
+    pub(crate) fn encodings(&self) -> &[u8] {
         &self.file[FIRST_POINT..]
     }
 

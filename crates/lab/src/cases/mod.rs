@@ -4,6 +4,7 @@ mod ceremony;
 mod circuits;
 mod commands;
 mod dlog;
+mod election;
 mod kernels;
 mod lattice;
 mod native;
@@ -17,6 +18,7 @@ mod wrap;
 use std::path::PathBuf;
 
 pub use ceremony::Step as CeremonyStep;
+pub use election::Step as ElectionStep;
 pub use kernels::Kernel;
 pub use relay::Step as RelayStep;
 pub use ring::Step as RingStep;
@@ -121,6 +123,8 @@ pub enum Work {
     },
     /// Mix this many ciphertexts, and verify that.
     Shuffle(usize),
+    /// A step of an election, in this folder.
+    Election(ElectionStep, PathBuf),
     /// Encrypt with Ring-LWE, prove and verify.
     Lattice {
         /// The curve's name.
@@ -190,6 +194,7 @@ impl Case {
             Work::Range { system, bits, count } => dlog::range(case, system, *bits, *count),
             &Work::RangeCommands { count, is_cold } => dlog::range_commands(case, count, is_cold),
             &Work::Shuffle(count) => dlog::shuffle(case, count),
+            Work::Election(step, folder) => step.run(self.threads, folder),
             Work::Lattice { curve, protocol, count } => {
                 lattice::prove(case, curve, protocol, *count)
             }

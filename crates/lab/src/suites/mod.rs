@@ -2,6 +2,7 @@
 
 mod browser;
 mod ceremony;
+mod election;
 mod groth16;
 mod hashes;
 mod honk;
@@ -40,8 +41,8 @@ macro_rules! suites {
     };
 }
 suites!(
-    systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, lattice, ring, honk,
-    whir, programs, kernels, processors, browser
+    systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, election, lattice, ring,
+    honk, whir, programs, kernels, processors, browser
 );
 
 impl FromStr for Suite {
@@ -101,6 +102,13 @@ fn time_gnark_msm(runner: &mut Runner<'_>) {
         runner.settings.threads,
         &[&"gnark-crypto", &"msm-g1", &(1 << 16).to_string()],
     );
+}
+
+/// The row of M.
+const DALEK_MSM: &str = "MSM of 10,000 (curve25519-dalek 4.1)";
+
+fn time_dalek_msm(runner: &mut Runner<'_>) {
+    runner.peer(DALEK_MSM, 1, &[&"dalek-msm", &"10000"]);
 }
 
 fn ratio(numerator: Option<f64>, denominator: Option<f64>) -> Option<f64> {

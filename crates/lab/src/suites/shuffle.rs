@@ -1,11 +1,10 @@
 //! Shuffles, beside an MSM of `curve25519-dalek`.
 
-use super::ratio;
+use super::{DALEK_MSM, ratio, time_dalek_msm};
 use crate::cases::Work;
 use crate::report::Target;
 use crate::runner::Runner;
 
-const UNIT: &str = "MSM of 10,000 (curve25519-dalek 4.1)";
 const SIZES: [usize; 3] = [1000, 10_000, 100_000];
 const PAPER_MS: [[f64; 2]; 3] = [[8.8e3, 4.4e3], [117e3, 56.1e3], [1009e3, 491e3]];
 
@@ -14,7 +13,7 @@ fn row(count: usize) -> String {
 }
 
 pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
-    runner.peer(UNIT, 1, &[&"dalek-msm", &"10000"]);
+    time_dalek_msm(runner);
     for (&count, [prove, verify]) in
         SIZES[..if runner.settings.quick { 1 } else { 3 }].iter().zip(PAPER_MS)
     {
@@ -23,7 +22,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     }
 
     let [small, _, large] = SIZES;
-    let unit = runner.median(UNIT, "run_ms");
+    let unit = runner.median(DALEK_MSM, "run_ms");
     let median = |count, figure| runner.median(&row(count), figure);
     let growth = |figure| {
         ratio(

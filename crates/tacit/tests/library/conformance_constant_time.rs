@@ -24,15 +24,18 @@ fn signing(curve: ring::Curve) -> usize {
 }
 
 #[allow(unsafe_code)]
+fn as_text(secret: &[u8]) -> &str {
+    // SAFETY: these are the bytes of a string. Checking them would branch.
+    unsafe { std::str::from_utf8_unchecked(secret) }
+}
+
 fn encrypting_ballots() -> usize {
     let key = shuffle::SecretKey::generate().unwrap();
     let (public_key, ballot) = (key.public_key(), "oui, à moitié");
     leaks(ballot.into(), ballot.len(), |secret| {
-        // SAFETY: these are the bytes of a string. Checking them would branch.
-        let secret = unsafe { std::str::from_utf8_unchecked(secret) };
         // From so many on, the key has a table.
         for count in [1, 16] {
-            let list = public_key.encrypt_padded(&vec![secret; count], 60).unwrap();
+            let list = public_key.encrypt_padded(&vec![as_text(secret); count], 60).unwrap();
             assert_eq!(key.decrypt(&list).unwrap(), vec![Some(ballot.into()); count]);
         }
     })
@@ -46,6 +49,45 @@ fn decrypting_ballots() -> usize {
             shuffle::SecretKey::from_bytes(file).unwrap().decrypt(&list).unwrap(),
             [Some("yes".into())]
         );
+    })
+}
+
+fn holding_an_election() -> usize {
+    use tacit_dlog::election::{Manifest, Post, Slot, State, Trustee};
+    let manifest = Manifest {
+        title: "Lunch".into(),
+        trustees: vec!["Ann".into()],
+        threshold: 1,
+        max_bytes: 9,
+    };
+    let files = std::cell::RefCell::new(vec![(Slot::Manifest, manifest.to_fresh_file().unwrap())]);
+    let board = |slot, _| {
+        Ok(files.borrow().iter().find(|(own, _)| *own == slot).map(|(_, file)| file.clone()))
+    };
+    let mut state =
+        State::new(tacit_kernels::Kernels::from_environment().unwrap(), &board).unwrap().unwrap();
+    let secret = [&state.new_trustee(1).unwrap().to_bytes()[..], b"soup"].concat();
+    leaks(secret, 32 + 4, |secret| {
+        let (file, vote) = secret.split_at(secret.len() - 4);
+        let trustee = &Trustee::from_bytes(file).unwrap();
+        let mut take = |step: &dyn Fn(&State) -> tacit_core::Result<Post>| {
+            let post = step(&state).unwrap();
+            files.borrow_mut().extend(post);
+            state.update(&board).unwrap();
+        };
+        take(&|state| state.join(trustee));
+        take(&|state| state.deal(trustee));
+        take(&|state| state.confirm(trustee));
+        take(&|state| {
+            state
+                .close(&[&state.vote(&state.digests()[1].unwrap(), "Vi", as_text(vote))?], &|_| {
+                    true
+                })
+                .0
+        });
+        take(&|state| state.mix(trustee, &state.digests()[2].unwrap()));
+        take(&|state| state.decrypt(trustee, &state.digests()[2].unwrap()));
+        assert_eq!(state.tally().unwrap().votes, [("soup".to_owned(), 1)]);
     })
 }
 
@@ -81,5 +123,6 @@ tests! {
     a_bn254_key_signs: &KERNELS[1..], || signing(ring::Curve::Bn254);
     ballots_are_encrypted: KERNELS, encrypting_ballots;
     ballots_are_decrypted: KERNELS, decrypting_ballots;
+    an_election_is_held: &KERNELS[..1], holding_an_election;
     a_lattice_ciphertext_is_decrypted: KERNELS, decrypting_a_lattice_ciphertext;
 }

@@ -316,3 +316,29 @@ fn whir_proofs_and_memory_of_format_1() {
         "1f72c4ccaae12dcd015e7afe16f5abf5037c258fd1d97ab7dfd747b30f61d5bf"
     );
 }
+
+#[test]
+fn an_election_of_format_1() {
+    use tacit::election::{Election, receipt};
+    let election =
+        Election::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/election-1")).unwrap();
+    let votes = [("yes".to_owned(), 2), ("no".to_owned(), 1)];
+    assert!(election.faults().is_empty() && election.tally().unwrap().votes == votes);
+    assert!(election.receipts().contains(&receipt(&sample("election-1.ballot"))));
+
+    // The stored key still gives the stored join and deal, and the complaint is a true proof of an unjust one.
+    let home = tempfile::tempdir().unwrap();
+    let (folder, secret) = (home.path().join("public"), home.path().join("secret"));
+    std::fs::create_dir(&folder)
+        .and(std::fs::write(&secret, sample("election-1-trustee.key")))
+        .unwrap();
+    for name in ["manifest", "join.2", "join.3", "deal.2", "deal.3", "complaint.2"] {
+        std::fs::write(folder.join(name), sample(&format!("election-1/{name}"))).unwrap();
+    }
+    let mut again = Election::open(&folder).unwrap();
+    again.join("Ann", &secret).and_then(|()| again.deal(&secret)).unwrap();
+    assert!(
+        again.digest() == election.digest()
+            && again.next().to_string().ends_with("Bob (complaint.2)")
+    );
+}

@@ -9,7 +9,10 @@ use tacit::ring::{Curve, SecretKey};
 use tacit::{Options, Proof, Secret, Statement, VerifyingKey};
 
 static SAMPLES: LazyLock<BTreeMap<String, Vec<u8>>> = LazyLock::new(|| {
-    let files = std::fs::read_dir(super::SAMPLES).unwrap().map(Result::unwrap);
+    let files = std::fs::read_dir(super::SAMPLES)
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|file| file.path().is_file());
     files
         .map(|file| (file.file_name().into_string().unwrap(), std::fs::read(file.path()).unwrap()))
         .collect()

@@ -43,6 +43,7 @@ pub const TARGETS: &[Target] = &[
     target("verifying-key", seeds::verifying_keys, verifying_key),
     target("proof", seeds::proofs, proof),
     target("range-and-shuffle", seeds::ranges_and_shuffles, range_or_shuffle),
+    target("election", election_files, election),
     target("lattice", || samples(|name| name.starts_with("lattice")), lattice),
     target("ring", seeds::rings, ring),
     target("validators-and-keystore", seeds::validators_and_keystores, validators_or_keystore),
@@ -358,4 +359,30 @@ fn validators_or_keystore(bytes: &[u8]) -> Result<()> {
         return any(lists);
     }
     any(lists).or(ring::SecretKey::from_keystore(bytes, "password").map(drop))
+}
+
+const ELECTION: [&str; 7] = ["manifest", "join.1", "deal.1", "confirm.1", "box", "mix.1", "part.2"];
+
+fn of_the_election(name: &str) -> Option<Vec<u8>> {
+    std::fs::read(format!("{}/election-1/{name}", super::SAMPLES)).ok()
+}
+
+fn election_files() -> Vec<Vec<u8>> {
+    ELECTION.iter().filter_map(|name| of_the_election(name)).collect()
+}
+
+/// The stored election, with `bytes` in place of the file of their kind.
+fn election(bytes: &[u8]) -> Result<()> {
+    use tacit_dlog::election::{Slot, State};
+    let place = election_files().iter().position(|file| file.get(4) == bytes.get(4)).unwrap_or(0);
+    let board = |slot: Slot, _| {
+        Ok(if slot.to_string() == ELECTION[place] {
+            Some(bytes.to_vec())
+        } else {
+            of_the_election(&slot.to_string())
+        })
+    };
+    let mut state = State::new(tacit_kernels::Kernels::fastest(), &board)?.unwrap();
+    state.update(&board)?;
+    Ok(state.tally().map(drop)?)
 }
