@@ -103,7 +103,8 @@ test("malformed input gives the command line's message, and the module stays usa
   await fails(prove({ key: circom('circuit.zkey').subarray(0, 999), secret: '' }), 'input', /^key: /);
   await fails(prove({ statement, secret: 7 }), 'input', /^secret: expected/);
   await fails(prove({ statement: 'sha256', secret: new ArrayBuffer(2 ** 30 + 1) }), 'resources', /WebAssembly's memory/);
-  await fails(prove({ statement: 'sha256', secret: new Uint8Array(2_800_000) }), 'resources', /needs about/);
+  await fails(prove({ statement: 'sha256', secret: new Uint8Array(5_000_000) }), 'input', /the limit is/);
+  await fails(prove({ statement: 'sha256', system: 'wrap', secret: new Uint8Array(100_000) }), 'resources', /takes about/);
   await verify({ statement, ...good });
 });
 
