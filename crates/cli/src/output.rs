@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use tacit_core::file::unwritable;
 use tacit_core::format::Format;
 use tacit_core::header::Kind;
 use tacit_core::{Error, Result, describe_io};
 
 use crate::input::{Input, name};
-use crate::set::{self, Set, unwritable};
+use crate::set::{self, Set};
 use crate::{draft, place};
 
 /// What an output holds, which decides what it may replace and who may read it.

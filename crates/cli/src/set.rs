@@ -14,7 +14,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use tacit_core::{Error, Result, describe_io};
+use tacit_core::file::unwritable;
+use tacit_core::{Error, Result};
 
 use crate::draft::{Draft, PREFIX};
 use crate::place;
@@ -43,10 +44,6 @@ struct Staged<'a> {
     name: PathBuf,
     holds_name: bool,
     old: Option<PathBuf>,
-}
-
-pub fn unwritable(cause: &io::Error) -> Error {
-    Error::input(format!("cannot write: {}", describe_io(cause)))
 }
 
 /// Files that are replaced as one.

@@ -73,6 +73,11 @@ impl Bytes {
     }
 }
 
+/// The error for a file that cannot be written.
+pub fn unwritable(cause: &std::io::Error) -> Error {
+    Error::input(format!("cannot write: {}", describe_io(cause)))
+}
+
 /// The error for a file that cannot be read.
 pub fn unreadable(cause: std::io::Error) -> Error {
     let message = format!("cannot read: {}", describe_io(&cause));

@@ -2,7 +2,7 @@
 //!
 //! Working out the new points costs a whole multiplication for each. So the prover only multiplies
 //! weights on the old ones, and takes its sums over those. After a few rounds, each new point is one
-//! short sum, whose terms share their doublings. The verifier never folds points at all.
+//! short sum, and most have the same scalars. The verifier never folds points at all.
 
 use tacit_kernels::{ConstantTime, Point};
 
@@ -121,7 +121,7 @@ impl<'a, G: Group> Basis<'a, G> {
             };
             (point, (self.weights[place] * inverses[index]).to_integer())
         };
-        self.stored = Stored::Points(G::short_sums_vartime(
+        self.stored = Stored::Points(G::like_sums_vartime(
             self.generators.kernels,
             self.length,
             self.weights.len() / self.length,

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use bytemuck::Zeroable;
 use tacit_core::file::{read_from_cache, write_to_cache};
-use tacit_kernels::{Kernels, Point};
+use tacit_kernels::{Kernels, Point, filled_vec};
 
 use super::derivation::{self, SINGLES};
 use crate::group::Group;
@@ -106,32 +106,32 @@ fn points_from<G: Group>(folder: Option<&Path>, kernels: Kernels, length: usize)
 
 fn with_vectors_from<G: Group>(
     folder: Option<&Path>,
-    mut points: Vec<Point<G>>,
+    singles: Vec<Point<G>>,
     kernels: Kernels,
     length: usize,
 ) -> Vec<Point<G>> {
-    let start = points.len();
     let digests =
         DIGESTS.iter().find(|(name, _)| *name == G::NAME).filter(|_| length > FIRST_FILE / 4);
-    if let Some((folder, (_, digests))) = folder.zip(digests) {
-        let files = Vec::from_iter(
-            (0..).map(indices_of).zip(*digests).take_while(|(indices, _)| indices.start < length),
-        );
-        points.resize(
-            start + files.last().map_or(0, |(indices, _)| 2 * indices.end),
-            Point::<G>::zeroed(),
-        );
-        for (indices, &digest) in files {
-            let path = folder.join(format!("generators-1-{}-{}", G::NAME, indices.end));
-            let part = &mut points[start + 2 * indices.start..start + 2 * indices.end];
-            if read(&path, bytemuck::cast_slice_mut(part), digest).is_none() {
-                part.copy_from_slice(&derivation::vectors::<G>(kernels, indices));
-                write_to_cache(&path, bytemuck::cast_slice(part));
-            }
+    let files = folder.zip(digests).into_iter().flat_map(|(folder, (_, digests))| {
+        let files = (0..).map(indices_of).zip(*digests);
+        files.take_while(|(indices, _)| indices.start < length).map(move |(indices, digest)| {
+            (folder.join(format!("generators-1-{}-{}", G::NAME, indices.end)), indices, *digest)
+        })
+    });
+    let files = Vec::from_iter(files);
+    let stored = files.last().map_or(0, |(_, indices, _)| indices.end);
+    let mut points = filled_vec(SINGLES + 2 * stored.max(length), Point::<G>::zeroed());
+    points[..SINGLES].copy_from_slice(&singles);
+    let vectors = &mut points[SINGLES..];
+    for (path, indices, digest) in files {
+        let part = &mut vectors[2 * indices.start..2 * indices.end];
+        if read(&path, bytemuck::cast_slice_mut(part), digest).is_none() {
+            derivation::fill_vectors::<G>(kernels, indices.start, part);
+            write_to_cache(&path, bytemuck::cast_slice(part));
         }
     }
-    points.truncate(start + 2 * length);
-    points.extend(derivation::vectors::<G>(kernels, (points.len() - start) / 2..length));
+    derivation::fill_vectors::<G>(kernels, stored, &mut vectors[2 * stored..]);
+    points.truncate(SINGLES + 2 * length);
     points
 }
 
@@ -157,10 +157,13 @@ mod tests {
         fn check<G: Group>(most_files: usize) {
             let (_, digests) = DIGESTS.iter().find(|(name, _)| *name == G::NAME).unwrap();
             for (file, &digest) in digests.iter().enumerate().take(most_files) {
-                let found = digest_of(bytemuck::cast_slice(&derivation::vectors::<G>(
+                let mut points = vec![Point::<G>::zeroed(); 2 * indices_of(file).len()];
+                derivation::fill_vectors::<G>(
                     Kernels::fastest(),
-                    indices_of(file),
-                )));
+                    indices_of(file).start,
+                    &mut points,
+                );
+                let found = digest_of(bytemuck::cast_slice(&points));
                 assert_eq!(found, digest, "file {file} of {}", G::NAME);
             }
         }

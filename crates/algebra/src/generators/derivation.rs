@@ -4,8 +4,6 @@
 //! an encoding's length, and each is shaped. Those that decode, in order, are the stream's points.
 //! Stream 0 gives the single generators, and stream i the i-th 256 of G_0, H_0, G_1, ….
 
-use std::ops::Range;
-
 use tacit_kernels::{Kernels, Point, tasks};
 
 use crate::group::Group;
@@ -36,17 +34,12 @@ pub fn singles<G: Group>(kernels: Kernels) -> Vec<Point<G>> {
     points
 }
 
-/// G_i and H_i for each i in `indices`, which starts where a stream does.
-pub fn vectors<G: Group>(kernels: Kernels, indices: Range<usize>) -> Vec<Point<G>> {
-    let starts = (2 * indices.start..2 * indices.end).step_by(POINTS_PER_STREAM);
-    let streams = tasks::map(starts, |start| {
-        stream::<G>(
-            kernels,
-            1 + start / POINTS_PER_STREAM,
-            POINTS_PER_STREAM.min(2 * indices.end - start),
-        )
+/// Fills `points` with G_i and H_i, for each i from `first` on. That is where a stream starts.
+pub fn fill_vectors<G: Group>(kernels: Kernels, first: usize, points: &mut [Point<G>]) {
+    let streams = (1 + 2 * first / POINTS_PER_STREAM..).zip(points.chunks_mut(POINTS_PER_STREAM));
+    tasks::each(streams, |(index, points)| {
+        points.copy_from_slice(&stream::<G>(kernels, index, points.len()))
     });
-    streams.concat()
 }
 
 fn stream<G: Group>(kernels: Kernels, index: usize, count: usize) -> Vec<Point<G>> {

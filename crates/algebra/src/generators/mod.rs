@@ -8,7 +8,7 @@ mod sum;
 use std::any::Any;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use derivation::SINGLES;
 pub use derivation::Single;
@@ -23,7 +23,7 @@ use crate::group::Group;
 const MOST_TABLE_POINTS: usize = 8192 + SINGLES;
 /// One proof over this few points makes enough sums to pay for their table.
 const FEW_POINTS: usize = 1024 + SINGLES;
-/// A process keeps this many sets, of up to this length.
+/// A process keeps this many sets, of up to this length. It shares any other while someone holds it.
 const SETS_KEPT: usize = 4;
 const LONGEST_KEPT: usize = 1 << 18;
 
@@ -49,21 +49,29 @@ pub struct Generators<G: Group> {
 
 type SecretSum<G> = fn(Kernels, &[Point<G>], &[Integer<G>]) -> Point<G>;
 
-static KEPT: Mutex<Vec<Arc<dyn Any + Send + Sync>>> = Mutex::new(Vec::new());
+struct Sets {
+    kept: Vec<Arc<dyn Any + Send + Sync>>,
+    known: Vec<Weak<dyn Any + Send + Sync>>,
+}
+
+static SETS: Mutex<Sets> = Mutex::new(Sets { kept: Vec::new(), known: Vec::new() });
 
 impl<G: Group> Generators<G> {
     /// The generators for vectors of `length`, for one proof or one batch of them. From a process's
     /// second use on, they come with their table.
     pub fn get(kernels: Kernels, length: usize) -> Arc<Self> {
         let _phase = info_span!("generators").entered();
-        let kept = || KEPT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let sets = || SETS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let is_wanted =
             |set: &Arc<Self>| set.length() == length && set.kernels.name() == kernels.name();
-        let found = kept().iter().filter_map(|set| set.clone().downcast().ok()).find(is_wanted);
+        let found =
+            sets().known.iter().filter_map(|set| set.upgrade()?.downcast().ok()).find(is_wanted);
         let set = found.unwrap_or_else(|| {
             let set = Arc::new(Self::from_points(kernels, cache::points::<G>(kernels, length)));
+            let Sets { kept, known } = &mut *sets();
+            known.retain(|set| set.strong_count() > 0);
+            known.push(Arc::<Self>::downgrade(&set));
             if length <= LONGEST_KEPT {
-                let mut kept = kept();
                 kept.insert(0, set.clone());
                 kept.truncate(SETS_KEPT);
             }
@@ -145,4 +153,18 @@ impl<G: Group> Generators<G> {
 
 fn place(side: Side, index: usize) -> usize {
     SINGLES + 2 * index + side as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::group::Ristretto;
+
+    #[test]
+    fn a_set_is_shared_while_it_is_held() {
+        let get = |length| Generators::<Ristretto>::get(Kernels::fastest(), length);
+        let held = get(3);
+        (4..=4 + SETS_KEPT).for_each(|length| drop(get(length)));
+        assert!(Arc::ptr_eq(&held, &get(3)));
+    }
 }

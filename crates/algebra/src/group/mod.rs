@@ -10,7 +10,9 @@ use ark_ec::short_weierstrass::Projective;
 use ark_ff::{PrimeField, Zero};
 pub use curve381::Curve381;
 pub use ristretto::Ristretto;
-use tacit_kernels::{ConstantTime, Curve, Integer, KernelField, Kernels, MsmTable, Point};
+use tacit_kernels::{
+    ConstantTime, Curve, Integer, KernelField, Kernels, MsmTable, Point, filled_vec, tasks,
+};
 
 /// secp256k1.
 pub type Secp256k1 = ark_secp256k1::Config;
@@ -39,6 +41,12 @@ pub trait Sums: Curve {
         scalars: &[Integer<Self>],
     ) -> Projective<Self>;
     fn short_sums_vartime(
+        kernels: Kernels,
+        sums: usize,
+        terms: usize,
+        term: Terms<'_, '_, Self>,
+    ) -> Vec<Point<Self>>;
+    fn like_sums_vartime(
         kernels: Kernels,
         sums: usize,
         terms: usize,
@@ -84,10 +92,17 @@ pub trait Group: Curve<ScalarField: ScalarField, BaseField: PrimeField> + Sums {
 
     /// All the elements, or the place of the first encoding that is none.
     fn decode(kernels: Kernels, bytes: &[u8]) -> Result<Vec<Point<Self>>, usize> {
-        (0..)
-            .zip(Self::decode_each(kernels, bytes))
-            .map(|(place, point)| point.ok_or(place))
-            .collect()
+        let count = bytes.len().div_ceil(Self::POINT_BYTES);
+        let mut points = filled_vec(count, bytemuck::Zeroable::zeroed());
+        let parts = points.chunks_mut(POINTS_PER_TASK);
+        let parts = parts.zip(bytes.chunks(POINTS_PER_TASK * Self::POINT_BYTES)).enumerate();
+        let decoded = tasks::map(parts, |(part, (points, bytes))| {
+            let places = (part * POINTS_PER_TASK..).zip(points);
+            places
+                .zip(Self::decode_each(kernels, bytes))
+                .try_for_each(|((place, to), point)| point.map(|point| *to = point).ok_or(place))
+        });
+        decoded.into_iter().collect::<Result<(), _>>().and(Ok(points))
     }
 }
 

@@ -20,6 +20,13 @@ macro_rules! sums {
             }
 
             #[inline(never)]
+            fn like_sums_vartime(kernels: Kernels, sums: usize, terms: usize, term: Terms<'_, '_, Self>) -> Vec<Point<Self>> {
+                kernels.like_sums_vartime::<Self>(sums, terms, term, &|rest| {
+                    Self::short_sums_vartime(kernels, rest.len(), terms, &|sum, index| term(rest.start + sum, index))
+                })
+            }
+
+            #[inline(never)]
             fn table(kernels: Kernels, points: &[Point<Self>]) -> MsmTable<Self> {
                 MsmTable::new(kernels, points)
             }

@@ -16,7 +16,7 @@ use crate::input;
 use crate::outcome::Outcome;
 use crate::output::{Content, Folder, Force, Outputs};
 use crate::session::Session;
-use crate::set::unwritable;
+use tacit_core::file::unwritable;
 
 const MAX_RESULTS_BYTES: u64 = 1 << 28;
 const OUTPUTS: [(&str, Format); 3] = [

@@ -9,7 +9,7 @@ use crate::args::Args;
 use crate::input;
 use crate::outcome::Outcome;
 use crate::output::Folder;
-use crate::set::unwritable;
+use tacit_core::file::unwritable;
 
 pub fn run(folder: &Path) -> tacit::Result<Outcome> {
     let [completions, pages] = ["completions", "man"].map(|name| folder.join(name));

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use tacit_core::bytes::Writer;
 use tacit_core::header::{self, Kind};
 use tacit_core::{Error, Result, file};
-use tacit_kernels::Kernels;
+use tacit_kernels::{Kernels, reserved_vec};
 
 use super::ballot::{self, Ballot};
 use super::confirmation::SharedKey;
@@ -126,7 +126,7 @@ pub fn check(
     if !ballots.is_sorted_by_key(|ballot| ballot.voter) {
         return Err(Error::input("its ballots are not in the order of their names").into());
     }
-    let mut points = Vec::with_capacity(2 * width * count);
+    let mut points = reserved_vec(2 * width * count);
     let verdicts = ballot::check_each(kernels, &key.digest, &ballots, true, |own| {
         points.extend(own.iter().flatten())
     });

@@ -1,5 +1,9 @@
 //! The chain of mixes. Each is by another trustee, who signs it, so that no one party knows the order.
 
+use std::sync::{Arc, OnceLock};
+
+use tacit_algebra::generators::Generators;
+use tacit_algebra::group::Ristretto;
 use tacit_core::bytes::Writer;
 use tacit_core::header::Kind;
 use tacit_core::{Error, ErrorKind, Result, file};
@@ -23,6 +27,8 @@ pub struct Chain {
     /// The last file's, and its list.
     pub digest: Digest,
     pub list: List,
+    /// Every mix has the same, and a long list's take longer to derive than its check does.
+    generators: OnceLock<Arc<Generators<Ristretto>>>,
 }
 
 /// A mix that holds.
@@ -34,7 +40,14 @@ pub struct Link {
 
 impl Chain {
     pub fn new(election: Digest, (ballot_box, list): (BallotBox, List)) -> Self {
-        Self { election, digest: ballot_box.digest, ballot_box, mixers: Vec::new(), list }
+        Self {
+            election,
+            digest: ballot_box.digest,
+            ballot_box,
+            mixers: Vec::new(),
+            list,
+            generators: OnceLock::new(),
+        }
     }
 
     pub fn push(&mut self, Link { mixer, digest, list }: Link) {
@@ -60,9 +73,17 @@ impl Chain {
     }
 
     pub fn mix(&self, kernels: Kernels, trustee: &Trustee) -> Result<Vec<u8>> {
+        self.hold_generators(kernels)?;
         let (output, proof) =
             shuffle::mix(kernels, self.list.key(), &self.list, &self.context(trustee.number))?;
         self.sign(trustee, &output, &proof)
+    }
+
+    fn hold_generators(&self, kernels: Kernels) -> Result<()> {
+        if self.generators.get().is_none() {
+            self.generators.set(shuffle::proof::generators(kernels, &self.list)?).ok();
+        }
+        Ok(())
     }
 
     pub fn sign(&self, trustee: &Trustee, output: &List, proof: &[u8]) -> Result<Vec<u8>> {
@@ -88,6 +109,7 @@ impl Chain {
         if self.mixers.contains(&mixer) {
             return Err(Flaw::signed(mixer, "its trustee has mixed already"));
         }
+        self.hold_generators(kernels)?;
         let (key, input) = (self.list.key(), &self.list);
         let output = List::from_bytes(
             kernels,

@@ -11,6 +11,8 @@
 //!
 //! It is the shuffle of Bayer and Groth (2012), §3, on the arguments of Hoffmann, Klooß and Rupp (CCS 2019, ePrint 2019/944).
 
+use std::sync::Arc;
+
 use ark_curve25519::Fr;
 use tacit_algebra::argument::{Basis, Check, Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Generators, Side, Sum};
@@ -98,6 +100,13 @@ pub fn verify(
         [input, output],
     )?;
     Ok(tacit_algebra::argument::check_all(kernels, vec![check])?)
+}
+
+/// The generators of a mix of `list`.
+pub(crate) fn generators(kernels: Kernels, list: &List) -> Result<Arc<Generators<Ristretto>>> {
+    let length = Shape::of(list).layout.length;
+    memory::require(BYTES_PER_SLOT * length as u64, "this list's mixes")?;
+    Ok(Generators::get(kernels, length))
 }
 
 fn check_key(key: &PublicKey, input: &List) -> Result<()> {

@@ -379,3 +379,49 @@ fn columns_of_every_length() {
         assert_eq!(columns.weigh_rows([&a, &b, &c], &d[..length / 2]), [constant, square]);
     }
 }
+
+#[test]
+fn like_sums_are_short_sums() {
+    type C = ark_secp256k1::Config;
+    const SUMS: usize = 531;
+    let mut rng = ark_std::test_rng();
+    let step = Projective::<C>::generator();
+    let walk =
+        std::iter::successors(Some(Projective::<C>::rand(&mut rng)), |&at| Some(at + at + step));
+    let independent = normalize(&Vec::from_iter(walk.take(5 * SUMS)));
+    let random = [(); 5].map(|()| UniformRand::rand(&mut rng));
+    let mixed = [0, 1, -1, 1 << 40].map(ark_secp256k1::Fr::from);
+    let mixed = [mixed[0], mixed[1], mixed[2], mixed[3], random[0]];
+    let (mut with_infinity, mut repeated) = (independent.clone(), independent.clone());
+    with_infinity[100] = from_affine(&Affine::<C>::identity());
+    (1..5).for_each(|term| repeated[term * SUMS + 100] = independent[100]);
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let cases = [
+        (&independent, random, 7),
+        (&independent, mixed, 7),
+        (&with_infinity, random, SUMS),
+        (&repeated, random, SUMS),
+    ];
+    for (points, scalars, left_over) in cases {
+        // The first three sums and the last four have scalars of their own.
+        let term = |sum: usize, term: usize| {
+            let is_like = (3..SUMS - 4).contains(&sum);
+            (
+                &points[term * SUMS + sum],
+                scalars[if is_like { term } else { 4 - term }].into_bigint(),
+            )
+        };
+        let expected = Kernels::fastest().short_sums_vartime::<C>(SUMS, 5, term);
+        for kernels in packings() {
+            let count = std::sync::atomic::AtomicUsize::new(0);
+            let otherwise = |rest: std::ops::Range<usize>| {
+                count.fetch_add(rest.len(), std::sync::atomic::Ordering::Relaxed);
+                expected[rest].to_vec()
+            };
+            let found =
+                one_thread.install(|| kernels.like_sums_vartime::<C>(SUMS, 5, &term, &otherwise));
+            assert!(found == expected, "{kernels:?}");
+            assert_eq!(count.into_inner(), left_over);
+        }
+    }
+}

@@ -25,14 +25,20 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
                 work(Step::Prepare(ballots)),
             );
             for (name, step) in [("mix", Step::Mix as fn(_) -> _), ("decrypt", Step::Decrypt)] {
-                (1..=3).for_each(|trustee| {
-                    runner.ours(&row(ballots, &format!("{name} {trustee}")), 1, work(step(trustee)))
-                });
+                for (trustee, threads) in
+                    (1..).zip([runner.settings.threads, runner.settings.threads, 1])
+                {
+                    runner.ours(
+                        &row(ballots, &format!("{name} {trustee}")),
+                        threads,
+                        work(step(trustee)),
+                    );
+                }
             }
             runner.ours(&row(ballots, "audit"), 1, work(Step::Audit));
         });
     }
-    runner.note("Single runs of whole commands on one thread, with an empty cache, for 3 of 5 trustees and votes of 30 bytes. Each checks all earlier steps. M is dalek's MSM.");
+    runner.note("Single runs of whole commands, with an empty cache, for 3 of 5 trustees and votes of 30 bytes. Each checks all earlier steps. M is dalek's MSM.");
     let ([small, large], unit) = (SIZES, runner.median(DALEK_MSM, "run_ms"));
     let targets = LIMITS.into_iter().flat_map(|(step, limit)| {
         let [few, many] = SIZES.map(|ballots| runner.median(&row(ballots, step), "run_ms"));

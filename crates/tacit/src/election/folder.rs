@@ -1,11 +1,11 @@
 //! The public folder. Anyone may have put anything in it, and a true file is never replaced.
 
 use std::fs;
-use std::io::{self, ErrorKind, Read};
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use tacit_core::file::{self, unreadable};
-use tacit_core::{Error, Result, describe_io, memory};
+use tacit_core::file::{self, unreadable, unwritable};
+use tacit_core::{Error, Result, memory};
 use tacit_dlog::election::Slot;
 
 pub struct Folder {
@@ -82,8 +82,4 @@ impl Folder {
         self.written.push((slot.to_string(), aside));
         Ok(())
     }
-}
-
-pub fn unwritable(cause: &io::Error) -> Error {
-    Error::input(format!("cannot write: {}", describe_io(cause)))
 }

@@ -4,13 +4,13 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use tacit_core::file::{self, unreadable};
+use tacit_core::file::{self, unreadable, unwritable};
 use tacit_core::text::Text;
 use tacit_core::{Error, Result};
 use tacit_dlog::election::{Digest, Step, Trustee};
 use zeroize::Zeroizing;
 
-use super::folder::{Folder, unwritable};
+use super::folder::Folder;
 
 const MAX_BYTES: u64 = 1 << 20;
 /// Each digest, and the step that first depends on it.

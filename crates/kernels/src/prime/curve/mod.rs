@@ -1,6 +1,7 @@
 //! Sums and multiples of points on short Weierstrass curves.
 
 mod batch_affine;
+mod bos_coster;
 mod digits;
 mod fixed_base;
 mod jacobian;

@@ -240,7 +240,7 @@ pub fn sums_by_bit<C: Curve, P: Packed<Scalar = C::BaseField>>(
 }
 
 /// Cuts `0..count` into up to `parts` even ranges.
-fn split(count: usize, parts: usize) -> Vec<Range<usize>> {
+pub fn split(count: usize, parts: usize) -> Vec<Range<usize>> {
     let parts = parts.min(count);
     (0..parts).map(|part| count * part / parts..count * (part + 1) / parts).collect()
 }
