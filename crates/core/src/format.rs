@@ -9,6 +9,9 @@ use crate::{Error, json};
 /// No more of a file than this is looked at.
 pub const TELLING_BYTES: usize = 1 << 20;
 
+/// The start of each of Microsoft SEAL's objects.
+pub const SEAL_MAGIC: [u8; 3] = [0x5e, 0xa1, 0x10];
+
 /// A kind of file that can be recognised. Plain text and a Bristol circuit have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "`Display` describes the variants")]
@@ -30,6 +33,9 @@ pub enum Format {
     SnarkjsKey,
     /// What snarkjs's `fullProve` returns.
     ProofBundle,
+    /// One that is not compressed, as Tacit writes them.
+    SealCiphertext,
+    Seal,
     Keystore,
     PrysmWallet,
     LfsPointer,
@@ -63,6 +69,11 @@ impl Format {
         }
         if let Some(&(_, format)) = MAGIC.iter().find(|(magic, _)| bytes.starts_with(magic)) {
             return Some(format);
+        }
+        if bytes.starts_with(&SEAL_MAGIC) {
+            // Neither compressed nor in NTT form, and with its residues where a pair has them.
+            let is_ciphertext = bytes.get(89..92) == Some(&SEAL_MAGIC) && bytes[5] | bytes[48] == 0;
+            return Some(if is_ciphertext { Self::SealCiphertext } else { Self::Seal });
         }
         if is_ring_signature(bytes) {
             return Some(Self::RingSignature);
@@ -206,6 +217,8 @@ impl fmt::Display for Format {
             Self::SnarkjsProof => "a groth16 proof in JSON",
             Self::SnarkjsKey => "a verification key in JSON",
             Self::ProofBundle => "a groth16 proof with its public values",
+            Self::SealCiphertext => "a SEAL ciphertext",
+            Self::Seal => "a file of SEAL's",
             Self::Keystore => "a keystore",
             Self::PrysmWallet => "a Prysm wallet",
             Self::LfsPointer => "a Git LFS pointer",

@@ -1,6 +1,7 @@
 //! JSON whose values know their place in the file, and whose errors never repeat a value.
 
 use std::fmt;
+use std::num::IntErrorKind::{NegOverflow, PosOverflow};
 
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -124,6 +125,23 @@ impl<'a> Json<'a> {
             .decimal(name)?
             .parse()
             .map_err(|_| self.error(format!("{name} is too large")))
+    }
+
+    /// A whole number of either sign, written bare or as a string, if it fits 64 bits.
+    pub fn integer(&self, name: &str) -> Result<Option<i64>> {
+        let text = match self.number() {
+            Some(number) => Zeroizing::new(number.to_owned()),
+            None => self.string(name).map_err(|_| self.mismatch(name, "a whole number"))?,
+        };
+        // Some languages write 12 as 12.0, which is exact up to 2^53.
+        let whole = text.strip_suffix(".0").filter(|whole| whole.len() <= 15);
+        match whole.unwrap_or(&text).trim().parse::<i64>() {
+            Ok(integer) => Ok(Some(integer)),
+            Err(error) if matches!(error.kind(), PosOverflow | NegOverflow) => Ok(None),
+            Err(_) => {
+                Err(self.error(format!("{name} must be a whole number in plain decimal digits")))
+            }
+        }
     }
 
     fn child(&self, raw: &'a RawValue) -> Self {

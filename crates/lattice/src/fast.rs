@@ -6,157 +6,101 @@
 //!            The lookup follows.
 //! Checks:    every digit lies in its set, and ⟨c_j, S⟩ − q·k_j = t_j.
 //! Soundness: a false S passes each projection with probability 1/q0 at most, for q's least divisor
-//!            q0, and q0^τ ≥ 2^129.
+//!            q0, and q0^τ ≥ 2^129. Of several primes, each has its own τ projections.
 //! Hiding:    perfect. The quotients stay committed, within a bound that holds for every S.
 //!
 //! The statement is that of del Pino, Lyubashevsky and Seiler (PKC 2019). The protocol is ours, on logUp.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use tacit_algebra::argument::{Coins, Prover, Rejection, Verifier};
 use tacit_algebra::generators::{Side, Single, Sum};
-use tacit_algebra::group::{Group, Scalar, ScalarField};
+use tacit_algebra::group::{Group, Scalar};
 use tacit_algebra::scalars;
-use tacit_algebra::unreduced::Unreduced;
 use tacit_dlog::lookup::{Lookup, Reciprocals, Weights};
-use tacit_kernels::{ConstantTime, Kernels, tasks};
+use tacit_kernels::{ConstantTime, Kernels};
 use tracing::info_span;
 use zeroize::Zeroizing;
 
 use crate::argument::Argument;
 use crate::decomposition::{Decomposition, scalar};
-use crate::matrix::Matrix;
-use crate::modulus::{Wide, fill_uniform};
-use crate::statement::Statement;
+use crate::modulus::Modulus;
+use crate::projection::{self, Projection};
+use crate::relation::{Relation, Run};
 
-pub const RADIX_BITS: u32 = 4;
-/// Trial division stops here, and takes this for q0.
-const LARGEST_DIVISOR: u64 = 1 << 16;
+/// A vector's length is one of these times a power of two.
+const FACTORS: [usize; 4] = [1, 3, 5, 7];
 
 pub struct Fast<'a, G: Group> {
     kernels: Kernels,
-    statement: &'a Statement,
-    /// τ.
-    projections: usize,
+    pub statement: &'a dyn Relation,
+    /// That of each projection.
+    moduli: Vec<Modulus>,
+    #[cfg(test)]
+    pub radix_bits: u32,
     pub secret: Decomposition<G::ScalarField>,
     pub quotients: Decomposition<G::ScalarField>,
     pub lookup: Lookup,
 }
 
-/// Each c_j and t_j.
-pub struct Projections {
-    /// The c_j, side by side.
-    forms: Matrix,
-    targets: Vec<i64>,
-}
-
-/// τ. It is worked out on integers, so that every machine agrees.
-pub fn projections_for(modulus: u128) -> usize {
-    let mut candidates = [2].into_iter().chain((3..LARGEST_DIVISOR).step_by(2));
-    let divisor = candidates
-        .find(|&divisor| (modulus as u64).is_multiple_of(divisor))
-        .unwrap_or(LARGEST_DIVISOR);
-    let powers = std::iter::successors(Some(ark_ff::BigInt::<3>::one()), |power| {
-        Some(ark_ff::BigInteger::mul_low(power, &divisor.into()))
-    });
-    powers.take_while(|power| power.0[2] < 2).count()
-}
-
-impl Projections {
-    /// The part of c_j on one row of S.
-    fn form(&self, projection: usize, row: usize) -> &[i64] {
-        let length = self.forms.columns / self.targets.len() * self.forms.ring.degree;
-        &self.forms.coefficients[(row * self.targets.len() + projection) * length..][..length]
+/// The length of the vectors, without laying them out. Each width is worked on once.
+fn length_for<G: Group>(widths: &BTreeMap<u128, usize>, radix_bits: u32) -> usize {
+    let (mut digits, mut sets) = (0, BTreeSet::new());
+    for (&width, &count) in widths {
+        let one = [(1, [0, width as i128])].into_iter();
+        let one = Decomposition::<G::ScalarField>::new(one, radix_bits);
+        digits += count * one.length();
+        sets.extend(one.sizes());
     }
-
-    /// For each j, k_j and a remainder that is zero if `secret` is a solution.
-    pub fn divide(&self, secret: &[i64]) -> Zeroizing<Vec<(i128, i64)>> {
-        let divide = |(projection, &target): (usize, &i64)| {
-            let rows = secret.chunks(secret.len() / self.forms.rows).enumerate();
-            let start = Wide::from(-i128::from(target));
-            self.forms.ring.modulus.divide(rows.fold(start, |sum, (row, secret)| {
-                sum + Wide::dot(self.form(projection, row), secret)
-            }))
-        };
-        Zeroizing::new(self.targets.iter().enumerate().map(divide).collect())
-    }
-
-    /// Σ weight_j·c_j. Each sum is taken on integers and reduced once.
-    fn combine<F: ScalarField>(&self, weights: &[ConstantTime<F>]) -> scalars::Secrets<F> {
-        let modulus = self.forms.ring.modulus;
-        let length = self.form(0, 0).len();
-        let integers = Vec::from_iter(weights.iter().map(|weight| weight.to_integer()));
-        let least = weights.iter().copied().sum::<ConstantTime<F>>()
-            * scalar::<F>(modulus.centred(0).into());
-        scalars::tabulate(self.forms.rows * length, |place| {
-            let forms = self.forms.coefficients
-                [place / length * weights.len() * length + place % length..]
-                .iter()
-                .step_by(length);
-            let mut sum = Unreduced::default();
-            integers.iter().zip(forms).for_each(|(integer, &coefficient)| {
-                sum.add_product(integer.as_ref(), &[modulus.above_least(coefficient)])
-            });
-            sum.reduce::<F>() + least
-        })
-    }
+    let counters = sets.into_iter().map(|size| usize::from(size) - 1).sum::<usize>();
+    tacit_dlog::padded_length(digits + counters, &FACTORS)
 }
 
 impl<'a, G: Group> Fast<'a, G> {
-    pub fn new(kernels: Kernels, statement: &'a Statement) -> Self {
-        Self::with_projections(kernels, statement, projections_for(statement.ring().modulus()))
+    pub fn new(kernels: Kernels, statement: &'a dyn Relation) -> Self {
+        Self::with_moduli(kernels, statement, statement.moduli())
     }
 
-    pub fn with_projections(
+    pub fn with_moduli(
         kernels: Kernels,
-        statement: &'a Statement,
-        projections: usize,
+        statement: &'a dyn Relation,
+        moduli: Vec<Modulus>,
     ) -> Self {
-        let total =
-            statement.magnitudes().map(i128::from).sum::<i128>() * statement.ring().degree as i128;
-        let bound = total / 2 + 1;
-        let secret = Decomposition::new(statement.runs(), RADIX_BITS);
-        let quotients =
-            Decomposition::new([(projections, [-bound, bound])].into_iter(), RADIX_BITS);
+        let runs = statement.runs();
+        let magnitude = |&(count, [least, greatest]): &Run| count as i128 * greatest.max(-least);
+        let bound = runs.iter().map(magnitude).sum::<i128>() / 2 + 1;
+        let quotients = (moduli.len(), [-bound, bound]);
+
+        let mut widths = BTreeMap::new();
+        for &(count, [least, greatest]) in runs.iter().chain([&quotients]) {
+            *widths.entry(greatest.abs_diff(least)).or_insert(0) += count;
+        }
+        // Of radices that give one length, this takes the least.
+        let radix_bits = statement.radix_bits().min_by(|&one, &other| {
+            length_for::<G>(&widths, one).cmp(&length_for::<G>(&widths, other))
+        });
+        let radix_bits = radix_bits.expect("there is a radix");
+        let secret = Decomposition::new(runs.into_iter(), radix_bits);
+        let quotients = Decomposition::new([quotients].into_iter(), radix_bits);
         let sizes = secret.sizes().chain(quotients.sizes()).collect();
-        let lookup = Lookup::new(sizes, 0, &[1, 3, 5, 7], Some(secret.length()));
-        Self { kernels, statement, projections, secret, quotients, lookup }
+        let lookup = Lookup::new(sizes, 0, &FACTORS, Some(secret.length()));
+        Self {
+            kernels,
+            statement,
+            moduli,
+            #[cfg(test)]
+            radix_bits,
+            secret,
+            quotients,
+            lookup,
+        }
     }
 
     /// Draws the Π_j, which must follow W1.
-    pub fn project(&self, coins: &mut impl Coins<G::ScalarField>) -> Projections {
+    pub fn project(&self, coins: &mut impl Coins<G::ScalarField>) -> Vec<Projection> {
         let _phase = info_span!("projections").entered();
-        let Statement { a, t, .. } = self.statement;
         let seed = scalars::to_bytes(&[coins.draw("projections")]);
-        let modulus = a.ring.modulus;
-        let mut weights =
-            Matrix::build(a.ring, [t.rows, self.projections * t.columns], |_, _, _| ());
-        let length = t.columns * a.ring.degree;
-        let parts =
-            tasks::map(weights.coefficients.chunks_mut(length).enumerate(), |(place, part)| {
-                let mut hasher = blake3::Hasher::new_derive_key("tacit lattice projections 1");
-                let mut stream =
-                    hasher.update(&seed).update(&(place as u64).to_le_bytes()).finalize_xof();
-                fill_uniform(
-                    part,
-                    modulus.value,
-                    |bytes| stream.fill(bytes),
-                    |draw| modulus.centred(draw),
-                );
-                Wide::dot(part, &t.coefficients[place / self.projections * length..])
-            });
-        let target = |projection| {
-            modulus
-                .divide(
-                    parts[projection..]
-                        .iter()
-                        .step_by(self.projections)
-                        .fold(Wide::default(), |sum, &part| sum + part),
-                )
-                .1
-        };
-        Projections {
-            forms: a.adjoint().times(self.kernels, &weights, (modulus.value / 2) as u64),
-            targets: (0..self.projections).map(target).collect(),
-        }
+        self.statement.project(self.kernels, &seed, &self.moduli)
     }
 
     /// Draws the challenges after W3.
@@ -164,23 +108,22 @@ impl<'a, G: Group> Fast<'a, G> {
         &self,
         coins: &mut impl Coins<G::ScalarField>,
         reciprocals: &Reciprocals<G::ScalarField>,
-        projections: &Projections,
+        projections: &[Projection],
     ) -> Weights<G> {
         let _phase = info_span!("linear form").entered();
-        self.lookup.draw_weights(coins, reciprocals, self.projections, |weights, on_digits| {
+        self.lookup.draw_weights(coins, reciprocals, projections.len(), |weights, on_digits| {
             let (on_secret, on_quotients) = on_digits.split_at_mut(self.secret.length());
-            let minus_modulus =
-                scalar::<G::ScalarField>(-(self.statement.ring().modulus() as i128));
-            let constant = self.secret.spread(&projections.combine(weights), on_secret)
-                + self.quotients.spread(
-                    &Vec::from_iter(weights.iter().map(|&weight| weight * minus_modulus)),
-                    on_quotients,
-                );
-            let targets = weights
-                .iter()
-                .zip(&projections.targets)
-                .map(|(&weight, &target)| weight * scalar::<G::ScalarField>(target.into()));
-            targets.sum::<Scalar<G>>() - constant
+            let weighted = |part: fn(&Projection) -> i128| {
+                let pairs = weights.iter().zip(projections);
+                pairs.map(move |(&weight, projection)| {
+                    weight * scalar::<G::ScalarField>(part(projection))
+                })
+            };
+            let minus_moduli = Vec::from_iter(weighted(|one| -(one.modulus.value as i128)));
+            let constant =
+                self.secret.spread(&projection::combine(projections, weights), on_secret)
+                    + self.quotients.spread(&minus_moduli, on_quotients);
+            weighted(|one| one.target.into()).sum::<Scalar<G>>() - constant
         })
     }
 }
@@ -190,7 +133,7 @@ impl<G: Group> Argument<G> for Fast<'_, G> {
         self.lookup.length
     }
 
-    fn prove(&self, prover: &mut Prover<'_, G>, s: &Matrix) {
+    fn prove(&self, prover: &mut Prover<'_, G>, secret: &[i64]) {
         let blindings = prover.sample_many(3);
         let first_part = self.secret.length();
         let send = |prover: &mut Prover<'_, G>, label, sum: Sum<G>, blinding| {
@@ -198,16 +141,15 @@ impl<G: Group> Argument<G> for Fast<'_, G> {
                 .in_scope(|| prover.send_points(label, &[sum.plus(Single::Blinding, blinding)]));
         };
         let mut digits = Zeroizing::new(Vec::with_capacity(self.lookup.length));
-        digits.extend(self.secret.digits(s.coefficients.iter().map(|&value| value.into())));
+        digits.extend(self.secret.digits(secret.iter().map(|&value| value.into())));
         let mut sum = Sum::default();
         sum.add_run(Side::G, first_part, |place| ConstantTime::from_u64(digits[place].into()));
         send(prover, "digits", sum, blindings[0]);
 
         let projections = self.project(prover);
-        digits.extend(
-            self.quotients
-                .digits(projections.divide(&s.coefficients).iter().map(|&(quotient, _)| quotient)),
-        );
+        digits.extend(self.quotients.digits(
+            projection::divide(&projections, secret).iter().map(|&(quotient, _)| quotient),
+        ));
         let vector = self.lookup.vector(&digits);
         let mut sum = Sum::default();
         (first_part..self.lookup.slots())

@@ -57,6 +57,26 @@ impl Ring {
     }
 }
 
+/// The number of coefficients in a matrix of this shape, if it is within the limit.
+pub fn check_size(degree: usize, [rows, columns]: [usize; 2]) -> Result<usize> {
+    match rows.saturating_mul(columns).saturating_mul(degree) {
+        count @ 1..=MAX_COEFFICIENTS => Ok(count),
+        _ => Err(Error::input(format!(
+            "a matrix has from 1 to {MAX_COEFFICIENTS} coefficients, not {rows} × {columns} polynomials of degree {degree}"
+        ))),
+    }
+}
+
+/// Fails unless a matrix of this shape has `length` coefficients.
+pub fn check_length(degree: usize, [rows, columns]: [usize; 2], length: usize) -> Result<()> {
+    match check_size(degree, [rows, columns])? {
+        count if count == length => Ok(()),
+        count => Err(Error::input(format!(
+            "{rows} × {columns} polynomials of degree {degree} have {count} coefficients, not {length}"
+        ))),
+    }
+}
+
 impl Matrix {
     /// The matrix with these residues, each from 0 to q − 1.
     pub fn from_residues(ring: Ring, shape: [usize; 2], residues: &[u64]) -> Result<Self> {
@@ -81,20 +101,7 @@ impl Matrix {
         [rows, columns]: [usize; 2],
         integers: &[i64],
     ) -> Result<Self> {
-        let degree = ring.degree;
-        let count = rows.saturating_mul(columns).saturating_mul(ring.degree);
-        let shape = format!("{rows} × {columns} polynomials of degree {degree}");
-        if !(1..=MAX_COEFFICIENTS).contains(&count) {
-            return Err(Error::input(format!(
-                "a matrix has from 1 to {MAX_COEFFICIENTS} coefficients, not {shape}"
-            )));
-        }
-        if count != integers.len() {
-            return Err(Error::input(format!(
-                "{shape} have {count} coefficients, not {}",
-                integers.len()
-            )));
-        }
+        check_length(ring.degree, [rows, columns], integers.len())?;
         Ok(Self { ring, rows, columns, coefficients: integers.to_vec().into() })
     }
 

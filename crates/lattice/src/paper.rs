@@ -24,6 +24,7 @@ use crate::decomposition::{Decomposition, scalar};
 use crate::matrix::Matrix;
 use crate::modulus::Wide;
 use crate::product::{self, Reduction};
+use crate::relation::Relation;
 use crate::statement::Statement;
 
 pub struct Paper<'a, G: Group> {
@@ -59,7 +60,11 @@ impl<'a, G: Group> Paper<'a, G> {
             ),
             (rows * columns * (degree - 1), signed(statement.ring().modulus().next_power_of_two())),
         ];
-        Self { kernels, statement, bits: Decomposition::new(statement.runs().chain(quotients), 1) }
+        Self {
+            kernels,
+            statement,
+            bits: Decomposition::new(statement.runs().into_iter().chain(quotients), 1),
+        }
     }
 
     /// S, R1 and R2, end to end. R1 is rounded if `s` is no solution.
@@ -178,8 +183,8 @@ impl<G: Group> Argument<G> for Paper<'_, G> {
         tacit_dlog::padded_length(self.bits.length(), &[1, 3])
     }
 
-    fn prove(&self, prover: &mut Prover<'_, G>, s: &Matrix) {
-        let values = self.lift(s, self.statement.largest());
+    fn prove(&self, prover: &mut Prover<'_, G>, secret: &[i64]) {
+        let values = self.lift(&self.statement.secret(secret), self.statement.largest());
         let mut s1 = scalars::zeros(self.length());
         for (slot, bit) in s1.iter_mut().zip(self.bits.digits(values.iter().copied())) {
             *slot = slot.replaced_if(bit == 1, ConstantTime::ONE);

@@ -13,9 +13,9 @@ use tacit_kernels::Kernels;
 use tracing::info_span;
 
 use crate::argument::Argument;
-use crate::fast::{self, Fast};
+use crate::fast::Fast;
 use crate::paper::Paper;
-use crate::statement::Statement;
+use crate::relation::{Relation, Run};
 
 /// The most slots in a proof's vectors.
 const MAX_SLOTS: usize = 1 << 25;
@@ -68,33 +68,34 @@ impl Protocol {
     pub(crate) fn start<'a, G: Group>(
         self,
         kernels: Kernels,
-        statement: &'a Statement,
+        statement: &'a dyn Relation,
         context: &[u8],
     ) -> Result<(Box<dyn Argument<G> + 'a>, Transcript)> {
+        let (label, for_paper) = statement.protocol(self)?;
         // Laying out the slots takes memory of its own, so their least number is checked first.
-        let radix_bits = if self == Self::Fast { fast::RADIX_BITS } else { 1 };
-        let digits = |[least, greatest]: &[i64; 2]| {
-            (u64::BITS - greatest.abs_diff(*least).leading_zeros()).div_ceil(radix_bits) as usize
+        let radix_bits = if self == Self::Fast { *statement.radix_bits().end() } else { 1 };
+        let digits = |(count, [least, greatest]): Run| {
+            count
+                * (u128::BITS - greatest.abs_diff(least).leading_zeros()).div_ceil(radix_bits)
+                    as usize
         };
-        let slots = statement.bounds.iter().map(digits).sum::<usize>() * statement.ring().degree;
+        let slots = statement.runs().into_iter().map(digits).sum::<usize>();
         check_slots(slots)?;
         memory::require(BYTES_PER_SLOT / 32 * slots as u64, "this proof")?;
-        let (argument, name): (Box<dyn Argument<G>>, _) = match self {
-            Self::Fast => (Box::new(Fast::new(kernels, statement)), "tacit lattice fast 1"),
-            Self::Paper => (Box::new(Paper::new(kernels, statement)), "tacit lattice paper 1"),
+        let argument: Box<dyn Argument<G>> = match for_paper {
+            Some(statement) => Box::new(Paper::new(kernels, statement)),
+            None => Box::new(Fast::new(kernels, statement)),
         };
         check_slots(argument.length())?;
-        Ok((argument, statement.transcript::<G>(name, context)))
+        let mut transcript = tacit_dlog::transcript::<G>(label, context);
+        statement.absorb_into(&mut transcript);
+        Ok((argument, transcript))
     }
 
-    fn require_memory(self, statement: &Statement, slots: usize) -> Result<()> {
-        let copies =
-            if self == Self::Fast { fast::projections_for(statement.ring().modulus()) } else { 1 };
-        let columns =
-            statement.t.coefficients.len() + statement.bounds.len() * statement.ring().degree;
-        // A transform has up to four elements of 32 bytes for each coefficient.
-        let coefficients = statement.a.coefficients.len() as u64 + copies as u64 * columns as u64;
-        memory::require(BYTES_PER_SLOT * slots as u64 + 136 * coefficients, "this proof")
+    fn require_memory(self, statement: &dyn Relation, slots: usize) -> Result<()> {
+        let projections = if self == Self::Fast { statement.moduli().len() } else { 1 };
+        let bytes = BYTES_PER_SLOT * slots as u64 + statement.product_bytes(projections);
+        memory::require(bytes, "this proof")
     }
 
     fn message_bytes<G: Group>(self, slots: usize) -> usize {
@@ -116,24 +117,24 @@ fn check_slots(slots: usize) -> Result<()> {
 pub fn prove(
     kernels: Kernels,
     method: Method,
-    statement: &Statement,
+    statement: &dyn Relation,
     secret: &[i64],
     context: &[u8],
 ) -> Result<Vec<u8>> {
     fn on<G: Group>(
         kernels: Kernels,
         method: Method,
-        statement: &Statement,
+        statement: &dyn Relation,
         secret: &[i64],
         context: &[u8],
     ) -> Result<Vec<u8>> {
         let (argument, transcript) = method.1.start::<G>(kernels, statement, context)?;
         method.1.require_memory(statement, argument.length())?;
-        let s = info_span!("witness").in_scope(|| statement.solution(kernels, secret))?;
+        info_span!("witness").in_scope(|| statement.check(kernels, secret))?;
         let random = Hedged::new(&transcript, bytemuck::cast_slice(secret))?;
         let generators = Generators::for_prover(kernels, argument.length());
         let mut prover = Prover::new(&generators, transcript, &method.header(), random);
-        argument.prove(&mut prover, &s);
+        argument.prove(&mut prover, secret);
         Ok(prover.finish())
     }
     match method.0 {
@@ -142,16 +143,20 @@ pub fn prove(
     }
 }
 
+/// A proof, with all that it is checked against.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "the names say it")]
+pub struct Claim<'a> {
+    pub statement: &'a dyn Relation,
+    pub proof: &'a [u8],
+    pub context: &'a [u8],
+}
+
 /// Checks every proof, as one sum for each curve.
-pub fn verify_all(kernels: Kernels, batch: &[(&Statement, &[u8])], context: &[u8]) -> Result<()> {
-    fn on<G: Group>(
-        kernels: Kernels,
-        curve: Curve,
-        batch: &[(&Statement, &[u8])],
-        context: &[u8],
-    ) -> Result<()> {
+pub fn verify_all(kernels: Kernels, batch: &[Claim<'_>]) -> Result<()> {
+    fn on<G: Group>(kernels: Kernels, curve: Curve, batch: &[Claim<'_>]) -> Result<()> {
         let mut checks = Batch::new(kernels);
-        for &(statement, proof) in batch {
+        for &Claim { statement, proof, context } in batch {
             let (Method(named, protocol), messages) = Method::split(proof)?;
             if named == curve {
                 let (argument, transcript) = protocol
@@ -175,6 +180,6 @@ pub fn verify_all(kernels: Kernels, batch: &[(&Statement, &[u8])], context: &[u8
         }
         Ok(checks.finish()?)
     }
-    on::<Ristretto>(kernels, Curve::Ristretto, batch, context)?;
-    on::<Secp256k1>(kernels, Curve::Secp256k1, batch, context)
+    on::<Ristretto>(kernels, Curve::Ristretto, batch)?;
+    on::<Secp256k1>(kernels, Curve::Secp256k1, batch)
 }

@@ -1,15 +1,19 @@
-//! A·S = T, with an interval for each polynomial of S.
+//! A·S = T under one modulus, with an interval for each polynomial of S.
 
-use tacit_algebra::group::Group;
+use std::ops::RangeInclusive;
+
 use tacit_core::transcript::Transcript;
 use tacit_core::{Error, Result};
-use tacit_kernels::Kernels;
+use tacit_kernels::{Kernels, tasks};
 
-use crate::matrix::{MAX_COEFFICIENTS, Matrix, Ring};
+use crate::matrix::{Matrix, Ring};
+use crate::modulus::{Modulus, Wide, fill_uniform};
+use crate::projection::{self, Projection};
+use crate::proof::Protocol;
+use crate::relation::{self, Relation, Run};
 
-// The protocols' equations hold over the integers because no side can reach a group's order, which
-// is at least 2^252. A side is a sum of residues times bounded values, and a multiple of q as large.
-const _: () = assert!(u64::BITS + i64::BITS + MAX_COEFFICIENTS.ilog2() + 3 < 252);
+/// Trial division stops here, and takes this for q0.
+const LARGEST_DIVISOR: u64 = 1 << 16;
 
 /// What a proof is about.
 #[derive(Clone)]
@@ -22,49 +26,31 @@ pub struct Statement {
     pub(crate) label: Vec<u8>,
 }
 
+/// τ. A false S passes a projection with probability 1/q0 at most, for q's least divisor q0.
+pub fn projections_for(modulus: u128) -> usize {
+    let mut candidates = [2].into_iter().chain((3..LARGEST_DIVISOR).step_by(2));
+    let divisor = candidates.find(|&divisor| (modulus as u64).is_multiple_of(divisor));
+    projection::count_for(divisor.unwrap_or(LARGEST_DIVISOR))
+}
+
 impl Statement {
     /// The statement, if the shapes agree.
     pub fn new(a: Matrix, t: Matrix, bounds: Vec<[i64; 2]>) -> Result<Self> {
-        let entries = a.columns * t.columns;
-        let fault = if a.ring != t.ring {
-            "A and T differ in degree or modulus".to_owned()
-        } else if a.rows != t.rows {
-            format!("A has {} rows, and T has {}", a.rows, t.rows)
-        } else if entries * a.ring.degree > MAX_COEFFICIENTS {
-            format!("S would have over {MAX_COEFFICIENTS} coefficients")
-        } else if bounds.len() != entries {
-            format!("S has {entries} polynomials, and there are {} bounds", bounds.len())
-        } else if let Some(place) = bounds.iter().position(|[least, greatest]| least > greatest) {
-            format!("bound {place} is empty")
-        } else {
-            return Ok(Self { a, t, bounds, label: Vec::new() });
-        };
-        Err(Error::input(fault))
+        if a.ring != t.ring {
+            return Err(Error::input("A and T differ in degree or modulus"));
+        }
+        relation::check_shapes(a.ring.degree, a.shape(), t.shape(), &bounds)?;
+        Ok(Self { a, t, bounds, label: Vec::new() })
     }
 
     pub(crate) fn ring(&self) -> Ring {
         self.a.ring
     }
 
-    /// S, if these coefficients solve the statement.
-    pub(crate) fn solution(&self, kernels: Kernels, secret: &[i64]) -> Result<Matrix> {
-        let s = Matrix::from_integers(self.ring(), [self.a.columns, self.t.columns], secret)?;
-        for (place, (entry, [least, greatest])) in
-            secret.chunks(self.ring().degree).zip(&self.bounds).enumerate()
-        {
-            if entry
-                .iter()
-                .fold(false, |is_outside, value| is_outside | (value < least) | (value > greatest))
-            {
-                return Err(Error::unsatisfied(format!(
-                    "polynomial {place} of S has a coefficient outside [{least}, {greatest}]"
-                )));
-            }
-        }
-        if self.a.times(kernels, &s, self.largest()) != self.t {
-            return Err(Error::unsatisfied("A·S is not T"));
-        }
-        Ok(s)
+    /// S, from all its coefficients.
+    pub(crate) fn secret(&self, coefficients: &[i64]) -> Matrix {
+        Matrix::from_integers(self.ring(), [self.a.columns, self.t.columns], coefficients)
+            .expect("a secret is checked first")
     }
 
     /// The greatest magnitude in S.
@@ -78,25 +64,77 @@ impl Statement {
             .iter()
             .map(|[least, greatest]| least.unsigned_abs().max(greatest.unsigned_abs()))
     }
+}
 
-    /// The number of coefficients and the interval of each polynomial of S.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = (usize, [i128; 2])> {
-        self.bounds.iter().map(|bound| (self.ring().degree, bound.map(i128::from)))
+impl Relation for Statement {
+    fn runs(&self) -> Vec<Run> {
+        self.bounds.iter().map(|bound| (self.ring().degree, bound.map(i128::from))).collect()
     }
 
-    /// All that precedes the first challenge. `protocol` fixes the radix, and the rest the lengths.
-    pub(crate) fn transcript<G: Group>(
-        &self,
-        protocol: &'static str,
-        context: &[u8],
-    ) -> Transcript {
-        let mut transcript = tacit_dlog::transcript::<G>(protocol, context);
+    fn check(&self, kernels: Kernels, secret: &[i64]) -> Result<()> {
+        relation::check_bounds(self.ring().degree, &self.runs(), secret)?;
+        if self.a.times(kernels, &self.secret(secret), self.largest()) != self.t {
+            return Err(Error::unsatisfied("A·S is not T"));
+        }
+        Ok(())
+    }
+
+    fn protocol(&self, protocol: Protocol) -> Result<(&'static str, Option<&Statement>)> {
+        Ok(match protocol {
+            Protocol::Fast => ("tacit lattice fast 1", None),
+            Protocol::Paper => ("tacit lattice paper 1", Some(self)),
+        })
+    }
+
+    fn absorb_into(&self, transcript: &mut Transcript) {
         transcript.absorb("label", &self.label);
         transcript.absorb_number("degree", self.ring().degree);
         transcript.absorb("modulus", &self.ring().modulus().to_le_bytes());
         transcript.absorb("bounds", bytemuck::cast_slice(&self.bounds));
-        self.a.absorb_into(&mut transcript);
-        self.t.absorb_into(&mut transcript);
-        transcript
+        self.a.absorb_into(transcript);
+        self.t.absorb_into(transcript);
+    }
+
+    fn radix_bits(&self) -> RangeInclusive<u32> {
+        4..=4
+    }
+
+    fn moduli(&self) -> Vec<Modulus> {
+        vec![self.ring().modulus; projections_for(self.ring().modulus())]
+    }
+
+    fn project(&self, kernels: Kernels, seed: &[u8], moduli: &[Modulus]) -> Vec<Projection> {
+        let Self { a, t, .. } = self;
+        let (modulus, count) = (a.ring.modulus, moduli.len());
+        // The Π_j lie side by side, so that they share one product.
+        let mut weights = Matrix::build(a.ring, [t.rows, count * t.columns], |_, _, _| ());
+        let length = t.columns * a.ring.degree;
+        let parts =
+            tasks::map(weights.coefficients.chunks_mut(length).enumerate(), |(place, part)| {
+                let mut stream = projection::stream("tacit lattice projections 1", seed, place);
+                fill_uniform(
+                    part,
+                    modulus.value,
+                    |bytes| stream.fill(bytes),
+                    |draw| modulus.centred(draw),
+                );
+                Wide::dot(part, &t.coefficients[place / count * length..])
+            });
+        let forms = a.adjoint().times(kernels, &weights, (modulus.value / 2) as u64);
+        tasks::map(0..count, |projection| {
+            let rows = forms.coefficients.chunks(length).skip(projection).step_by(count);
+            let parts = parts[projection..].iter().step_by(count);
+            Projection {
+                modulus,
+                form: Vec::from_iter(rows).concat(),
+                target: modulus.divide(parts.fold(Wide::default(), |sum, &part| sum + part)).1,
+            }
+        })
+    }
+
+    fn product_bytes(&self, projections: usize) -> u64 {
+        let columns = self.t.coefficients.len() + self.bounds.len() * self.ring().degree;
+        // A transform has up to four elements of 32 bytes for each coefficient.
+        136 * (self.a.coefficients.len() as u64 + projections as u64 * columns as u64)
     }
 }

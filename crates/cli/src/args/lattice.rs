@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
+use tacit::lattice::bfv::MessageRange;
 use tacit::lattice::{Curve, Options, Parameters, Protocol};
 
-use super::shared::ContextArgs;
+use super::shared::context;
 
 #[derive(Subcommand)]
 pub enum Lattice {
@@ -68,7 +69,7 @@ pub struct Encrypt {
     /// The key
     #[arg(long, value_name = "FILE")]
     pub public_key: PathBuf,
-    /// The bytes to encrypt; - is standard input. Repeat it with --out for ciphertexts that share a proof
+    /// The bytes to encrypt or, for SEAL, a JSON array of integers; - is standard input. Repeat it with --out for ciphertexts that share a proof
     #[arg(long, value_name = "FILE", required = true)]
     pub message: Vec<PathBuf>,
     /// Where to write the ciphertext
@@ -78,8 +79,10 @@ pub struct Encrypt {
     #[arg(long, value_name = "OUT")]
     pub proof: PathBuf,
     /// Encrypt under a key whose parameters `keygen` would refuse
-    #[arg(long)]
+    #[arg(long, conflicts_with = "parameters")]
     pub insecure_parameters: bool,
+    #[command(flatten)]
+    pub seal: SealArgs,
     #[command(flatten)]
     pub method: Method,
 }
@@ -96,6 +99,8 @@ pub struct Verify {
     #[arg(long, value_name = "FILE", required = true)]
     pub proof: Vec<PathBuf>,
     #[command(flatten)]
+    pub seal: SealArgs,
+    #[command(flatten)]
     pub method: Method,
 }
 
@@ -107,16 +112,43 @@ pub struct Method {
     /// fast or paper [default: fast, or the proof's own when verifying]
     #[arg(long)]
     protocol: Option<Protocol>,
-    #[command(flatten)]
-    pub context: ContextArgs,
+    /// Bytes that bind the proof to its use, such as its sender's name; prover and verifier must give the same.
+    /// A batch may have one for each --proof
+    #[arg(long, value_name = "HEX", value_parser = context)]
+    pub context: Vec<Box<[u8]>>,
+}
+
+#[derive(clap::Args)]
+pub struct SealArgs {
+    /// SEAL's saved BFV parameters. The key and the ciphertexts are then SEAL's too
+    #[arg(long = "seal-parameters", value_name = "FILE")]
+    pub parameters: Option<PathBuf>,
+    /// The least coefficient of a message. Nothing is proven of a batched plaintext's slots [default: −⌊t/2⌋]
+    #[arg(long, value_name = "A", allow_negative_numbers = true, requires_all = ["parameters", "max"])]
+    min: Option<i64>,
+    /// The greatest [default: ⌈t/2⌉ − 1]
+    #[arg(long, value_name = "B", allow_negative_numbers = true, requires_all = ["parameters", "min"])]
+    max: Option<i64>,
+    /// A message is zero from this coefficient on [default: the degree]
+    #[arg(long, value_name = "N", requires = "parameters")]
+    length: Option<usize>,
 }
 
 impl Method {
-    pub fn options(&self) -> Options {
-        let options = self
-            .curve
-            .into_iter()
-            .fold(self.context.added_to(Options::new(), Options::context), Options::curve);
-        self.protocol.into_iter().fold(options, Options::protocol)
+    /// One for each context, or one with none.
+    pub fn options(&self) -> Vec<Options> {
+        let options = self.curve.into_iter().fold(Options::new(), Options::curve);
+        let options = self.protocol.into_iter().fold(options, Options::protocol);
+        match &self.context[..] {
+            [] => vec![options],
+            contexts => contexts.iter().map(|context| options.clone().context(context)).collect(),
+        }
+    }
+}
+
+impl SealArgs {
+    pub fn range(&self) -> MessageRange {
+        let range = self.min.zip(self.max).map(|(min, max)| MessageRange::new(min..=max));
+        self.length.into_iter().fold(range.unwrap_or_default(), MessageRange::length)
     }
 }

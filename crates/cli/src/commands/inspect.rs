@@ -146,6 +146,7 @@ fn describe_file(name: &str, format: Format, file: Input) -> tacit::Result<Outco
         }
         Format::Ours(kind) => (kind.to_string(), ", by its header"),
         Format::RingSignature => ("ring signature".to_owned(), ", not verified"),
+        Format::SealCiphertext => ("SEAL ciphertext".to_owned(), ", not verified"),
         Format::Public => ("public file".to_owned(), ""),
         _ => return Err(format.refusal("a statement, a key or a proof").into()),
     };

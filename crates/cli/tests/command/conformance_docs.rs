@@ -32,6 +32,9 @@ fn readers_folder() -> Folder {
     ] {
         folder.copy_in(&data(source), name);
     }
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tacit/tests/samples");
+    folder.copy_in(&samples.join("bfv-1.parameters"), "parameters.seal");
+    folder.copy_in(&samples.join("bfv-1.key"), "public.seal");
     let validator = folder.json("list");
     folder.write("password.txt", validator["password"].as_str().unwrap());
     folder.write("validators.json", format!("[{}]", validator["pubkey"]));

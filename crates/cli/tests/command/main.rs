@@ -20,6 +20,7 @@ mod mistakes;
 mod programs;
 mod relay;
 mod ring;
+mod seal;
 mod vole;
 mod whir;
 mod wrap;

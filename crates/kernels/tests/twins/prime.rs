@@ -390,7 +390,7 @@ fn like_sums_are_short_sums() {
         std::iter::successors(Some(Projective::<C>::rand(&mut rng)), |&at| Some(at + at + step));
     let independent = normalize(&Vec::from_iter(walk.take(5 * SUMS)));
     let random = [(); 5].map(|()| UniformRand::rand(&mut rng));
-    let mixed = [0, 1, -1, 1 << 40].map(ark_secp256k1::Fr::from);
+    let mixed = [0i64, 1, -1, 1 << 40].map(ark_secp256k1::Fr::from);
     let mixed = [mixed[0], mixed[1], mixed[2], mixed[3], random[0]];
     let (mut with_infinity, mut repeated) = (independent.clone(), independent.clone());
     with_infinity[100] = from_affine(&Affine::<C>::identity());

@@ -1,5 +1,6 @@
 //! One piece of work, timed inside its own process.
 
+mod bfv;
 mod ceremony;
 mod circuits;
 mod commands;
@@ -143,6 +144,8 @@ pub enum Work {
         /// Whether each finds the cache empty.
         is_cold: bool,
     },
+    /// Encrypt with BFV at this degree, prove and verify.
+    Bfv(usize),
     /// A step of a ring signature.
     Ring {
         /// The step.
@@ -195,6 +198,7 @@ impl Case {
             &Work::RangeCommands { count, is_cold } => dlog::range_commands(case, count, is_cold),
             &Work::Shuffle(count) => dlog::shuffle(case, count),
             Work::Election(step, folder) => step.run(self.threads, folder),
+            Work::Bfv(degree) => bfv::prove(case, *degree),
             Work::Lattice { curve, protocol, count } => {
                 lattice::prove(case, curve, protocol, *count)
             }

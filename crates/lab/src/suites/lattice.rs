@@ -5,7 +5,7 @@ use crate::cases::Work;
 use crate::report::Target;
 use crate::runner::Runner;
 
-const UNIT: &str = "MSM of 2^15 (curve25519-dalek 4.1)";
+pub const UNIT: &str = "MSM of 2^15 (curve25519-dalek 4.1)";
 /// Each protocol and curve, with the most that proving and verifying may take, and the most kilobytes.
 const GOALS: [(&str, &str, [f64; 3]); 4] = [
     ("fast", "ristretto", [2.5, 0.3, 1.2]),
@@ -22,9 +22,13 @@ const PAPER: [(&str, f64, f64); 4] = [
 ];
 const SHARED: usize = 16;
 
+pub fn time_unit(runner: &mut Runner<'_>) {
+    runner.peer(UNIT, 1, &[&"dalek-msm", &(1 << 15).to_string()]);
+}
+
 pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let (threads, mut targets) = (runner.settings.threads, Vec::new());
-    runner.peer(UNIT, 1, &[&"dalek-msm", &(1 << 15).to_string()]);
+    time_unit(runner);
     let work = |protocol: &str, curve: &str, count| Work::Lattice {
         curve: curve.to_owned(),
         protocol: protocol.to_owned(),

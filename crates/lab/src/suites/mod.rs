@@ -1,5 +1,6 @@
 //! The benchmarks: one for each study, and some for what they share.
 
+mod bfv;
 mod browser;
 mod ceremony;
 mod election;
@@ -41,8 +42,8 @@ macro_rules! suites {
     };
 }
 suites!(
-    systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, election, lattice, ring,
-    honk, whir, programs, kernels, processors, browser
+    systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, election, lattice, bfv,
+    ring, honk, whir, programs, kernels, processors, browser
 );
 
 impl FromStr for Suite {

@@ -8,10 +8,7 @@ use tacit_core::{Error, Result};
 
 use crate::matrix::{Matrix, Ring};
 use crate::modulus::fill_uniform;
-
-/// For each degree, the bits of the largest modulus that the homomorphic encryption standard allows for
-/// 128 bits of security, with ternary secrets and noise of deviation about 3.
-const STANDARD_BITS: [(usize, u32); 3] = [(1024, 27), (2048, 54), (4096, 109)];
+use crate::standard;
 
 /// A ring, and the bound B of noise that is uniform from −B to B − 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,19 +66,9 @@ impl Parameters {
         }
     }
 
-    /// Whether σ ≥ 1 and 3q ≤ σ·2^b, for σ² = (4B² − 1)/12 and the standard's b. Squared, the second
-    /// is 27q² ≤ (4B² − 1)·2^(2b − 2).
     fn is_within_standard(&self) -> bool {
         let twelve_variances = 4 * u128::from(self.bound).pow(2) - 1;
-        let square = self.ring.modulus().pow(2);
-        let row = STANDARD_BITS.into_iter().find(|&(degree, _)| degree == self.ring.degree);
-        twelve_variances >= 12
-            && row.is_some_and(|(_, bits)| {
-                1u128.checked_shl(2 * bits - 2).is_none_or(|scale| {
-                    27 * (square / scale) + (27 * (square % scale)).div_ceil(scale)
-                        <= twelve_variances
-                })
-            })
+        standard::allows(self.ring.degree, &self.ring.modulus().into(), twelve_variances)
     }
 
     /// The ring.

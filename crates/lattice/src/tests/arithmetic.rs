@@ -1,6 +1,6 @@
 use super::*;
-use crate::fast::projections_for;
 use crate::modulus::{Modulus, Wide};
+use crate::statement::projections_for;
 
 const MODULI: [u128; 9] =
     [2, 3, 8191, 1 << 13, (1 << 32) + 15, (1 << 54) - 33, (1 << 63) + 1, (1 << 64) - 59, 1 << 64];

@@ -1,18 +1,18 @@
 //! Provers that break one rule each. Where a challenge exists to stop one, it must pass without it.
 
-use tacit_algebra::argument::{Coins, Prover, Rig, Verifier};
-use tacit_algebra::generators::{Generators, Side, Sum};
+use tacit_algebra::argument::{Prover, Verifier};
 use tacit_algebra::group::{Group, Ristretto, Scalar, Secp256k1};
-use tacit_algebra::scalars::{self, dot, invert_vartime};
-use tacit_core::random::Hedged;
+use tacit_algebra::scalars::{dot, invert_vartime};
 use tacit_core::transcript::Transcript;
 use tacit_dlog::inner_product::Width;
 
+use super::forger::{Forger, Rules, fast_accepts};
 use super::*;
 use crate::argument::Argument;
 use crate::decomposition::scalar;
-use crate::fast::{Fast, Projections};
+use crate::fast::Fast;
 use crate::paper::Paper;
+use crate::projection::{Projection, divide};
 
 const DEGREE: usize = 8;
 /// The first has one digit below 8, and the second one below 2.
@@ -30,161 +30,6 @@ fn with_value(place: usize, value: i64) -> (Matrix, Statement) {
     s.coefficients[place] = value;
     let statement = statement_for(&s, &BOUNDS);
     (s, statement)
-}
-
-/// What a game weakens.
-#[derive(Clone, Copy, Default)]
-struct Rules {
-    /// The challenges under this label are 1.
-    fixed: &'static str,
-    has_identity_padding: bool,
-    attempt: u8,
-}
-
-impl Rules {
-    fn fixing(fixed: &'static str) -> Self {
-        Self { fixed, ..Self::default() }
-    }
-
-    fn accepts<G: Group>(
-        self,
-        argument: &dyn Argument<G>,
-        forge: impl FnOnce(&mut Prover<'_, G>),
-    ) -> bool {
-        let mut generators = Generators::get(kernels(), argument.length());
-        if self.has_identity_padding {
-            generators = generators.with_identity_at(argument.length() - 1).into();
-        }
-        let rig: Rig<'_, G::ScalarField> = &|label, challenges| {
-            if label == self.fixed {
-                challenges.fill(Scalar::<G>::ONE);
-            }
-        };
-        let mut statement = Transcript::new("test");
-        statement.absorb("attempt", &[self.attempt]);
-        let mut prover = Prover::new(
-            &generators,
-            statement.clone(),
-            &[],
-            Hedged::from_seed(&[0; 32], &statement, &[]),
-        );
-        prover.rig = Some(rig);
-        forge(&mut prover);
-        let proof = prover.finish();
-        let mut verifier = Verifier::new(statement, &proof);
-        verifier.rig = Some(rig);
-        argument.verify(&mut verifier).unwrap();
-        verifier.finish().unwrap().holds_over(&generators).is_ok()
-    }
-}
-
-/// The fast prover's state, in which any digit may be any scalar.
-struct Forger<'a, 'b, G: Group> {
-    fast: &'a Fast<'a, G>,
-    prover: &'a mut Prover<'b, G>,
-    a: Vec<Scalar<G>>,
-    /// What the commitments so far add up to on G.
-    sent: Vec<Scalar<G>>,
-    projections: Projections,
-    remainders: Vec<Scalar<G>>,
-}
-
-impl<'a, 'b, G: Group> Forger<'a, 'b, G> {
-    fn digits(s: &Matrix) -> impl Iterator<Item = Scalar<G>> {
-        s.coefficients
-            .iter()
-            .enumerate()
-            .map(|(place, value)| scalar((value - BOUNDS[place / DEGREE][0]).into()))
-    }
-
-    /// Sends W1.
-    fn start(fast: &'a Fast<'a, G>, prover: &'a mut Prover<'b, G>, s: &Matrix) -> Self {
-        let mut a = Vec::from_iter(Self::digits(s));
-        a.resize(fast.length(), Scalar::<G>::ZERO);
-        prover.send_points("digits", &[Sum::over(Side::G, &a)]);
-        Self {
-            projections: fast.project(prover),
-            fast,
-            prover,
-            sent: a.clone(),
-            a,
-            remainders: Vec::new(),
-        }
-    }
-
-    /// Takes the digits of `s` and its rounded quotients, and counts those of `counted` in their place.
-    fn choose(&mut self, s: &Matrix, counted: &Matrix) {
-        let divided = self.projections.divide(&s.coefficients);
-        let digits =
-            self.fast.secret.digits(counted.coefficients.iter().map(|&value| value.into()));
-        let digits =
-            digits.chain(self.fast.quotients.digits(divided.iter().map(|&(quotient, _)| quotient)));
-        self.a = self.fast.lookup.vector(&Vec::from_iter(digits)).to_vec();
-        self.a.iter_mut().zip(Self::digits(s)).for_each(|(to, from)| *to = from);
-        self.remainders = divided.iter().map(|&(_, rest)| scalar(rest.into())).collect();
-    }
-
-    /// The slot that counts `value` in the set of `size`.
-    fn counter(&self, size: u16, value: usize) -> usize {
-        let mut sizes = Vec::from_iter(self.fast.secret.sizes().chain(self.fast.quotients.sizes()));
-        let digits = sizes.len();
-        sizes.sort_unstable();
-        sizes.dedup();
-        assert!(sizes.contains(&size));
-        digits
-            + sizes
-                .iter()
-                .take_while(|&&other| other < size)
-                .map(|&other| usize::from(other) - 1)
-                .sum::<usize>()
-            + value
-            - 1
-    }
-
-    fn send(&mut self, label: &'static str, b: &[Scalar<G>]) {
-        let mut sum = Sum::over(Side::H, b);
-        sum.add_run(Side::G, self.a.len(), |place| self.a[place] - self.sent[place]);
-        self.prover.send_points(label, &[sum]);
-        self.sent.clone_from(&self.a);
-    }
-
-    /// Sends W2, lets `cheat` change a and b once it knows e, and goes on to the end.
-    fn finish(
-        mut self,
-        fills_padding: bool,
-        cheat: impl FnOnce(&mut [Scalar<G>], &mut [Scalar<G>], Scalar<G>),
-    ) {
-        self.send("quotients", &[]);
-        let (lookup, last) = (&self.fast.lookup, self.a.len() - 1);
-        let reciprocals = lookup.draw_reciprocals(self.prover);
-        let shift = invert_vartime(reciprocals.of(&[0])[0]);
-        let mut b = scalars::zeros(self.a.len());
-        (0..self.fast.secret.length() + self.fast.quotients.length())
-            .for_each(|place| b[place] = invert_vartime(shift + self.a[place]));
-        cheat(&mut self.a, &mut b, shift);
-        self.send("reciprocals", &b);
-        if fills_padding {
-            assert!(lookup.slots() <= last);
-            let mut coins = Verifier::<G>::new(self.prover.transcript().clone(), &[]);
-            let y = coins.draw_powers("digits' weights", self.a.len());
-            let error = dot(
-                &coins.draw_powers("constraints' weights", self.remainders.len()),
-                &self.remainders,
-            );
-            (self.a[last], b[last]) = (-error, invert_vartime(y[last]));
-        }
-        let weights = self.fast.draw_weights(self.prover, &reciprocals, &self.projections);
-        lookup.prove(self.prover, weights, [&self.a, &b], [Scalar::<G>::ZERO; 3]);
-    }
-}
-
-/// Whether the fast verifier accepts `s`, spelled and counted as well as it can be.
-fn fast_accepts<G: Group>(rules: Rules, fast: &Fast<'_, G>, s: &Matrix) -> bool {
-    rules.accepts(fast, |prover| {
-        let mut forger = Forger::start(fast, prover, s);
-        forger.choose(s, s);
-        forger.finish(rules.has_identity_padding, |_, _, _| ());
-    })
 }
 
 /// Whether the paper's verifier accepts, once `cheat` has changed s1 and s2.
@@ -233,7 +78,7 @@ fn values_at_and_past_a_bound<G: Group>() {
     ] {
         let (s, statement) = with_value(place, value);
         assert_eq!(
-            fast_accepts(Rules::default(), &Fast::<G>::new(kernels(), &statement), &s),
+            fast_accepts(Rules::default(), &Fast::<G>::new(kernels(), &statement), &s.coefficients),
             is_inside
         );
         // The whole value goes into its last bit, unless real bits can spell it.
@@ -258,14 +103,14 @@ fn a_wrong_coefficient_of_t<G: Group>() {
     let fast = Fast::<G>::new(kernels(), &statement);
     let modulus_inverse = invert_vartime(scalar::<G::ScalarField>(8191));
     assert!(
-        !fast_accepts(Rules::default(), &fast, &s)
+        !fast_accepts(Rules::default(), &fast, &s.coefficients)
             && !paper_accepts::<G>(Rules::default(), &statement, &s, |_, _| ())
     );
 
     // Divided modulo the group's order, each quotient is exact and its last digit is huge.
     assert!(!Rules::default().accepts(&fast, |prover| {
-        let mut forger = Forger::start(&fast, prover, &s);
-        forger.choose(&s, &s);
+        let mut forger = Forger::start(&fast, prover, &s.coefficients);
+        forger.choose(&s.coefficients, &s.coefficients);
         let digits = fast.quotients.length() / forger.remainders.len();
         for (projection, &rest) in forger.remainders.iter().enumerate() {
             forger.a[2 * DEGREE + (projection + 1) * digits - 1] += rest * modulus_inverse;
@@ -281,7 +126,8 @@ fn a_wrong_coefficient_of_t<G: Group>() {
 
     let padded = Rules { has_identity_padding: true, ..Rules::default() };
     assert!(
-        fast_accepts(padded, &fast, &s) && paper_accepts::<G>(padded, &statement, &s, |_, _| ())
+        fast_accepts(padded, &fast, &s.coefficients)
+            && paper_accepts::<G>(padded, &statement, &s, |_, _| ())
     );
 }
 
@@ -296,15 +142,15 @@ fn strangers(ring: Ring) -> impl Iterator<Item = Matrix> {
 
 fn a_secret_chosen_after_the_projections<G: Group>() {
     let (s, statement) = honest(17);
-    let fast = Fast::<G>::with_projections(kernels(), &statement, 1);
-    let passing = |projections: &Projections| {
-        strangers(s.ring).find(|s| projections.divide(&s.coefficients)[0].1 == 0).unwrap()
+    let fast = Fast::<G>::with_moduli(kernels(), &statement, vec![s.ring.modulus]);
+    let passing = |projections: &[Projection]| {
+        strangers(s.ring).find(|s| divide(projections, &s.coefficients)[0].1 == 0).unwrap()
     };
     let changes_it_in_w2 = |prover: &mut Prover<'_, G>| {
-        let mut forger = Forger::start(&fast, prover, &s);
+        let mut forger = Forger::start(&fast, prover, &s.coefficients);
         let s = passing(&forger.projections);
-        assert!(statement.solution(kernels(), &s.coefficients).is_err());
-        forger.choose(&s, &s);
+        assert!(statement.check(kernels(), &s.coefficients).is_err());
+        forger.choose(&s.coefficients, &s.coefficients);
         forger.finish(false, |_, _, _| ());
     };
     assert!(
@@ -315,8 +161,12 @@ fn a_secret_chosen_after_the_projections<G: Group>() {
     let mut known = Verifier::<G>::new(Transcript::new(""), &[]);
     known.rig = Some(&|_, challenges| challenges.fill(Scalar::<G>::ONE));
     let s = passing(&fast.project(&mut known));
-    assert!(fast_accepts(Rules::fixing("projections"), &fast, &s));
-    assert!(!fast_accepts(Rules::default(), &Fast::<G>::new(kernels(), &statement), &s));
+    assert!(fast_accepts(Rules::fixing("projections"), &fast, &s.coefficients));
+    assert!(!fast_accepts(
+        Rules::default(),
+        &Fast::<G>::new(kernels(), &statement),
+        &s.coefficients
+    ));
 }
 
 /// Changes a counter and a reciprocal, given e.
@@ -328,8 +178,8 @@ fn a_digit_outside_its_set<G: Group>() {
     let forge =
         |rules: Rules, early: &dyn Fn(&mut Forger<'_, '_, G>), late: Late<'_, Scalar<G>>| {
             rules.accepts(&fast, |prover| {
-                let mut forger = Forger::start(&fast, prover, &s);
-                forger.choose(&s, &counted);
+                let mut forger = Forger::start(&fast, prover, &s.coefficients);
+                forger.choose(&s.coefficients, &counted.coefficients);
                 early(&mut forger);
                 let ones = forger.counter(2, 1);
                 forger.finish(false, |a, b, shift| late(&mut a[ones], &mut b[11], shift));
@@ -360,10 +210,12 @@ fn an_error_of_half_an_even_modulus<G: Group>() {
     let (s, mut statement) = honest(1 << 64);
     statement.t.coefficients[0] ^= i64::MIN;
     let passes = |fast: Fast<'_, G>| {
-        (0..32).any(|attempt| fast_accepts(Rules { attempt, ..Rules::default() }, &fast, &s))
+        (0..32).any(|attempt| {
+            fast_accepts(Rules { attempt, ..Rules::default() }, &fast, &s.coefficients)
+        })
     };
     assert!(
-        passes(Fast::with_projections(kernels(), &statement, 3))
+        passes(Fast::with_moduli(kernels(), &statement, vec![s.ring.modulus; 3]))
             && !passes(Fast::new(kernels(), &statement))
     );
 }

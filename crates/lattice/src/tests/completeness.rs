@@ -2,12 +2,12 @@ use tacit_core::ErrorKind;
 
 use super::*;
 use crate::encryption::{Ciphertext, Parameters, PublicKey, SecretKey};
-use crate::{prove, verify_all};
+use crate::prove;
 
 const BOUNDS: [[i64; 2]; 6] = [[-4, 3], [0, 1], [7, 7], [-100, 900], [-9, -5], [0, 16]];
 
 fn verdict(statement: &Statement, proof: &[u8]) -> Result<(), ErrorKind> {
-    verify_all(kernels(), &[(statement, proof)], b"use").map_err(|error| error.kind())
+    verify(&[(statement, proof)], b"use").map_err(|error| error.kind())
 }
 
 #[test]
@@ -24,8 +24,7 @@ fn any_shape_bounds_and_modulus_prove() {
         let statement = statement_for(&s, &bounds);
         let proofs = METHODS
             .map(|method| prove(kernels(), method, &statement, &s.coefficients, b"use").unwrap());
-        verify_all(kernels(), &proofs.each_ref().map(|proof| (&statement, &proof[..])), b"use")
-            .unwrap();
+        verify(&proofs.each_ref().map(|proof| (&statement as _, &proof[..])), b"use").unwrap();
     }
 }
 
@@ -75,7 +74,7 @@ fn a_proof_holds_for_nothing_else() {
             .map(|()| prove(kernels(), method, &statement, &s.coefficients, b"use").unwrap());
         assert_eq!(verdict(&statement, &proof), Ok(()));
         assert!(proof[8..].windows(16).all(|part| !second.windows(16).any(|other| other == part)));
-        assert!(verify_all(kernels(), &[(&statement, &proof)], b"other").is_err());
+        assert!(verify(&[(&statement, &proof)], b"other").is_err());
         for change in changes {
             let mut other = statement.clone();
             change(&mut other);
@@ -93,10 +92,7 @@ fn a_proof_holds_for_nothing_else() {
             proof[..7].to_vec(),
         ]) {
             assert_eq!(verdict(&statement, &bad), Err(ErrorKind::Rejected));
-            assert!(
-                verify_all(kernels(), &[(&statement, &second), (&statement, &bad)], b"use")
-                    .is_err()
-            );
+            assert!(verify(&[(&statement, &second), (&statement, &bad)], b"use").is_err());
         }
     }
 }

@@ -1,11 +1,14 @@
 mod arithmetic;
+mod bfv;
 mod cheating;
 mod completeness;
+mod forger;
+mod primes;
 
 use tacit_kernels::Kernels;
 
 use crate::modulus::fill_uniform;
-use crate::{Curve, Matrix, Method, Protocol, Ring, Statement};
+use crate::{Claim, Curve, Matrix, Method, Protocol, Relation, Ring, Statement};
 
 const METHODS: [Method; 4] = [
     Method(Curve::Ristretto, Protocol::Fast),
@@ -16,6 +19,11 @@ const METHODS: [Method; 4] = [
 
 fn kernels() -> Kernels {
     Kernels::fastest()
+}
+
+fn verify(batch: &[(&dyn Relation, &[u8])], context: &[u8]) -> tacit_core::Result<()> {
+    let claims = batch.iter().map(|&(statement, proof)| Claim { statement, proof, context });
+    crate::verify_all(kernels(), &Vec::from_iter(claims))
 }
 
 fn seeded(seed: u64, [least, greatest]: [i64; 2], values: &mut [i64]) {

@@ -179,7 +179,10 @@ impl PublicKey {
         });
         let statements = statements.collect::<tacit_core::Result<Vec<_>>>()?;
         options.verify(&Vec::from_iter(
-            statements.iter().zip(batch.iter().map(|&(_, proof)| proof)),
+            statements
+                .iter()
+                .map(|statement| statement as _)
+                .zip(batch.iter().map(|&(_, proof)| proof)),
         ))?;
         let digest = self.0.digest();
         for ciphertext in batch.iter().flat_map(|&(ciphertexts, _)| ciphertexts) {

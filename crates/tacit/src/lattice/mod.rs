@@ -1,6 +1,7 @@
 //! Ring-LWE ciphertexts with a proof that they are well formed, and short solutions in general.
 //!
-//! The proofs rest on discrete logarithms, so they are not post-quantum.
+//! [`bfv`] has those of homomorphic encryption libraries. The proofs rest on discrete logarithms, so they are
+//! not post-quantum.
 //!
 //! ```
 //! use tacit::lattice::{Options, Parameters, SecretKey};
@@ -14,6 +15,7 @@
 //! # Ok::<(), tacit::Error>(())
 //! ```
 
+pub mod bfv;
 mod encryption;
 mod options;
 mod statement;

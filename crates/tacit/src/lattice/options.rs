@@ -1,5 +1,5 @@
 use tacit_core::Error;
-use tacit_lattice::Method;
+use tacit_lattice::{Claim, Method, Relation};
 
 use crate::Result;
 use crate::context::Context;
@@ -93,11 +93,7 @@ impl Options {
         Self { allows_insecure_parameters: true, ..self }
     }
 
-    pub(super) fn prove(
-        &self,
-        statement: &tacit_lattice::Statement,
-        secret: &[i64],
-    ) -> Result<Vec<u8>> {
+    pub(super) fn prove(&self, statement: &dyn Relation, secret: &[i64]) -> Result<Vec<u8>> {
         let curve = match self.curve.unwrap_or_default() {
             Curve::Ristretto => tacit_lattice::Curve::Ristretto,
             Curve::Secp256k1 => tacit_lattice::Curve::Secp256k1,
@@ -115,13 +111,18 @@ impl Options {
         )?)
     }
 
-    pub(super) fn verify(&self, batch: &[(&tacit_lattice::Statement, &[u8])]) -> Result<()> {
+    pub(super) fn verify(&self, batch: &[(&dyn Relation, &[u8])]) -> Result<()> {
+        let claims = batch.iter().map(|&(statement, proof)| (statement, proof, self));
+        Self::verify_each(&Vec::from_iter(claims))
+    }
+
+    pub(super) fn verify_each(batch: &[(&dyn Relation, &[u8], &Self)]) -> Result<()> {
         if batch.is_empty() {
             return Err(Error::input("the batch has no proofs").into());
         }
-        for (_, proof) in batch {
+        let claims = batch.iter().map(|&(statement, proof, options)| {
             let found = (Protocol::of(proof)?, Curve::of(proof)?);
-            let wanted = (self.protocol.unwrap_or(found.0), self.curve.unwrap_or(found.1));
+            let wanted = (options.protocol.unwrap_or(found.0), options.curve.unwrap_or(found.1));
             if found != wanted {
                 let cause = format!(
                     "this is a {} proof on {}; {} on {} was asked for",
@@ -129,7 +130,8 @@ impl Options {
                 );
                 return Err(Error::rejected(cause).into());
             }
-        }
-        Ok(tacit_lattice::verify_all(chosen_kernels()?, batch, self.context.bytes()?)?)
+            Ok(Claim { statement, proof, context: options.context.bytes()? })
+        });
+        Ok(tacit_lattice::verify_all(chosen_kernels()?, &claims.collect::<Result<Vec<_>>>()?)?)
     }
 }

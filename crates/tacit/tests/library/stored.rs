@@ -342,3 +342,15 @@ fn an_election_of_format_1() {
             && again.next().to_string().ends_with("Bob (complaint.2)")
     );
 }
+
+#[test]
+fn a_bfv_ciphertext_and_proof_of_format_1() {
+    use tacit::lattice::{self, bfv};
+    let parameters = bfv::Parameters::from_seal(&sample("bfv-1.parameters")).unwrap();
+    let key = bfv::PublicKey::from_seal(&parameters, &sample("bfv-1.key")).unwrap();
+    let ciphertext = key.ciphertext_from_seal(&sample("bfv-1.ciphertext")).unwrap();
+    assert!(ciphertext.to_seal(&key).unwrap() == sample("bfv-1.ciphertext"));
+    let (range, options) =
+        (bfv::MessageRange::new(-3..=3).length(4), lattice::Options::new().context(b"\x01"));
+    key.verify(&[ciphertext], &sample("bfv-1.proof"), &range, &options).unwrap();
+}

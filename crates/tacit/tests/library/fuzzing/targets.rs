@@ -45,6 +45,7 @@ pub const TARGETS: &[Target] = &[
     target("range-and-shuffle", seeds::ranges_and_shuffles, range_or_shuffle),
     target("election", election_files, election),
     target("lattice", || samples(|name| name.starts_with("lattice")), lattice),
+    target("seal", || samples(|name| name.starts_with("bfv")), seal),
     target("ring", seeds::rings, ring),
     target("validators-and-keystore", seeds::validators_and_keystores, validators_or_keystore),
     Target {
@@ -286,6 +287,27 @@ fn range_or_shuffle(bytes: &[u8]) -> Result<()> {
                 .ok();
             Ok(())
         }),
+    ])
+}
+
+fn seal(bytes: &[u8]) -> Result<()> {
+    use lattice::bfv::{MessageRange, Parameters, PublicKey};
+    static KEY: LazyLock<PublicKey> = LazyLock::new(|| {
+        let parameters = Parameters::from_seal(sample("bfv-1.parameters")).unwrap();
+        PublicKey::from_seal(&parameters, sample("bfv-1.key")).unwrap()
+    });
+    let (range, options) =
+        (MessageRange::new(-3..=3).length(4), lattice::Options::new().context(CONTEXT));
+    let verify = |ciphertext: &[u8], proof: &[u8]| {
+        KEY.verify(&[KEY.ciphertext_from_seal(ciphertext)?], proof, &range, &options)
+            .map(|()| is_sample(bytes))
+    };
+    any([
+        verify(bytes, sample("bfv-1.proof")),
+        verify(sample("bfv-1.ciphertext"), bytes),
+        Parameters::from_seal(bytes).map(drop),
+        PublicKey::from_seal(&KEY.parameters(), bytes).map(drop),
+        KEY.parameters().read_message(&range, bytes).map(drop),
     ])
 }
 
