@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default [
-  { ignores: ['dist', 'ts/modules', 'bindgen'] },
+  { ignores: ['dist'] },
   js.configs.recommended,
   ...typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -56,6 +56,9 @@ fn measure(arguments: &[&str]) -> Result<Samples, Box<dyn Error>> {
         [runs, "1", "dalek-msm", count] => Ok(ristretto::msm(runs.parse()?, count.parse()?)),
         [runs, "1", "blst-verify"] => Ok(bls::verify(runs.parse()?)),
         [runs, _, "browser", case, prefix] => programs::browser([runs, case, prefix]),
+        [runs, threads, "python", length, system] => {
+            programs::python(threads, [runs, length, system])
+        }
         [runs, threads, "provekit", program] => programs::provekit(runs.parse()?, threads, program),
         [runs, threads, "barretenberg", program] => {
             programs::barretenberg(runs.parse()?, threads, program)

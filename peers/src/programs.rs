@@ -16,7 +16,15 @@ pub fn go(program: &str, threads: &str, arguments: [&str; 3]) -> Result<Samples,
     Ok(serde_json::from_slice(&run(command.env("GOMAXPROCS", threads).args(arguments))?)?)
 }
 
-/// Tacit's package or snarkjs, in Chromium.
+/// Tacit's package, as `crates/python/stage release` leaves it.
+pub fn python(threads: &str, arguments: [&str; 3]) -> Result<Samples, Box<dyn Error>> {
+    let (root, mut command) = (Path::new(FOLDER).join(".."), Command::new("python3"));
+    command.env("PYTHONPATH", root.join("target/release/python")).env("RAYON_NUM_THREADS", threads);
+    let script = root.join("crates/python/tests/measure.py");
+    Ok(serde_json::from_slice(&run(command.arg(script).args(arguments))?)?)
+}
+
+/// Tacit's package, snarkjs or bb.js, in Chromium.
 pub fn browser(arguments: [&str; 3]) -> Result<Samples, Box<dyn Error>> {
     let script = Path::new(FOLDER).join("../crates/wasm/test/measure.js");
     Ok(serde_json::from_slice(&run(Command::new("node").arg(script).args(arguments))?)?)

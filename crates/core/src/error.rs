@@ -36,6 +36,8 @@ pub enum Cause {
     NeedsWitness,
     /// The secret is a circom circuit's inputs, and nothing calculates its witness.
     NeedsCalculator,
+    /// It takes a Noir program, and this build has none.
+    NeedsPrograms,
     /// A program has gone past its limit on steps or memory.
     SpentBudget,
     /// A ceremony's key has had no contribution.
@@ -69,6 +71,7 @@ impl Cause {
             Self::NeedsCalculator => {
                 "read it with a `program::Calculator`; `circom --wasm` makes its module"
             }
+            Self::NeedsPrograms => "build with the feature `programs`",
             Self::SpentBudget => "if it is meant to take so much, raise `Run::budget`",
             Self::NeedsWitness => "read a .wtns file, or call `Statement::witness`",
             Self::UncontributedKey => "add one with `ceremony::Zkey::contribute`",

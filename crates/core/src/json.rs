@@ -42,9 +42,13 @@ impl<'a> Json<'a> {
 
     /// An error at this value's line and column.
     pub fn error(&self, cause: impl fmt::Display) -> Error {
-        let offset = self.source.as_ptr().addr() - self.document.as_ptr().addr();
-        let (line, column) = text::position(self.document, offset);
+        let (line, column) = text::position(self.document, self.offset());
         Error::input(cause).at(line, column)
+    }
+
+    /// Where it starts in the document.
+    pub fn offset(&self) -> usize {
+        self.source.as_ptr().addr() - self.document.as_ptr().addr()
     }
 
     /// The value as it was written.

@@ -12,6 +12,7 @@ compile_error!("Tacit views blocks as bytes in place, which needs a little-endia
 mod backend;
 mod binary;
 mod buffer;
+pub mod helpers;
 mod prime;
 mod simd;
 pub mod tasks;

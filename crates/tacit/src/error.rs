@@ -31,6 +31,11 @@ impl Error {
         Self(self.0.in_file(name))
     }
 
+    /// Drops the line and the column, for a file that a program wrote and no user sees.
+    pub fn without_place(self) -> Self {
+        Self(self.0.without_place())
+    }
+
     /// Says what `file` is in place of this cause, if it has a format other than those `accepted`.
     pub(crate) fn explained(self, file: &[u8], wanted: &str, accepted: &[Format]) -> Self {
         Self(format::explain(self.0, file, wanted, accepted))

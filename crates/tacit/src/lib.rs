@@ -30,6 +30,7 @@
 extern crate self as tacit;
 
 mod backend;
+pub mod balance;
 pub mod ceremony;
 mod claim;
 mod context;

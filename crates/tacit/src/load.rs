@@ -59,7 +59,8 @@ impl Content {
         }
     }
 
-    fn of_format(format: Format) -> Self {
+    #[doc(hidden)]
+    pub fn of_format(format: Format) -> Self {
         let any_keys = || System::ALL.iter().filter_map(|system| system.row().keys);
         match format {
             Format::R1cs | Format::NoirArtifact => Self::Statement,
@@ -83,6 +84,11 @@ impl Statement {
             Some(Format::R1cs) => Self::from_r1cs(file)?,
             #[cfg(feature = "programs")]
             Some(Format::NoirArtifact) => Self::from_noir(file)?,
+            #[cfg(not(feature = "programs"))]
+            Some(Format::NoirArtifact) => {
+                let error = Error::input("this build of Tacit cannot read a Noir program");
+                return Err(error.because(crate::Cause::NeedsPrograms).into());
+            }
             Some(other) => return Err(other.refusal("a statement").into()),
             None if file.starts_with(b"r1cs") => Self::from_r1cs(file)?,
             None => Self::from_bristol(file, public_inputs)?,

@@ -69,11 +69,37 @@ impl Prover {
         &self.statement
     }
 
+    /// The system that it proves in.
+    pub fn system(&self) -> System {
+        self.system
+    }
+
     /// The proof, and the public values that `secret` gives.
     ///
     /// Fails if the secret does not fit the statement, or the work does not fit the machine.
     pub fn prove(&self, secret: &Secret) -> Result<(Proof, Public)> {
-        self.prove_one(&Job::new(secret))
+        self.prove_job(Job::new(secret))
+    }
+
+    /// As [`Self::prove`], under the job's own context if it has one.
+    pub fn prove_job(&self, Job { secret, context }: Job<'_>) -> Result<(Proof, Public)> {
+        match &self.basis {
+            Basis::Key(key) => {
+                let context = key.verifying.context(&self.options, context)?;
+                let (proof, public) =
+                    key.key.prove(self.kernels, &key.instance, secret, context)?;
+                Ok((Proof::new(proof)?, public))
+            }
+            Basis::Statement(prepare, prepared) => {
+                let instance = self.statement.fitted_to(secret)?.instance()?;
+                let adapter =
+                    prepared.get(*prepare, self.kernels, &instance, self.variant(&instance))?;
+                let (proof, public) =
+                    adapter.prove(secret, self.options.context.unless(context)?)?;
+                let recorded = instance.length().filter(|_| self.statement.is_open());
+                Ok((Proof::without_points(proof)?, public.with_length(recorded)))
+            }
+        }
     }
 
     /// The outcome of each job. As many run at once as the threads and the memory allow.
@@ -81,7 +107,7 @@ impl Prover {
         let fitted = jobs.iter().filter_map(|job| self.statement.fitted_to(job.secret).ok());
         let longest = fitted.max_by_key(Statement::length);
         let bytes = longest.map_or(0, |statement| self.working_bytes(&statement));
-        batch::each(jobs, bytes, |job| self.prove_one(job))
+        batch::each(jobs, bytes, |job| self.prove_job(*job))
     }
 
     /// The relayer's step: turns a client's proof into a Groth16 proof that the client's is
@@ -134,26 +160,6 @@ impl Prover {
 
     fn variant(&self, statement: &Statement) -> crate::backend::prepared::Variant {
         (self.system, self.options.profile.unwrap_or_default(), statement.length())
-    }
-
-    fn prove_one(&self, &Job { secret, context }: &Job<'_>) -> Result<(Proof, Public)> {
-        match &self.basis {
-            Basis::Key(key) => {
-                let context = key.verifying.context(&self.options, context)?;
-                let (proof, public) =
-                    key.key.prove(self.kernels, &key.instance, secret, context)?;
-                Ok((Proof::new(proof)?, public))
-            }
-            Basis::Statement(prepare, prepared) => {
-                let instance = self.statement.fitted_to(secret)?.instance()?;
-                let adapter =
-                    prepared.get(*prepare, self.kernels, &instance, self.variant(&instance))?;
-                let (proof, public) =
-                    adapter.prove(secret, self.options.context.unless(context)?)?;
-                let recorded = instance.length().filter(|_| self.statement.is_open());
-                Ok((Proof::without_points(proof)?, public.with_length(recorded)))
-            }
-        }
     }
 
     /// About the most memory that one proof of `statement` takes.

@@ -107,7 +107,12 @@ impl Verifier {
     ///
     /// A false or malformed proof gives an error of kind [`Rejected`](crate::ErrorKind::Rejected).
     pub fn verify(&self, public: &Public, proof: &Proof) -> Result<()> {
-        self.check(&[&self.admit(Claim::new(public, proof), proof.as_bytes().len())?])
+        self.verify_claim(Claim::new(public, proof))
+    }
+
+    /// As [`Self::verify`], under the claim's own context if it has one.
+    pub fn verify_claim(&self, claim: Claim<'_>) -> Result<()> {
+        self.check(&[&self.admit(claim, claim.proof.as_bytes().len())?])
     }
 
     /// The verdict on each claim. Those of a system that can share work are checked as one sum, and

@@ -113,7 +113,7 @@ impl ColumnHash {
 
     fn finish(&self, [y0, y1, mask @ ..]: Sums) -> Hash {
         let halves =
-            [0, 1].map(|half| self.kernels.dot(&self.r[2 * half..][..2], &[y0, y1]) ^ mask[half]);
+            [0, 1].map(|half| self.kernels.dot(&[y0, y1], &self.r[2 * half..][..2]) ^ mask[half]);
         bytemuck::pod_read_unaligned(&bytemuck::bytes_of(&halves)[..HASH_BYTES])
     }
 }

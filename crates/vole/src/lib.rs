@@ -24,6 +24,7 @@ mod profile;
 mod prover;
 mod quicksilver;
 mod rejection;
+mod source;
 #[cfg(test)]
 mod tests;
 mod threads;

@@ -6,10 +6,11 @@
 
 use std::ops::Range;
 
+use bytemuck::cast_slice_mut;
 use tacit_core::{memory, progress};
-use tacit_kernels::{Block, Kernels, SecretBuffer, TILE_BLOCKS, TILE_ROWS, wipe};
+use tacit_kernels::{Block, Kernels, SecretBuffer, TILE_BLOCKS, TILE_ROWS, helpers};
 
-use crate::profile::Repetition;
+use crate::source::Source;
 use crate::{Layout, threads};
 
 /// A chunk has up to 16,384 rows, 256 KiB, so that it stays in the second-level cache.
@@ -24,9 +25,6 @@ const SHARE_OF_MEMORY: usize = 16;
 /// Tasks are listed for this many chunks at a time.
 const CHUNKS_AT_ONCE: usize = 256;
 const WINDOW_TILES: usize = 8;
-
-/// Repetition i draws its streams at tweak 2^31 + i, above the tweak of every tree node.
-const FIRST_STREAM_TWEAK: u64 = 1 << 31;
 
 /// The most bytes of chunks that are kept. Keeping all saves a third of the time, and keeping some saves little.
 pub fn budget(layout: Layout) -> usize {
@@ -54,75 +52,6 @@ pub struct Sums<'a> {
     pub u: &'a mut [Block],
     /// Each later one's plus u, end to end.
     pub corrections: &'a mut [u8],
-}
-
-/// What the matrix is made from.
-pub struct Source<'a> {
-    kernels: Kernels,
-    layout: Layout,
-    iv: Block,
-    /// The seeds of each repetition. Seed j is at j ⊕ Δ_i, which puts the one that the verifier
-    /// lacks at 0, where it enters no column.
-    seeds: Vec<SecretBuffer<Block>>,
-    /// Zero for the prover.
-    delta: u128,
-    /// The verifier's c_i, for each repetition after the first.
-    corrections: Vec<&'a [u8]>,
-}
-
-impl<'a> Source<'a> {
-    pub fn new(
-        kernels: Kernels,
-        layout: Layout,
-        iv: Block,
-        leaf_seeds: &[Block],
-        delta: u128,
-        corrections: Vec<&'a [u8]>,
-    ) -> Self {
-        let gather = |repetition: Repetition| {
-            let mut seeds = SecretBuffer::zeroed(1 << repetition.depth);
-            let hidden = repetition.hidden_seed(delta);
-            for (place, seed) in seeds.iter_mut().enumerate() {
-                *seed = leaf_seeds[layout.profile.leaf(repetition.index, place ^ hidden)];
-            }
-            seeds
-        };
-        Self {
-            kernels,
-            layout,
-            iv,
-            seeds: layout.profile.repetitions().map(gather).collect(),
-            delta,
-            corrections,
-        }
-    }
-
-    /// Fills one repetition's `columns` from block `first` on, and for the prover `sum` with u_i.
-    fn fill(&self, repetition: Repetition, first: usize, columns: &mut [Block], sum: &mut [Block]) {
-        let stride = columns.len() / repetition.depth;
-        let base = self.iv ^ Block::from_halves(0, FIRST_STREAM_TWEAK + repetition.index as u64);
-        self.kernels.fold_streams(
-            sum,
-            columns,
-            stride,
-            &self.seeds[repetition.index],
-            base,
-            first as u64,
-        );
-
-        if let Some(correction) =
-            repetition.index.checked_sub(1).and_then(|index| self.corrections.get(index))
-        {
-            let aligned: &mut [u8] = bytemuck::cast_slice_mut(sum);
-            let length = aligned.len().min(correction.len() - 16 * first);
-            aligned[..length].copy_from_slice(&correction[16 * first..][..length]);
-            for (bit, column) in (repetition.first_bit..).zip(columns.chunks_mut(stride)) {
-                if self.delta >> bit & 1 == 1 {
-                    self.kernels.xor_assign(&mut column[..sum.len()], sum);
-                }
-            }
-        }
-    }
 }
 
 /// How the rows are cut into chunks.
@@ -172,9 +101,8 @@ impl<'a> Matrix<'a> {
         let mut stored = SecretBuffer::zeroed(stored_chunks * chunks.size());
         let chunk_count = if sums.is_some() { chunks.count() } else { stored_chunks };
         let Sums { u, corrections } = sums.unwrap_or(Sums { u: &mut [], corrections: &mut [] });
-        let columns = [bytemuck::cast_slice_mut(u)]
-            .into_iter()
-            .chain(corrections.chunks_mut(layout.column_bytes()));
+        let columns =
+            [cast_slice_mut(u)].into_iter().chain(corrections.chunks_mut(layout.column_bytes()));
         let mut columns =
             Vec::from_iter(columns.map(|column| column.chunks_mut(16 * chunks.blocks)));
         let mut storage = stored.chunks_mut(chunks.size());
@@ -196,19 +124,13 @@ impl<'a> Matrix<'a> {
                     tasks.push((chunks.range(chunk), repetition, columns, sums.next()));
                 }
             }
-            threads::map(layout.is_threaded(), tasks, |(blocks, repetition, columns, place)| {
-                let mut spare = None;
-                let columns = columns.unwrap_or_else(|| {
-                    spare.insert(SecretBuffer::zeroed(repetition.depth * chunks.stride))
+            if helpers::team_size().is_some() {
+                source.make_with_helpers(chunks.stride, tasks);
+            } else {
+                threads::map(layout.is_threaded(), tasks, |piece| {
+                    source.make(chunks.stride, piece)
                 });
-                let mut sum = [Block::ZERO; MAX_CHUNK_BLOCKS];
-                source.fill(repetition, blocks.start, columns, &mut sum[..blocks.len()]);
-                place.into_iter().for_each(|place| {
-                    place.copy_from_slice(&bytemuck::cast_slice(&sum)[..place.len()])
-                });
-                wipe(&mut sum[..blocks.len()]);
-                progress::advance(1);
-            });
+            }
             threads::map(layout.is_threaded(), sums, |mut sums| {
                 let (u, others) = sums.split_first_mut().expect("there is a repetition");
                 for other in others {

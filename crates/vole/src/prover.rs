@@ -8,9 +8,10 @@ use tacit_kernels::{Block, Kernels, SecretBuffer, reserved_vec};
 use tracing::info_span;
 
 use crate::consistency::ColumnHash;
-use crate::matrix::{self, Matrix, Source, Sums};
+use crate::matrix::{self, Matrix, Sums};
 use crate::opening::Opening;
 use crate::quicksilver::{self, Weights};
+use crate::source::Source;
 use crate::tree::Tree;
 use crate::{Claim, Profile};
 

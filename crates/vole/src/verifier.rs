@@ -7,9 +7,10 @@ use tacit_kernels::{Block, Kernels};
 use tracing::info_span;
 
 use crate::consistency::{ColumnHash, HASH_BYTES};
-use crate::matrix::{self, Matrix, Source};
+use crate::matrix::{self, Matrix};
 use crate::opening::{self, Opening};
 use crate::quicksilver::{self, Weights};
+use crate::source::Source;
 use crate::tree::Tree;
 use crate::{Claim, Profile, Rejection};
 

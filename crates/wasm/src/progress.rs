@@ -5,19 +5,13 @@ use std::sync::Mutex;
 use tracing::field::{Field, Visit};
 use tracing::span::{Attributes, Id, Record};
 use tracing::{Event, Metadata, Subscriber};
-use wasm_bindgen::prelude::wasm_bindgen;
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_name = tacitProgress)]
-    fn report(phase: &str, done: f64, steps: f64);
-}
 
 #[derive(Default)]
 struct Progress {
     /// A span's number is its name's place here, from 1.
     names: Vec<&'static str>,
-    phase: &'static str,
+    /// The places of those that have been entered, the innermost last.
+    entered: Vec<usize>,
     done: u64,
     steps: u64,
 }
@@ -33,7 +27,8 @@ impl Follower {
     fn update(&self, change: impl FnOnce(&mut Progress)) {
         if let Ok(mut progress) = self.0.lock() {
             change(&mut progress);
-            report(progress.phase, progress.done as f64, progress.steps as f64);
+            let name = progress.entered.last().map_or("", |&span| progress.names[span]);
+            crate::host::progress(name, progress.done, progress.steps);
         }
     }
 }
@@ -55,8 +50,15 @@ impl Subscriber for Follower {
 
     fn enter(&self, span: &Id) {
         self.update(|progress| {
-            (progress.phase, progress.done, progress.steps) =
-                (progress.names[span.into_u64() as usize - 1], 0, 0)
+            progress.entered.push(span.into_u64() as usize - 1);
+            (progress.done, progress.steps) = (0, 0);
+        });
+    }
+
+    fn exit(&self, _: &Id) {
+        self.update(|progress| {
+            progress.entered.pop();
+            (progress.done, progress.steps) = (0, 0);
         });
     }
 
@@ -64,7 +66,6 @@ impl Subscriber for Follower {
         self.update(|progress| event.record(progress));
     }
 
-    fn exit(&self, _: &Id) {}
     fn record(&self, _: &Id, _: &Record<'_>) {}
     fn record_follows_from(&self, _: &Id, _: &Id) {}
 }

@@ -1,17 +1,13 @@
 import assert from 'node:assert/strict';
 import { createHash, randomBytes } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { gzipSync } from 'node:zlib';
-import { lattice, prove, range, ring, verify } from 'tacit';
-import { packageFolder, sample, scratch } from './tools.js';
+import { bfv, lattice, prove, range, ring, verify } from 'tacit';
+import { data, fails, sample, scratch } from './tools.js';
 
 const { read, write, tacit } = scratch();
 const FILES = '--proof proof --public public';
 const stored = () => ({ proof: read('proof'), public: read('public') });
-const fails = (promise, kind, message) => assert.rejects(promise, { name: 'TacitError', kind, message });
-const circom = (name) => readFileSync(join(process.env.TACIT_DATA, 'circom/preimage', name));
+const circom = (name) => data(`circom/preimage/${name}`);
 
 test('proofs of statements pass both ways', async () => {
   const secret = randomBytes(150);
@@ -75,6 +71,15 @@ test('lattice proofs pass both ways', async () => {
   await fails(lattice.decrypt({ ...keys, ciphertext, proof: read('proof') }), 'rejected', /./);
 });
 
+test('a BFV ciphertext is proven to be in range', async () => {
+  const terms = { parameters: sample('bfv-1.parameters'), publicKey: sample('bfv-1.key'), min: -3, max: 3, length: 4 };
+  await bfv.verify({ ...terms, ciphertext: sample('bfv-1.ciphertext'), proof: sample('bfv-1.proof'), context: Uint8Array.of(1) });
+  const made = await bfv.encrypt({ ...terms, message: [1, -3n] });
+  assert.ok((await bfv.verify({ ...terms, ...made })).noiseBudgetBits > 0);
+  await fails(bfv.verify({ ...terms, ...made, max: 2 }), 'rejected', /./);
+  await fails(bfv.encrypt({ ...terms, message: [4] }), 'input', /outside the range/);
+});
+
 test('ring signatures verify', async () => {
   for (const name of ['ring-1-bls12-381', 'ring-1-bn254', 'ring-1-honk-ipa']) {
     const request = { ring: sample(`${name}.ring`), slot: 7, randao: Buffer.alloc(32, 0x11), message: 'abc', signature: sample(`${name}.signature`) };
@@ -103,13 +108,12 @@ test("malformed input gives the command line's message, and the module stays usa
   await fails(prove({ key: circom('circuit.zkey').subarray(0, 999), secret: '' }), 'input', /^key: /);
   await fails(prove({ statement, secret: 7 }), 'input', /^secret: expected/);
   await fails(prove({ statement: 'sha256', secret: new ArrayBuffer(2 ** 30 + 1) }), 'resources', /WebAssembly's memory/);
-  await fails(prove({ statement: 'sha256', secret: new Uint8Array(5_000_000) }), 'input', /the limit is/);
+  await fails(prove({ statement: 'sha256', secret: new Uint8Array(5_000_000) }), 'input', /has 5,?000,?000 bytes, and the limit is/);
   await fails(prove({ statement: 'sha256', system: 'wrap', secret: new Uint8Array(100_000) }), 'resources', /takes about/);
   await verify({ statement, ...good });
 });
 
-test('what cannot be checked or told is no rejection', async () => {
-  await fails(verify({ statement: 'poseidon', proof: sample('qesa-1-poseidon.proof'), public: sample('qesa-1-poseidon.json') }), 'input', /qesa proof, which this package cannot check/);
+test('a context that is empty or ambiguous is refused', async () => {
   const { publicKey } = await lattice.keygen();
   for (const [context, cause] of [['0x07', /ambiguous/], ['07', /ambiguous/], ['', /empty/], [new Uint8Array(), /empty/]]) {
     await fails(prove({ statement: 'sha256', secret: 'abc', context }), 'input', cause);
@@ -127,11 +131,4 @@ test('work reports its progress, and can be cancelled while others wait', async 
   const [first, second, third] = await Promise.allSettled(calls);
   assert.deepEqual([first.reason?.name, second.reason?.name], ['AbortError', 'AbortError']);
   assert.equal(JSON.parse(third.value.public).digest, createHash('sha256').update(secret).digest('hex'));
-});
-
-test('vole alone is a small download', () => {
-  const scripts = ['index', 'calls', 'circuits', 'errors', 'inputs', 'lattice', 'range', 'ring', 'serve', 'workers/vole', 'modules/vole'];
-  const files = [...scripts.map((name) => `${name}.js`), 'modules/vole_bg.wasm'];
-  const size = files.reduce((sum, name) => sum + gzipSync(readFileSync(join(packageFolder, 'dist', name))).length, 0);
-  assert.ok(size <= 250_000, `${size} bytes`);
 });

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { build, createServer } from 'vite';
-import { launch, packageFolder, scratch, serve } from './tools.js';
+import { data, launch, packageFolder, root, sample, scratch, serve } from './tools.js';
 
 const MAIN = `
 import { prove, verify } from 'tacit';
@@ -18,6 +19,11 @@ test('the tarball works in a new project: in Node, and under Vite while developi
   write({ 'package.json': '{"type": "module"}', 'main.js': MAIN, 'main.ts': MAIN, 'index.html': '<script type="module" src="main.js"></script>' });
   run('npm', 'install', '--offline', '--no-audit', `./${run('npm', 'pack', '--silent', packageFolder).trim()}`);
   assert.match(run('node', 'main.js'), /^ba7816bf/);
+  const manual = [...readFileSync(`${root}/docs/browser.md`, 'utf8').matchAll(/```js\n(.*?)```/gs)].map(([, block]) => block).join('');
+  ['target', 'main_js'].forEach((name) => mkdirSync(path(name)));
+  const checks = (ending) => data(`circom/programs/checks/circuit.${ending}`);
+  write({ 'manual.js': `${manual}console.log(coin.value);`, 'target/program.json': sample('noir-square.json'), 'main.zkey': checks('zkey'), 'main_js/main.wasm': checks('wasm') });
+  assert.equal(run('node', 'manual.js'), '120n\n');
   run(`${packageFolder}/node_modules/.bin/tsc`, '--noEmit', '--strict', '--module', 'nodenext', 'main.ts');
 
   const config = { root: folder, configFile: false, logLevel: 'warn' };

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,9 +8,12 @@ import { preview } from 'vite';
 
 export const packageFolder = resolve(import.meta.dirname, '..');
 export const root = resolve(packageFolder, '../..');
-const command = process.env.TACIT ?? resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/tacit');
+export const command = process.env.TACIT ?? resolve(root, process.env.CARGO_TARGET_DIR ?? 'target', 'debug/tacit');
 
-export const sample = (name) => readFileSync(join(root, 'crates/tacit/tests/samples', name));
+export const samples = join(root, 'crates/tacit/tests/samples');
+export const sample = (name) => readFileSync(join(samples, name));
+export const data = (name) => readFileSync(join(process.env.TACIT_DATA, name));
+export const fails = (promise, kind, message) => assert.rejects(promise, { name: 'TacitError', kind, message });
 
 /** A folder that is removed at exit, in which the command runs. */
 export function scratch() {
@@ -29,8 +33,8 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args });
 }
 
-/** Serves a folder's files as they are, with no special headers. */
-export async function serve(outDir) {
-  const server = await preview({ configFile: false, logLevel: 'silent', appType: 'mpa', build: { outDir }, preview: { host: '127.0.0.1', port: 0 } });
+/** Serves a folder's files as they are, by default with no special headers. */
+export async function serve(outDir, headers) {
+  const server = await preview({ configFile: false, logLevel: 'silent', appType: 'mpa', build: { outDir }, preview: { host: '127.0.0.1', port: 0, headers } });
   return { url: server.resolvedUrls.local[0], close: () => server.close() };
 }

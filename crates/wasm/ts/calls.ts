@@ -1,7 +1,10 @@
-// Each module has a worker, which starts at its first call and takes one call at a time.
+// Calls wait in lanes: one for each module, and another for its checks, which so never wait behind a proof.
 
 import { TacitError } from './errors.js';
-import type { Call, Module, Progress, Reply } from './messages.js';
+import { integer, text } from './inputs.js';
+import type { Arguments, ErrorKind, File, Module, Progress } from './messages.js';
+import { platform } from './platform.js';
+import { Team } from './team.js';
 
 export interface Control {
   /** Stops the work at once. The call then throws the signal's reason. */
@@ -9,119 +12,144 @@ export interface Control {
   onProgress?: (progress: Progress) => void;
 }
 
-export interface Channel {
-  send(call: Call, moved: ArrayBuffer[]): void;
-  close(): void;
+export interface Work extends Control {
+  module: Module;
+  name: string;
+  arguments: Arguments;
+  /** Its arguments go only to a worker that does not have it open. */
+  subject?: { id?: number; arguments: Arguments };
+  isCheck?: boolean;
+  /** One of a batch has no helpers, and runs beside the others. */
+  isAlone?: boolean;
 }
 
-type Start = (module: Module, receive: (reply: Reply) => void) => Channel;
-type Files = [Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>?];
+/** A module's answer that another has what it lacks. */
+export class Elsewhere extends Error {}
 
-// A bundler finds a worker only if it is written out like this.
-const workers: Record<Module, () => Worker> = {
-  vole: () => new Worker(new URL('./workers/vole.js', import.meta.url), { type: 'module' }),
-  wrap: () => new Worker(new URL('./workers/wrap.js', import.meta.url), { type: 'module' }),
-  groth16: () => new Worker(new URL('./workers/groth16.js', import.meta.url), { type: 'module' }),
-  range: () => new Worker(new URL('./workers/range.js', import.meta.url), { type: 'module' }),
-  lattice: () => new Worker(new URL('./workers/lattice.js', import.meta.url), { type: 'module' }),
-  ring: () => new Worker(new URL('./workers/ring.js', import.meta.url), { type: 'module' }),
-};
-
-let start: Start = (module, receive) => {
-  const worker = workers[module]();
-  worker.onmessage = (event: MessageEvent<Reply>) => receive(event.data);
-  worker.onerror = (event) => receive({ crash: event.message || 'its worker could not be loaded' });
-  return { send: (call, moved) => worker.postMessage(call, moved), close: () => worker.terminate() };
-};
-
-export function startWorkersWith(other: Start): void {
-  start = other;
-}
-
-interface Job extends Control {
-  call: Call;
-  resolve(files: Files): void;
-  reject(reason: unknown): void;
-}
-
-class Queue {
-  /** The first is running. */
-  private readonly jobs: Job[] = [];
-  private channel?: Channel;
+class Lane {
+  private readonly waiting: { isAlone: boolean; start(team: Team): void }[] = [];
+  private idle: Team[] = [];
+  /** For each team at work, whether it is alone. */
+  private readonly busy = new Map<Team, boolean>();
+  /** The ids of subjects that have been closed while a team may have them. */
+  private readonly closing = new Set<number>();
 
   constructor(private readonly module: Module) {}
 
-  add(job: Job): void {
-    if (this.jobs.push(job) === 1) {
-      this.runFirst();
+  async run({ name, arguments: own, subject, signal, onProgress, isAlone = false }: Work): Promise<File[]> {
+    const team = await this.turn(isAlone, signal);
+    const abort = (): void => team.close(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    try {
+      signal?.throwIfAborted();
+      const id = subject?.id;
+      const all = { ...(id !== undefined && team.opened.has(id) ? {} : subject?.arguments), ...own, id, call: name };
+      const call = { arguments: all, helpers: isAlone ? 0 : platform.threads - 1, isFollowed: onProgress !== undefined };
+      const { files, isFailure } = await team.run(call, onProgress);
+      if (isFailure) {
+        throw failure(files.slice(-3));
+      }
+      if (id !== undefined) {
+        team.opened.add(id);
+      }
+      return files;
+    } finally {
+      signal?.removeEventListener('abort', abort);
+      this.busy.delete(team);
+      this.idle.unshift(team);
+      this.advance();
     }
   }
 
-  /** Ends a job that did not finish. Its worker goes with it, and the next job gets a new one. */
-  abandon(job: Job, reason: unknown): void {
-    const place = this.jobs.indexOf(job);
-    job.reject(reason);
-    if (place === 0) {
-      this.channel?.close();
-      this.channel = undefined;
+  /** Frees a subject in the workers, once they are idle. */
+  forget(id: number): void {
+    this.closing.add(id);
+    this.advance();
+  }
+
+  private turn(isAlone: boolean, signal?: AbortSignal): Promise<Team> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = (): void => {
+        this.waiting.splice(this.waiting.indexOf(waiter), 1);
+        reject(signal?.reason);
+      };
+      const start = (team: Team): void => {
+        signal?.removeEventListener('abort', abort);
+        resolve(team);
+      };
+      const waiter = { isAlone, start };
+      signal?.addEventListener('abort', abort);
+      this.waiting.push(waiter);
       this.advance();
-    } else if (place > 0) {
-      this.jobs.splice(place, 1);
-    }
+    });
   }
 
   private advance(): void {
-    this.jobs.shift();
-    this.runFirst();
-  }
-
-  private runFirst(): void {
-    const [job] = this.jobs;
-    if (job === undefined) {
-      return;
+    this.idle = this.idle.filter((team) => !team.isClosed);
+    const hasRoom = (isAlone: boolean): boolean => this.busy.size === 0 || (isAlone && this.busy.size < platform.threads && [...this.busy.values()].every(Boolean));
+    while (this.waiting[0] && hasRoom(this.waiting[0].isAlone)) {
+      const [{ isAlone, start }, team] = [this.waiting.shift()!, this.idle.shift() ?? new Team(this.module)];
+      this.busy.set(team, isAlone);
+      start(team);
     }
-    try {
-      const channel: Channel = (this.channel ??= start(this.module, (reply) => this.channel === channel && this.receive(reply)));
-      channel.send(job.call, job.call.parameters.flatMap((value) => (value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : [])));
-    } catch (thrown) {
-      this.abandon(job, thrown);
-    }
-  }
-
-  private receive(reply: Reply): void {
-    const [job] = this.jobs;
-    if (job === undefined) {
-      return;
-    } else if ('progress' in reply) {
-      job.onProgress?.(reply.progress);
-    } else if ('crash' in reply) {
-      this.abandon(job, new TacitError('resources', `the ${this.module} module stopped, as it does when memory runs out: ${reply.crash}`));
-    } else {
-      if ('files' in reply) {
-        job.resolve(reply.files as Files);
-      } else {
-        job.reject(new TacitError(...reply.failure));
+    if (this.busy.size === 0) {
+      this.idle.splice(1).forEach((team) => team.close());
+      const [id] = this.closing;
+      if (id !== undefined) {
+        this.closing.delete(id);
+        const work = { module: this.module, name: 'close', arguments: {}, subject: { id, arguments: {} } };
+        void (this.idle[0] ? this.run(work).catch(() => undefined) : this.advance());
       }
-      this.advance();
     }
   }
 }
 
-const queues: Partial<Record<Module, Queue>> = {};
+const lanes: Record<string, Lane> = {};
 
-/** The files that a module's function gives. It takes over the bytes among `parameters`. */
-export async function call(module: Module, name: string, parameters: unknown[], { signal, onProgress }: Control): Promise<Files> {
-  signal?.throwIfAborted();
-  const queue = (queues[module] ??= new Queue(module));
-  let abort = (): void => undefined;
-  try {
-    return await new Promise((resolve, reject) => {
-      const job = { call: { name, parameters }, onProgress, resolve, reject };
-      abort = () => queue.abandon(job, signal?.reason);
-      signal?.addEventListener('abort', abort);
-      queue.add(job);
-    });
-  } finally {
-    signal?.removeEventListener('abort', abort);
+function laneOf(module: Module, isCheck = false): Lane {
+  return (lanes[`${module} ${isCheck}`] ??= new Lane(module));
+}
+
+function failure([kind, message, help]: File[]): Error {
+  return text(kind) === 'elsewhere' ? new Elsewhere() : new TacitError(text(kind) as ErrorKind, text(message), text(help) || undefined);
+}
+
+/** The files that a module gives for a call. */
+export function call(work: Work): Promise<File[]> {
+  return laneOf(work.module, work.isCheck).run(work);
+}
+
+/** Wipes the copies in `secrets` once `work` has ended. */
+export function wiping<T>(secrets: Arguments, work: Promise<T>): Promise<T> {
+  return work.finally(() => Object.values(secrets).forEach((value) => typeof value === 'object' && value.fill(0)));
+}
+
+/** A call that needs no subject. Its arguments are then wiped. */
+export function callOnce(module: Module, name: string, all: Arguments, { signal, onProgress }: Control): Promise<File[]> {
+  return wiping(all, call({ module, name, arguments: all, signal, onProgress, isCheck: /^(verify|identify)/.test(name) }));
+}
+
+export function forget(module: Module, isCheck: boolean, id: number): void {
+  laneOf(module, isCheck).forget(id);
+}
+
+export type Verdict = { accepted: true; error?: undefined } | { accepted: false; error: TacitError };
+
+/** From three files for each claim of a batch. */
+export function verdicts(files: File[]): Verdict[] {
+  const of = (own: File[]): Verdict => (own[0]?.length ? { accepted: false, error: failure(own) as TacitError } : { accepted: true });
+  return Array.from({ length: files.length / 3 }, (_, place) => of(files.slice(3 * place, 3 * place + 3)));
+}
+
+/** Throws unless there is one verdict, and it accepts. */
+export function demand([verdict]: Verdict[]): void {
+  if (!verdict?.accepted) {
+    throw verdict?.error;
   }
+}
+
+/** Sets how many workers share a call or a batch. The default is one for each core, up to eight. */
+export function setThreads(threads: number): void {
+  platform.threads = Number(integer('threads', threads, [1n, 64n]));
 }

@@ -1,83 +1,155 @@
-import { call, type Control } from './calls.js';
+import { callOnce, demand, verdicts, wiping, type Control, type Verdict } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, integer, read, readContext, text, type Bytes } from './inputs.js';
+import { choice, isBytes, read, readContext, readIfGiven, text, toJson, type Bytes, type Inputs } from './inputs.js';
+import type { Arguments, File } from './messages.js';
+import { Opened, readSubject, type Description, type Subject } from './subject.js';
 
-/** What is claimed: a statement, or the key that was made for one. */
-export type Subject = {
-  /** Binds a proof to its use. Groth16 refuses one. */
+export interface Job {
+  /** A hash's message, a circuit's inputs as an object or an array, or the file that the command would take. */
+  secret: Bytes | Inputs;
+  /** It takes the place of the subject's. */
   context?: Bytes;
-} & (
-  | {
-      /** A built-in name such as `sha256:55`, or the bytes of a Bristol or `.r1cs` file. */
-      statement: Bytes;
-      /** `vole` by default. `wrap` is the client's proof for a relayer. A verifier accepts either unless this is given. */
-      system?: 'vole' | 'wrap';
-      profile?: 'fast' | 'small';
-      /** The inputs of a Bristol circuit that are not secret, counted from 0. */
-      publicInputs?: number[];
-      key?: undefined;
-    }
-  | {
-      /** One of Tacit's keys, a `.zkey`, or to verify a `verification_key.json`. */
-      key: Bytes;
-      statement?: undefined;
-      system?: undefined;
-      profile?: undefined;
-      publicInputs?: undefined;
-    }
-);
+}
+
+export interface Claim {
+  proof: Bytes;
+  public: Bytes;
+  /** It takes the place of the subject's. */
+  context?: Bytes;
+}
 
 export interface Proven {
-  proof: Uint8Array<ArrayBuffer>;
+  proof: File;
   /** The public file, as JSON. */
   public: string;
   /** A Groth16 proof as snarkjs's `proof.json`. */
   proofJson?: string;
 }
 
-/** The kind that the header of a client's proof names. */
-const WRAP_PROOF = 5;
-/** The kinds of proof that need no key, and that no module here can check. */
-const UNSUPPORTED: Partial<Record<number, string>> = { 6: 'qesa', 19: 'honk-ipa', 23: 'whir' };
-const MAGIC = [0x89, 0x54, 0x43, 0x54];
+/** The start of the header of a proof in each system that has a module of its own. */
+const HEADERS = { vole: '137,84,67,84,1', wrap: '137,84,67,84,5' };
+const unused = new FinalizationRegistry<Opened>((opened) => opened.close());
 
-function kindOf(proof?: Uint8Array): number {
-  return (MAGIC.every((byte, place) => proof?.[place] === byte) && proof?.[MAGIC.length]) || 0;
+export function systemOf(proof: File): string {
+  return Object.entries(HEADERS).find(([, header]) => proof.subarray(0, 5).join() === header)?.[0] ?? 'another';
 }
 
-async function locate(subject: Subject, proof?: Uint8Array): Promise<['vole' | 'wrap' | 'groth16', unknown[]]> {
-  const context = await readContext(subject.context);
-  if ((subject.key === undefined) === (subject.statement === undefined)) {
-    throw new TacitError('input', 'give either a statement or a key');
-  } else if (subject.key !== undefined) {
-    if ([subject.system, subject.profile, subject.publicInputs].some(Boolean)) {
-      throw new TacitError('input', 'a key fixes the system, the profile and the public inputs; leave them out');
-    }
-    return ['groth16', [await read('key', subject.key), context]];
-  }
-  const unsupported = UNSUPPORTED[kindOf(proof)];
-  if (unsupported && subject.system === undefined) {
-    throw new TacitError('input', `proof: this is a ${unsupported} proof, which this package cannot check`, 'use the tacit command or the Rust library');
-  }
-  const { statement, system = kindOf(proof) === WRAP_PROOF ? 'wrap' : 'vole', profile, publicInputs = [] } = subject;
-  if (system !== 'vole' && system !== 'wrap') {
-    throw new TacitError('input', `unknown system "${String(system)}"; choose from: vole, wrap`, 'groth16 follows from a key');
-  }
-  const source = typeof statement === 'string' ? [statement, new Uint8Array()] : [undefined, await read('statement', statement)];
-  const places = Uint32Array.from(publicInputs, (place) => Number(integer('publicInputs', place, [0n, 2n ** 32n - 1n])));
-  return [system, [...source, places, choice('profile', profile), context]];
+/** A job's own context, or else the one that was read for its subject. */
+async function contextOf(own: Bytes | undefined, shared?: File): Promise<File | undefined> {
+  return (await readContext(own)) ?? shared?.slice();
 }
 
-/** Proves a claim. `secret` is a hash's message, a circuit's inputs as a JSON array of hex, or a `.wtns`. */
-export async function prove(request: Subject & Control & { secret: Bytes }): Promise<Proven> {
-  const [module, start] = await locate(request);
-  const [proof, values, json] = await call(module, 'prove', [...start, await read('secret', request.secret)], request);
-  return { proof, public: text(values), ...(json && { proofJson: text(json) }) };
+async function proveOne(opened: Opened, shared: File | undefined, job: Job, { signal, onProgress }: Control, isAlone = false): Promise<Proven> {
+  const isObject = typeof job.secret === 'object' && !isBytes(job.secret);
+  const secret = isObject ? toJson('secret', job.secret) : await read('secret', job.secret as Bytes);
+  const own = { secret, isObject: isObject ? 1 : undefined, context: await contextOf(job.context, shared) };
+  const [proof, values, json] = await wiping(own, opened.call({ name: 'prove', arguments: own, signal, onProgress, isAlone }));
+  return { proof: proof!, public: text(values), ...(json && { proofJson: text(json) }) };
+}
+
+async function verifyAll(opened: Opened, shared: File | undefined, claims: Claim[], { signal, onProgress }: Control): Promise<Verdict[]> {
+  const all: Arguments = {};
+  const systems = new Set<string>();
+  for (const [place, claim] of claims.entries()) {
+    const proof = await read('proof', claim.proof);
+    // A file that is no proof of ours is refused by any module.
+    systems.add(proof[0] === 137 ? systemOf(proof) : '');
+    Object.assign(all, { [`proof.${place}`]: proof, [`public.${place}`]: await read('public', claim.public), [`context.${place}`]: await contextOf(claim.context, shared) });
+  }
+  systems.delete('');
+  return verdicts(await opened.call({ name: 'verify', arguments: all, signal, onProgress }, systems.size > 1 ? 'another' : [...systems][0]));
+}
+
+/** Proves a claim. */
+export async function prove(request: Subject & Job & Control): Promise<Proven> {
+  return proveOne(new Opened('prover', await readSubject(request), false), undefined, request, request);
 }
 
 /** Resolves if the proof holds, and else throws a {@link TacitError} of kind `rejected`. */
-export async function verify(request: Subject & Control & { proof: Bytes; public: Bytes }): Promise<void> {
-  const proof = await read('proof', request.proof);
-  const [module, start] = await locate(request, proof);
-  await call(module, 'verify', [...start, await read('public', request.public), proof], request);
+export async function verify(request: Subject & Claim & Control): Promise<void> {
+  demand(await verifyAll(new Opened('verifier', await readSubject(request), false), undefined, [request], request));
+}
+
+abstract class Reusable {
+  protected constructor(
+    protected readonly opened: Opened,
+    protected readonly context: File | undefined,
+    readonly description: Description,
+  ) {
+    unused.register(this, opened);
+  }
+
+  protected static async start(role: 'prover' | 'verifier', subject: Subject & Control): Promise<[Opened, File | undefined, Description]> {
+    const [opened, context] = [new Opened(role, await readSubject(subject), true), await readContext(subject.context)];
+    return [opened, context, await opened.describe(subject)];
+  }
+
+  /** Frees its memory in the workers now, and not when it is collected. */
+  close(): void {
+    this.opened.close();
+  }
+}
+
+/** A statement or a proving key that is read just once, for any number of proofs. */
+export class Prover extends Reusable {
+  static async open(subject: Subject & Control): Promise<Prover> {
+    return new Prover(...(await this.start('prover', subject)));
+  }
+
+  prove(job: Job & Control): Promise<Proven> {
+    return proveOne(this.opened, this.context, job, job);
+  }
+
+  /** For each job its proof, or its error. A job runs on each core. */
+  async proveEach(jobs: Job[], { signal }: Pick<Control, 'signal'> = {}): Promise<(Proven | TacitError)[]> {
+    const ownError = (thrown: unknown): TacitError => {
+      if (signal?.aborted || !(thrown instanceof TacitError)) {
+        throw thrown;
+      }
+      return thrown;
+    };
+    return Promise.all(jobs.map((job) => proveOne(this.opened, this.context, job, { signal }, jobs.length > 1).catch(ownError)));
+  }
+}
+
+/** A statement or a key that is read just once, for any number of checks. */
+export class Verifier extends Reusable {
+  static async open(subject: Subject & Control): Promise<Verifier> {
+    return new Verifier(...(await this.start('verifier', subject)));
+  }
+
+  /** Resolves if the proof holds, and else throws. */
+  async verify(claim: Claim & Control): Promise<void> {
+    demand(await this.verifyEach([claim], claim));
+  }
+
+  /** The verdict on each claim. Those that can are checked as one sum. */
+  verifyEach(claims: Claim[], control: Control = {}): Promise<Verdict[]> {
+    return verifyAll(this.opened, this.context, claims, control);
+  }
+}
+
+export interface Setup extends Control {
+  statement: Bytes;
+  publicInputs?: number[];
+  /** `groth16` by default. */
+  system?: 'groth16' | 'honk-kzg' | 'wrap' | (string & {});
+  /** A ceremony's powers, for `honk-kzg`. */
+  ptau?: Bytes;
+}
+
+/** Makes keys. **Whoever ran this can forge proofs under them**, unless they are `honk-kzg`'s from a `ptau`. */
+export async function setup({ ptau, system, ...request }: Setup): Promise<{ provingKey: File; verifyingKey: File }> {
+  const all = { ...(await readSubject(request)), system: choice('system', system), ptau: await readIfGiven('ptau', ptau) };
+  const [provingKey, verifyingKey] = await callOnce('circuits', 'setup', all, request);
+  return { provingKey: provingKey!, verifyingKey: verifyingKey! };
+}
+
+export type Role = 'statement' | 'proving key' | 'verifying key' | 'program' | 'witness' | 'proof' | 'public' | 'other' | 'unknown';
+
+/** What a file is for, by its content, and what it is in words. Plain text and a Bristol circuit are `unknown`. */
+export async function identify(file: Bytes, control: Control = {}): Promise<{ role: Role; description?: string }> {
+  const start = await read('file', file instanceof Blob ? file.slice(0, 2 ** 20) : file);
+  const [role, description] = await callOnce('vole', 'identify', { file: start }, control);
+  return { role: text(role) as Role, description: description && text(description) };
 }

@@ -1,8 +1,13 @@
-export type { Control } from './calls.js';
-export { prove, verify, type Proven, type Subject } from './circuits.js';
+export * as bfv from './bfv.js';
+export { setThreads, type Control, type Verdict } from './calls.js';
+export { identify, prove, Prover, setup, Verifier, verify, type Claim, type Job, type Proven, type Role, type Setup } from './circuits.js';
+export { fetchKey } from './download.js';
+export * as election from './election.js';
 export { TacitError } from './errors.js';
-export type { Bytes } from './inputs.js';
+export type { Bytes, Input, Inputs } from './inputs.js';
 export * as lattice from './lattice.js';
 export type { ErrorKind, Progress } from './messages.js';
 export * as range from './range.js';
+export { relay, type Relayed } from './relay.js';
 export * as ring from './ring.js';
+export type { Description, Subject, System } from './subject.js';

@@ -1,4 +1,5 @@
 import { TacitError } from './errors.js';
+import type { File } from './messages.js';
 
 /** The contents of a file. A string stands for its UTF-8 bytes, never for a path or for hex. */
 export type Bytes = Uint8Array | ArrayBuffer | Blob | string;
@@ -6,10 +7,39 @@ export type Bytes = Uint8Array | ArrayBuffer | Blob | string;
 /** WebAssembly has 4 GB in all, and work on a file takes several times its size. */
 const MAX_BYTES = 2 ** 30;
 
-/** A copy of the argument called `name`, which the worker can take over. */
-export async function read(name: string, bytes: Bytes): Promise<Uint8Array<ArrayBuffer>> {
+/** A program's inputs by name, or a Boolean circuit's in order. */
+export type Inputs = { readonly [name: string]: Input } | readonly Input[];
+export type Input = bigint | number | boolean | string | Uint8Array | Inputs;
+
+export function isBytes(value: unknown): value is Bytes {
+  return typeof value === 'string' || value instanceof Blob || value instanceof ArrayBuffer || value instanceof Uint8Array;
+}
+
+/** The JSON of the argument called `name`. It refuses what JSON would change or drop. */
+export function toJson(name: string, inputs: unknown): File {
+  function exact(this: Record<string, unknown>, key: string): unknown {
+    const value = this[key];
+    if (typeof value === 'bigint' || typeof value === 'number') {
+      const whole = integer(key ? `${name}: ${key}` : name, value);
+      return whole < 0n ? `${whole}` : `0x${whole.toString(16)}`;
+    }
+    const isPlain = value && typeof value === 'object' && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+    if (!(isPlain || Array.isArray(value) || value instanceof Uint8Array || ['string', 'boolean'].includes(typeof value))) {
+      throw new TacitError('input', `${key ? `${name}: ${key}` : name}: expected an integer, a Boolean, a string, an array or a plain object`);
+    }
+    return value instanceof Uint8Array ? [...value] : value;
+  }
+  return new TextEncoder().encode(JSON.stringify(inputs, exact));
+}
+
+export function toHex(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** A copy of the argument called `name`. */
+export async function read(name: string, bytes: Bytes): Promise<File> {
   const source = typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytes;
-  if (!(source instanceof Blob || source instanceof ArrayBuffer || source instanceof Uint8Array)) {
+  if (!isBytes(source)) {
     throw new TacitError('input', `${name}: expected a Uint8Array, an ArrayBuffer, a Blob or a string`);
   }
   const size = source instanceof Blob ? source.size : source.byteLength;
@@ -23,12 +53,12 @@ export async function read(name: string, bytes: Bytes): Promise<Uint8Array<Array
   return new Uint8Array(source instanceof ArrayBuffer ? new Uint8Array(source) : source);
 }
 
-export async function readIfGiven(name: string, bytes?: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {
+export async function readIfGiven(name: string, bytes?: Bytes): Promise<File | undefined> {
   return bytes === undefined ? undefined : read(name, bytes);
 }
 
 /** The command reads a context as hex, so a string that it would take could mean either. */
-export async function readContext(context?: Bytes): Promise<Uint8Array<ArrayBuffer> | undefined> {
+export async function readContext(context?: Bytes): Promise<File | undefined> {
   if (typeof context === 'string' && /^(0x[0-9a-f]*|([0-9a-f]{2})+)$/i.test(context.trim())) {
     const help = 'pass a Uint8Array: of the bytes that the hex stands for, or from TextEncoder';
     throw new TacitError('input', 'context: this string is ambiguous, since it could be text or hex', help);

@@ -1,6 +1,7 @@
-import { call, type Control } from './calls.js';
+import { callOnce, type Control } from './calls.js';
 import { TacitError } from './errors.js';
 import { choice, read, readContext, readIfGiven, type Bytes } from './inputs.js';
+import type { Arguments, File } from './messages.js';
 
 export interface Options extends Control {
   publicKey: Bytes;
@@ -9,41 +10,40 @@ export interface Options extends Control {
   context?: Bytes;
 }
 
-async function start({ publicKey, curve, protocol, context }: Options): Promise<unknown[]> {
-  return [await read('publicKey', publicKey), choice('curve', curve), choice('protocol', protocol), await readContext(context)];
+async function start({ publicKey, curve, protocol, context }: Options): Promise<Arguments> {
+  return { publicKey: await read('publicKey', publicKey), curve: choice('curve', curve), protocol: choice('protocol', protocol), context: await readContext(context) };
 }
 
 /** Makes keys at the default parameters, for messages of up to 128 bytes. */
-export async function keygen(control: Control = {}): Promise<{ secretKey: Uint8Array<ArrayBuffer>; publicKey: Uint8Array<ArrayBuffer> }> {
-  const [secretKey, publicKey] = await call('lattice', 'keygen', [], control);
-  return { secretKey, publicKey };
+export async function keygen(control: Control = {}): Promise<{ secretKey: File; publicKey: File }> {
+  const [secretKey, publicKey] = await callOnce('lattice', 'keygen', {}, control);
+  return { secretKey: secretKey!, publicKey: publicKey! };
 }
 
 /** Encrypts with Ring-LWE, and proves that the ciphertext is well formed. */
-export async function encrypt(request: Options & { message: Bytes }): Promise<{ ciphertext: Uint8Array<ArrayBuffer>; proof: Uint8Array<ArrayBuffer> }> {
-  const [ciphertext, proof] = await call('lattice', 'encrypt', [...(await start(request)), await read('message', request.message)], request);
-  return { ciphertext, proof };
+export async function encrypt(request: Options & { message: Bytes }): Promise<{ ciphertext: File; proof: File }> {
+  const [ciphertext, proof] = await callOnce('lattice', 'encrypt', { ...(await start(request)), message: await read('message', request.message) }, request);
+  return { ciphertext: ciphertext!, proof: proof! };
 }
 
 /** Resolves if the proof holds, and else throws. */
 export async function verify(request: Options & { ciphertext: Bytes; proof: Bytes }): Promise<void> {
-  await call('lattice', 'verify', [...(await start(request)), await read('ciphertext', request.ciphertext), await read('proof', request.proof)], request);
+  await callOnce('lattice', 'verify', { ...(await start(request)), ciphertext: await read('ciphertext', request.ciphertext), proof: await read('proof', request.proof) }, request);
 }
 
 /** What vouches for a ciphertext: its proof, or the caller for one of its own. */
 export type Assurance = { proof: Bytes; context?: Bytes; unproven?: undefined } | { unproven: true; proof?: undefined; context?: undefined };
 
 /** Verifies the proof, and then decrypts. What a malformed ciphertext decrypts to would reveal the key. */
-export async function decrypt(request: Control & Assurance & { secretKey: Bytes; ciphertext: Bytes }): Promise<Uint8Array<ArrayBuffer>> {
+export async function decrypt(request: Control & Assurance & { secretKey: Bytes; ciphertext: Bytes }): Promise<File> {
   if ((request.proof === undefined) !== (request.unproven === true)) {
     throw new TacitError('input', 'give either the proof, or `unproven: true` for a ciphertext of your own');
   }
-  const parameters = [
-    await read('secretKey', request.secretKey),
-    await readContext(request.context),
-    await read('ciphertext', request.ciphertext),
-    await readIfGiven('proof', request.proof),
-  ];
-  const [message] = await call('lattice', 'decrypt', parameters, request);
-  return message;
+  const all = {
+    secretKey: await read('secretKey', request.secretKey),
+    context: await readContext(request.context),
+    ciphertext: await read('ciphertext', request.ciphertext),
+    proof: await readIfGiven('proof', request.proof),
+  };
+  return (await callOnce('lattice', 'decrypt', all, request))[0]!;
 }

@@ -1,26 +1,22 @@
 // The package in Node, where workers are threads.
 
-import { Worker } from 'node:worker_threads';
-import { startWorkersWith } from './calls.js';
-import type { Reply } from './messages.js';
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { Worker, type Transferable } from 'node:worker_threads';
+import { MOST_THREADS, platform } from './platform.js';
 
-startWorkersWith((module, receive) => {
-  const worker = new Worker(new URL('./workers/node.js', import.meta.url), { workerData: module, execArgv: [] });
+platform.threads = Math.min(availableParallelism(), MOST_THREADS);
+platform.load = (url) => readFile(url);
+platform.startWorker = (receive) => {
+  const worker = new Worker(new URL('./node-worker.js', import.meta.url), { execArgv: [] });
   worker.on('error', (error) => receive({ crash: String(error) }));
-  worker.on('message', (reply: Reply) => {
-    // An idle worker must not keep the process alive.
-    if (!('progress' in reply)) {
-      worker.unref();
-    }
-    receive(reply);
-  });
+  worker.on('message', receive);
+  worker.unref();
   return {
-    send(call, moved) {
-      worker.ref();
-      worker.postMessage(call, moved);
-    },
+    send: (message, moved) => worker.postMessage(message, moved as Transferable[]),
     close: () => void worker.terminate(),
+    setBusy: (isBusy) => (isBusy ? worker.ref() : worker.unref()),
   };
-});
+};
 
 export * from './index.js';

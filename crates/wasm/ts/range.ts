@@ -1,36 +1,143 @@
-import { call, type Control } from './calls.js';
+import { callOnce, demand, verdicts, type Control, type Verdict } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, integer, read, readContext, text, type Bytes } from './inputs.js';
+import { choice, integer, read, readContext, text, toHex, toJson, type Bytes } from './inputs.js';
+import type { Arguments, File } from './messages.js';
 
 /** The values of so many bits, or those from `min` to `max` inclusive. */
 export type Interval = { bits: number; min?: undefined; max?: undefined } | { min: bigint | number; max: bigint | number; bits?: undefined };
 
 export type Options = Interval & Control & { system?: 'digits' | 'qesa' | 'qesa-short' | 'bulletproofs'; context?: Bytes };
 
+/** A Pedersen commitment, in hex. */
+export type Commitment = string;
+
+/** The value and the blinding are secret. */
+export interface Opening {
+  value: bigint;
+  blinding: bigint;
+  commitment: Commitment;
+}
+
+/** An integer gets a fresh blinding. */
+export type Value = bigint | number | { value: bigint | number; blinding: bigint };
+
+export interface Committed {
+  proof: File;
+  commitments: Commitment[];
+  openings: Opening[];
+}
+
+/** The command's files. */
 export interface Proven {
-  proof: Uint8Array<ArrayBuffer>;
+  proof: File;
   /** The commitments, as JSON. */
   public: string;
   /** The values and their blindings, as JSON. They are secret. */
   openings: string;
 }
 
-async function start(options: Options): Promise<unknown[]> {
+export type Claim = { proof: Bytes; context?: Bytes } & ({ commitments: Commitment[]; public?: undefined } | { public: Bytes; commitments?: undefined });
+
+async function start(options: Options): Promise<Arguments> {
   if (options.bits !== undefined && (options.min ?? options.max) !== undefined) {
     throw new TacitError('input', 'give either bits, or both min and max');
   }
-  const ends = options.bits === undefined ? [integer('min', options.min), integer('max', options.max)] : [0n, 2n ** integer('bits', options.bits, [1n, 252n]) - 1n];
-  return [...ends.map(String), choice('system', options.system), await readContext(options.context)];
+  const [min, max] = options.bits === undefined ? [integer('min', options.min), integer('max', options.max)] : [0n, 2n ** integer('bits', options.bits, [1n, 252n]) - 1n];
+  return { min, max, system: choice('system', options.system), context: await readContext(options.context) };
 }
 
-/** Commits to values, and proves that they lie in an interval. `secret` may also be an earlier proof's `openings`. */
-export async function prove(request: Options & { secret: (bigint | number)[] | Bytes }): Promise<Proven> {
-  const secret = Array.isArray(request.secret) ? `[${request.secret.map((value) => integer('secret', value)).join()}]` : request.secret;
-  const [proof, values, openings] = await call('range', 'prove', [...(await start(request)), await read('secret', secret)], request);
-  return { proof, public: text(values), openings: text(openings) };
+function toOpenings(commitments?: File, openings?: File): Opening[] {
+  const list = (JSON.parse(text(commitments)) as { commitments: Commitment[] }).commitments;
+  const pairs = JSON.parse(text(openings)) as { value: string; blinding: string }[];
+  return pairs.map(({ value, blinding }, place) => ({ value: BigInt(value), blinding: BigInt(blinding), commitment: list[place]! }));
+}
+
+const commitmentsOf = (openings: Opening[]): Commitment[] => openings.map(({ commitment }) => commitment);
+
+/** Commits to `values`, and proves that they lie in an interval. */
+export function prove(request: Options & { values: Value[] }): Promise<Committed>;
+/** The same on the command's files. `secret` may also be an earlier proof's `openings`. */
+export function prove(request: Options & { secret: (bigint | number)[] | Bytes }): Promise<Proven>;
+export async function prove(request: Options & { values?: Value[]; secret?: (bigint | number)[] | Bytes }): Promise<Committed | Proven> {
+  const { values, secret } = request;
+  if ((values === undefined) === (secret === undefined)) {
+    throw new TacitError('input', 'give either values, or a secret');
+  }
+  const file = values ? toJson('values', values) : Array.isArray(secret) ? toJson('secret', secret) : await read('secret', secret!);
+  const [proof, commitments, opened] = await callOnce('range', 'prove', { ...(await start(request)), secret: file, isObject: values && 1 }, request);
+  if (!values) {
+    return { proof: proof!, public: text(commitments), openings: text(opened) };
+  }
+  const openings = toOpenings(commitments, opened);
+  return { proof: proof!, commitments: commitmentsOf(openings), openings };
 }
 
 /** Resolves if the proof holds, and else throws. */
-export async function verify(request: Options & { proof: Bytes; public: Bytes }): Promise<void> {
-  await call('range', 'verify', [...(await start(request)), await read('public', request.public), await read('proof', request.proof)], request);
+export async function verify(request: Options & Claim): Promise<void> {
+  demand(await verifyEach({ ...request, claims: [request] }));
+}
+
+/** The verdict on each claim, which may have a context of its own. They are checked as one sum. */
+export async function verifyEach(request: Options & { claims: Claim[] }): Promise<Verdict[]> {
+  const all = await start(request);
+  for (const [place, claim] of request.claims.entries()) {
+    if ((claim.commitments === undefined) === (claim.public === undefined)) {
+      throw new TacitError('input', 'give either commitments, or a public file');
+    }
+    all[`public.${place}`] = claim.commitments ? toJson('commitments', { commitments: claim.commitments }) : await read('public', claim.public);
+    all[`proof.${place}`] = await read('proof', claim.proof);
+    all[`context.${place}`] = await readContext(claim.context);
+  }
+  return verdicts(await callOnce('range', 'verify', all, request));
+}
+
+/** Commits to a value, with no proof. */
+export async function commit(value: Value, control: Control = {}): Promise<Opening> {
+  return toOpenings(...(await callOnce('range', 'commit', { secret: toJson('value', [value]), isObject: 1 }, control)))[0]!;
+}
+
+type Same<T> = T extends Commitment ? Commitment : Opening;
+
+/** The sum of multiples of commitments, or of openings. */
+export async function combine<T extends Commitment | Opening>(terms: [factor: bigint | number, term: T][], control: Control = {}): Promise<Same<T>> {
+  const list = terms.map(([, term]) => term);
+  const areCommitments = typeof list[0] === 'string';
+  if (list.length === 0 || !list.every((term) => typeof term === (areCommitments ? 'string' : 'object'))) {
+    throw new TacitError('input', 'terms: expected one or more commitments, or one or more openings');
+  }
+  const all: Arguments = { terms: toJson('terms', areCommitments ? { commitments: list } : list), isObject: 1 };
+  terms.forEach(([factor], place) => (all[`factor.${place}`] = integer('factor', factor)));
+  const files = await callOnce('range', areCommitments ? 'combineCommitments' : 'combineOpenings', all, control);
+  return (areCommitments ? toHex(files[0]!) : toOpenings(...files)[0]) as Same<T>;
+}
+
+export const add = <T extends Commitment | Opening>(a: T, b: T): Promise<Same<T>> => combine([[1, a], [1, b]]);
+/** Values are modulo the group's order, so only a range proof shows that a difference is not negative. */
+export const subtract = <T extends Commitment | Opening>(a: T, b: T): Promise<Same<T>> => combine([[1, a], [-1, b]]);
+export const multiply = <T extends Commitment | Opening>(a: T, factor: bigint | number): Promise<Same<T>> => combine([[factor, a]]);
+
+/** The inputs add up to the outputs and the `fee`, and each output has `bits` bits: 64 by default. */
+export interface Balance extends Control {
+  fee?: bigint | number;
+  bits?: number;
+  context?: Bytes;
+}
+
+async function terms({ fee = 0, bits = 64, context }: Balance): Promise<Arguments> {
+  return { fee: integer('fee', fee, [0n, 2n ** 128n - 1n]), bits: integer('bits', bits, [1n, 128n]), context: await readContext(context), isObject: 1 };
+}
+
+/** Gives the proof and the commitments that it is about, and the openings of the outputs for their new owners. */
+export async function proveBalance(request: Balance & { inputs: Value[]; outputs: Value[] }): Promise<{ proof: File; inputs: Commitment[]; outputs: Commitment[]; openings: Opening[] }> {
+  const all = { ...(await terms(request)), inputs: toJson('inputs', request.inputs), outputs: toJson('outputs', request.outputs) };
+  const [proof, ...opened] = await callOnce('range', 'proveBalance', all, request);
+  const inputs = toOpenings(...opened);
+  const openings = inputs.splice(request.inputs.length);
+  return { proof: proof!, inputs: commitmentsOf(inputs), outputs: commitmentsOf(openings), openings };
+}
+
+/** Resolves if the proof holds. Accept as an input only what you have accepted as an output, and only once. */
+export async function verifyBalance(request: Balance & { inputs: Commitment[]; outputs: Commitment[]; proof: Bytes }): Promise<void> {
+  const [inputs, outputs] = (['inputs', 'outputs'] as const).map((name) => toJson(name, { commitments: request[name] }));
+  await callOnce('range', 'verifyBalance', { ...(await terms(request)), inputs, outputs, proof: await read('proof', request.proof) }, request);
 }

@@ -1,5 +1,6 @@
-import { call, type Control } from './calls.js';
+import { callOnce, type Control } from './calls.js';
 import { integer, read, readIfGiven, type Bytes } from './inputs.js';
+import type { File } from './messages.js';
 
 export interface Request extends Control {
   /** A file from `tacit ring build`. The last one stays loaded. */
@@ -14,15 +15,14 @@ export interface Request extends Control {
 }
 
 /** Gives the key image of a signature that holds, and else throws. Two messages under one in a slot are an equivocation. */
-export async function verify(request: Request): Promise<{ keyImage: Uint8Array<ArrayBuffer> }> {
-  const parameters = [
-    await read('ring', request.ring),
-    integer('slot', request.slot, [0n, 2n ** 64n - 1n]),
-    await read('randao', request.randao),
-    await readIfGiven('genesis', request.genesis),
-    await read('message', request.message),
-    await read('signature', request.signature),
-  ];
-  const [keyImage] = await call('ring', 'verify', parameters, request);
-  return { keyImage };
+export async function verify(request: Request): Promise<{ keyImage: File }> {
+  const all = {
+    ring: await read('ring', request.ring),
+    slot: integer('slot', request.slot, [0n, 2n ** 64n - 1n]),
+    randao: await read('randao', request.randao),
+    genesis: await readIfGiven('genesis', request.genesis),
+    message: await read('message', request.message),
+    signature: await read('signature', request.signature),
+  };
+  return { keyImage: (await callOnce('ring', 'verify', all, request))[0]! };
 }

@@ -31,7 +31,7 @@ pub struct Compare {
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// systems, vole, wrap, hashes, groth16, ceremony, range, shuffle, lattice, ring, honk, whir, programs, kernels, processors or browser [default: all]
+    /// systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, election, lattice, bfv, ring, honk, whir, programs, kernels, processors, browser or python [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
     /// Leave out the slow cases, and make 3 runs

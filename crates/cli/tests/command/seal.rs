@@ -133,11 +133,7 @@ fn bad_input_names_its_cause() {
         encrypt(rest).fails(2, cause);
     }
     for (message, range, cause) in [
-        (
-            "[0, 1000]",
-            "--min 0 --max 1",
-            "vote:1:5: value 1 is outside the range from 0 to 1",
-        ),
+        ("[0, 1000]", "--min 0 --max 1", "vote:1:5: value 1 is outside the range from 0 to 1"),
         ("[129]", "", "outside the range from -128 to 128"),
         ("[99999999999999999999]", "", "outside the range"),
         ("[0.5]", "", "value 0 must be a whole number"),

@@ -143,12 +143,15 @@ fn a_full_disk_and_a_small_machine_are_errors() {
 
     folder.write("wide.txt", "0 268435456\n1 268435456\n1 268435456\n");
     folder.write("large", vec![0; 100_000]);
-    for line in [
-        "inspect wide.txt",
-        "inspect and:200000000",
-        "prove sha256 --secret large --proof p --public q",
+    for (line, cause) in [
+        ("inspect wide.txt", "MB of memory"),
+        ("inspect and:200000000", "MB of memory"),
+        (
+            "prove sha256 --secret large --proof p --public q",
+            "for this hash in vole, in the memory",
+        ),
     ] {
-        folder.shell(&format!("ulimit -v 400000; $TACIT {line}")).fails(2, "MB of memory");
+        folder.shell(&format!("ulimit -v 400000; $TACIT {line}")).fails(2, cause);
     }
 }
 

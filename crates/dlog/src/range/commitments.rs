@@ -36,6 +36,14 @@ pub fn commit(openings: &[Opening]) -> Vec<u8> {
         .concat()
 }
 
+/// The sum of multiples of commitments, or the place of one that is not in the group.
+pub fn combine(terms: &[(Scalar, [u8; 32])]) -> Result<[u8; 32], usize> {
+    let multiples = terms.iter().enumerate().map(|(place, &(factor, encoding))| {
+        Ok(CompressedRistretto(encoding).decompress().ok_or(place)? * *to_dalek(factor))
+    });
+    multiples.sum::<Result<RistrettoPoint, usize>>().map(|sum| sum.compress().0)
+}
+
 fn to_dalek(scalar: Scalar) -> Zeroizing<curve25519_dalek::Scalar> {
     Zeroizing::new(curve25519_dalek::Scalar::from_bytes_mod_order(bytemuck::cast(
         scalar.to_integer().0,

@@ -7,7 +7,7 @@ mod claim;
 mod commitments;
 
 use ark_ff::BigInteger;
-pub use commitments::commit;
+pub use commitments::{combine, commit};
 use tacit_algebra::argument::{Check, Prover, Verifier};
 use tacit_algebra::generators::Generators;
 use tacit_algebra::group::{Group, Ristretto};

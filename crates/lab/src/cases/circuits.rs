@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tacit::{Options, Proof, Prover, ProvingKey, Verifier, evm};
+use tacit::{Options, Proof, Prover, ProvingKey, Secret, Statement, Verifier, evm};
 
 use super::commands::{Commands, figure, report};
 use super::{Figures, Sampler, Samples, SecretFile, Subject, failed, measured, message, once};
@@ -26,6 +26,19 @@ pub fn prove(case: &Sampler, subject: &Subject, options: &Options) -> tacit::Res
         let (verdict, verify_ms) =
             timed(|| Verifier::new(&statement, options)?.verify(&public, &proof));
         verdict.map(|()| figures(proving, load_ms, verify_ms, &proof))
+    })
+}
+
+pub fn calls(case: &Sampler, length: usize, system: &str) -> tacit::Result<Samples> {
+    let (statement, secret) = (Statement::built_in(&format!("sha256:{length}"))?, message(length));
+    let prover = Prover::new(&statement, &Options::new().system(system.parse()?))?;
+    let verifier = Verifier::new(&statement, &Options::new())?;
+    case.sample(|| {
+        let (made, prove_ms) = timed(|| prover.prove(&Secret::message(&secret)));
+        let (proof, public) = made?;
+        let (verdict, verify_ms) =
+            timed(|| verifier.verify(&public, &Proof::from_bytes(proof.as_bytes())?));
+        verdict.map(|()| vec![("prove_ms", prove_ms), ("verify_ms", verify_ms)])
     })
 }
 

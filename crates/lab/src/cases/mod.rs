@@ -60,6 +60,13 @@ pub enum Work {
         /// The profile's.
         profile: Option<String>,
     },
+    /// Prove and verify a SHA-256 preimage as a package does, with a prover and a verifier that are kept.
+    Calls {
+        /// The message's.
+        length: usize,
+        /// The system's name.
+        system: String,
+    },
     /// The whole `tacit prove` and `tacit verify` commands, from start to exit.
     Commands {
         /// The statement's name, or a key.
@@ -178,6 +185,7 @@ impl Case {
                         .fold(Options::new().system(system.parse()?), Options::profile),
                 )
             }
+            Work::Calls { length, system } => circuits::calls(case, *length, system),
             Work::Commands { statement, system, secret } => {
                 circuits::commands(case, statement, system.as_deref(), secret)
             }

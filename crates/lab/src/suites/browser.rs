@@ -1,45 +1,50 @@
-//! The npm package in Chromium, beside snarkjs.
+//! The npm package in Chromium, beside snarkjs and bb.js.
 
 use super::ratio;
-use crate::report::{Source, Target};
+use crate::report::Source::{Peer, Tacit};
+use crate::report::Target;
 use crate::runner::Runner;
 
 const VOLE: &str = "sha256:55, vole fast";
 const GROTH16: &str = "circomlib's SHA-256, groth16";
-const SNARKJS: [&str; 2] =
-    ["circomlib's SHA-256 (snarkjs)", "circomlib's SHA-256 (snarkjs, one thread)"];
+const SNARKJS: &str = "circomlib's SHA-256 (snarkjs)";
+const WHIR: &str = "passport, whir";
+const BB: &str = "passport (bb.js)";
 
 pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     runner.note(
-        "This suite needs peers/run. Times are whole calls from a page in Chromium, with the files in memory; snarkjs 0.7.6 is given its witness. \
-         A first call includes loading the code. Downloads are the code alone, under gzip. Tacit verifies Groth16 from the .zkey, and snarkjs from a parsed key.",
+        "This suite needs peers/run. Times are whole calls from a page in Chromium, with the files in memory. A first call includes loading the code. \
+         snarkjs 0.7.6 and bb.js 5.0.0 are given their witnesses, and bb.js its key and the headers that its threads need; Tacit runs the Noir program itself. \
+         Verifiers hold a parsed key. Downloads are the code alone, under gzip. Memory is the tab's whole process.",
     );
+    let cores = tacit_core::threads::count();
     if let Some(prefix) = &runner.settings.circom {
         for (name, source, threads, case) in [
-            (VOLE, Source::Tacit, 1, "vole-fast"),
-            ("sha256:55, vole small", Source::Tacit, 1, "vole-small"),
-            ("sha256:55, wrap client", Source::Tacit, 1, "wrap"),
-            (GROTH16, Source::Tacit, 1, "groth16"),
-            (SNARKJS[0], Source::Peer, tacit_core::threads::count(), "snarkjs"),
-            (SNARKJS[1], Source::Peer, 1, "snarkjs-single"),
+            (VOLE, Tacit, cores, "vole-fast"),
+            ("sha256:55, vole fast, one thread", Tacit, 1, "vole-single"),
+            ("sha256:55, vole small", Tacit, cores, "vole-small"),
+            ("sha256:55, wrap client", Tacit, cores, "wrap"),
+            (GROTH16, Tacit, cores, "groth16"),
+            ("circomlib's SHA-256, groth16, one thread", Tacit, 1, "groth16-single"),
+            (SNARKJS, Peer, cores, "snarkjs"),
         ] {
             runner.outside(name, source, threads, &[&"browser", &case, prefix]);
         }
     }
+    if let Some(programs) = &runner.settings.programs {
+        for (name, source, case) in [(WHIR, Tacit, "whir"), (BB, Peer, "bb")] {
+            runner.outside(name, source, cores, &[&"browser", &case, &programs.join("passport")]);
+        }
+    }
     let against =
-        |peer, ours| ratio(runner.median(peer, "prove_ms"), runner.median(ours, "prove_ms"));
+        |peer, ours, figure| ratio(runner.median(peer, figure), runner.median(ours, figure));
+    let amount = |row, figure, unit| ratio(runner.median(row, figure), Some(unit));
     vec![
-        Target::speed_up("vole, against snarkjs on every core", 30.0, against(SNARKJS[0], VOLE)),
-        Target::speed_up(
-            "groth16, against snarkjs on one thread",
-            1.0,
-            against(SNARKJS[1], GROTH16),
-        ),
-        Target::at_most(
-            "download for vole",
-            250.0,
-            "kB",
-            ratio(runner.median(VOLE, "download_bytes"), Some(1e3)),
-        ),
+        Target::speed_up("vole, against snarkjs", 100.0, against(SNARKJS, VOLE, "prove_ms")),
+        Target::speed_up("groth16, proving", 5.0, against(SNARKJS, GROTH16, "prove_ms")),
+        Target::speed_up("groth16, verifying", 1.5, against(SNARKJS, GROTH16, "verify_ms")),
+        Target::speed_up("passport, against bb.js", 4.0, against(BB, WHIR, "prove_ms")),
+        Target::at_most("passport, memory", 400.0, "MB", amount(WHIR, "peak_rss_bytes", 1e6)),
+        Target::at_most("download for vole", 231.0, "kB", amount(VOLE, "download_bytes", 1e3)),
     ]
 }

@@ -11,6 +11,7 @@ mod kernels;
 mod lattice;
 mod processors;
 mod programs;
+mod python;
 mod range;
 mod relay;
 mod ring;
@@ -43,7 +44,7 @@ macro_rules! suites {
 }
 suites!(
     systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, election, lattice, bfv,
-    ring, honk, whir, programs, kernels, processors, browser
+    ring, honk, whir, programs, kernels, processors, browser, python
 );
 
 impl FromStr for Suite {

@@ -1,8 +1,9 @@
-//! `Prover.toml`: a value for each parameter of `main`, and perhaps its result.
+//! `Prover.toml`, or the same in JSON: a value for each parameter of `main`, and perhaps its result.
 
 use ark_bn254::Fr;
 use ark_ff::PrimeField;
 use num_bigint::{BigInt, BigUint};
+use tacit_core::json::Json;
 use tacit_core::text::{self, Text};
 use tacit_core::{Error, Result};
 use toml::Spanned;
@@ -13,6 +14,7 @@ use super::abi::{Abi, Parameter, Sign, Type};
 use crate::number;
 
 const RETURN: &str = "return";
+const MAX_DEPTH: usize = 32;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -34,26 +36,53 @@ pub fn read(abi: &Abi, file: &[u8]) -> Result<Inputs> {
     } else {
         text.replace('\r', "\n")
     });
-    if text.trim_start().starts_with('{') {
-        return Err(Error::input(
-            "this is JSON; a Noir program takes Prover.toml, or nargo's witness",
-        ));
-    }
     let size = abi.parameters.iter().map(|parameter| parameter.kind.size()).sum();
     let mut reader = Reader { text: &text, values: Vec::with_capacity(size).into() };
-    let document = DeTable::parse(&text).map_err(|fault| {
-        reader.error(
-            fault.span().map_or(0, |span| span.start),
-            format!("not valid TOML: {}", fault.message()),
-        )
-    })?;
-    let table = document.get_ref();
+    let table = &if text.trim_start().starts_with('{') {
+        table_of(Json::parse(&text)?, 0)?
+    } else {
+        let document = DeTable::parse(&text).map_err(|fault| {
+            let offset = fault.span().map_or(0, |span| span.start);
+            reader.error(offset, format!("not valid TOML: {}", fault.message()))
+        });
+        document?.into_inner()
+    };
     reader.fields(&abi.parameters, table, None, abi.return_type.is_some())?;
     let parameters = std::mem::take(&mut reader.values);
     let result = abi.return_type.as_ref().zip(table.get(RETURN)).map(|(returned, value)| {
         reader.value(&returned.abi_type, value, RETURN).map(|()| reader.values.to_vec())
     });
     Ok(Inputs { parameters, result: result.transpose()? })
+}
+
+fn table_of(object: Json<'_>, depth: usize) -> Result<DeTable<'_>> {
+    let mut table = DeTable::new();
+    for (name, value) in object.object("the inputs")?.fields() {
+        let key = Spanned::new(value.offset()..value.offset(), name.to_owned().into());
+        if table.insert(key, value_of(value, depth + 1)?).is_some() {
+            return Err(value.error(format!("{name} is given twice")));
+        }
+    }
+    Ok(table)
+}
+
+fn value_of(json: Json<'_>, depth: usize) -> Result<Value<'_>> {
+    let value = match json.source().as_bytes()[0] {
+        _ if depth > MAX_DEPTH => {
+            return Err(json.error(format!("the inputs nest over {MAX_DEPTH} deep")));
+        }
+        b'{' => DeValue::Table(table_of(json, depth)?),
+        b'[' => {
+            let items = json.array("an input", usize::MAX)?.into_iter();
+            DeValue::Array(items.map(|item| value_of(item, depth + 1)).collect::<Result<_>>()?)
+        }
+        b'"' => DeValue::String(json.string("an input")?.to_string().into()),
+        b'n' => return Err(json.error("an input is null")),
+        first @ (b't' | b'f') => DeValue::Boolean(first == b't'),
+        // A number of any length is read exactly, as a string is.
+        _ => DeValue::String(json.source().into()),
+    };
+    Ok(Spanned::new(json.offset()..json.offset(), value))
 }
 
 impl Reader<'_> {

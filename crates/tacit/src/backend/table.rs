@@ -264,7 +264,7 @@ impl System {
     }
 
     /// The system for a statement that comes with no key, where the options name none.
-    pub(crate) fn suiting(statement: &Statement) -> Self {
+    pub fn suiting(statement: &Statement) -> Self {
         if statement.is_on_bits() { Self::Vole } else { Self::Whir }
     }
 

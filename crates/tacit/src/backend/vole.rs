@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use tacit_circuit::Bits;
+use tacit_circuit::hashes::{Framing, HashFunction};
 use tacit_circuit::relation::{Degree, HashRelation};
-use tacit_core::Error;
+use tacit_core::{Error, ErrorKind};
 use tacit_kernels::Kernels;
 use tacit_vole::{Claim, GateRelation, Layout, Relation};
 use tracing::info_span;
@@ -60,7 +61,7 @@ impl Keyless for Vole {
     }
 
     fn prove(&self, secret: &Secret, context: &[u8]) -> Result<(Vec<u8>, Public)> {
-        self.relation().check_size(self.profile)?;
+        self.relation().check_size(self.profile).map_err(|error| self.too_long(error))?;
         let phase = info_span!("witness").entered();
         let (witness, public) = match &self.constraints {
             Constraints::Hash(hash) => {
@@ -94,6 +95,38 @@ impl Keyless for Vole {
 }
 
 impl Vole {
+    /// Words a hash's lack of room as the longest secret that has room.
+    fn too_long(&self, error: Error) -> Error {
+        let Constraints::Hash(hash) = &self.constraints else { return error };
+        let &Framing { function, length, .. } = hash.framing();
+        let degree = if self.profile == tacit_vole::Profile::Fast {
+            Degree::Quadratic
+        } else {
+            Degree::High
+        };
+        let check = |length| {
+            Relation::Hash(&HashRelation::new(Framing::new(function, length), degree))
+                .check_size(self.profile)
+        };
+        let lacks_threads = tacit_core::threads::start().is_err();
+        if function == HashFunction::KeccakF || lacks_threads || check(0).is_err() {
+            return error;
+        }
+        let (mut fits, mut fails) = (0, length);
+        while fails - fits > 1 {
+            let middle = fits.midpoint(fails);
+            *if check(middle).is_ok() { &mut fits } else { &mut fails } = middle;
+        }
+        let cause =
+            format!("the secret has {length} bytes, and the limit is {fits} for this hash in vole");
+        match error.kind() {
+            ErrorKind::Resources => {
+                Error::resources(format!("{cause}, in the memory that there is"))
+            }
+            _ => Error::input(cause),
+        }
+    }
+
     fn relation(&self) -> Relation<'_> {
         match &self.constraints {
             Constraints::Hash(hash) => Relation::Hash(hash),

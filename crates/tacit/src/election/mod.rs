@@ -25,6 +25,7 @@
 //! ```
 
 mod folder;
+mod polling;
 mod secret;
 mod text;
 
@@ -37,6 +38,7 @@ pub use tacit_dlog::election::{Digest, Fault, Manifest, Next, Step, Tally};
 use tacit_dlog::election::{MAX_TRUSTEES, Post, Slot, State, Trustee};
 
 use self::folder::Folder;
+pub use self::polling::Polling;
 use self::secret::SecretFile;
 use crate::Result;
 use crate::machine::chosen_kernels;

@@ -37,6 +37,37 @@ impl Commitment {
         self.0
     }
 
+    /// The commitment to the sum of the values, under the sum of the blindings.
+    ///
+    /// ```
+    /// use tacit::range::Opening;
+    ///
+    /// let (balance, price) = (Opening::new(70)?, Opening::new(25)?);
+    /// let left = balance.minus(&price.times(2)?)?;
+    /// assert_eq!(left.value(), 20.into());
+    /// assert_eq!(left.commitment(), balance.commitment().minus(price.commitment().times(2)?)?);
+    /// # Ok::<(), tacit::Error>(())
+    /// ```
+    pub fn plus(self, other: Self) -> Result<Self> {
+        Self::combine(&[(Scalar::ONE, self.0), (Scalar::ONE, other.0)])
+    }
+
+    /// The commitment to the difference. Values are modulo the group's order, so only a range proof shows that it
+    /// is not negative.
+    pub fn minus(self, other: Self) -> Result<Self> {
+        Self::combine(&[(Scalar::ONE, self.0), (-Scalar::ONE, other.0)])
+    }
+
+    /// The commitment to a multiple.
+    pub fn times(self, factor: impl Into<Integer>) -> Result<Self> {
+        Self::combine(&[(factor.into().to_scalar(), self.0)])
+    }
+
+    fn combine(terms: &[(Scalar, [u8; 32])]) -> Result<Self> {
+        let invalid = |_| Error::input("a commitment is not in the group");
+        Ok(Self(tacit_dlog::range::combine(terms).map_err(invalid)?))
+    }
+
     /// Reads `{"commitments": ["hex", …]}`.
     pub fn read_all(file: &[u8]) -> Result<Vec<Self>> {
         Self::read_at_most(file, MAX_TOTAL_BITS)
@@ -132,6 +163,27 @@ impl Opening {
     /// The commitment that it opens.
     pub fn commitment(&self) -> Commitment {
         Commitment::to_all(std::slice::from_ref(self))[0]
+    }
+
+    /// The opening of [`Commitment::plus`].
+    pub fn plus(&self, other: &Self) -> Result<Self> {
+        Self::derived(self.value.plus(other.value), self.scalars[1] + other.scalars[1])
+    }
+
+    /// The opening of [`Commitment::minus`].
+    pub fn minus(&self, other: &Self) -> Result<Self> {
+        self.plus(&other.times(-1)?)
+    }
+
+    /// The opening of [`Commitment::times`].
+    pub fn times(&self, factor: impl Into<Integer>) -> Result<Self> {
+        let factor = factor.into();
+        Self::derived(self.value.times(factor), self.scalars[1] * factor.to_scalar())
+    }
+
+    fn derived(value: Option<Integer>, blinding: Scalar) -> Result<Self> {
+        let value = value.ok_or_else(|| Error::input("the value's magnitude would reach 2^253"))?;
+        Ok(Self { value, is_fresh: false, scalars: Zeroizing::new([value.to_scalar(), blinding]) })
     }
 
     /// Reads a JSON array of integers, which get fresh blindings, or of `{"value", "blinding"}`.

@@ -38,6 +38,22 @@ impl Integer {
             .replaced_if(self.is_negative(), -Scalar::from_integer(&negated.0))
     }
 
+    /// The sum, unless it is too large.
+    pub(crate) fn plus(mut self, other: Self) -> Option<Self> {
+        self.0.add_with_carry(&other.0);
+        (self.magnitude().num_bits() <= MAX_BITS + 1).then_some(self)
+    }
+
+    /// The product, unless it is too large.
+    pub(crate) fn times(self, other: Self) -> Option<Self> {
+        let (low, high) = self.magnitude().mul(&other.magnitude());
+        (high.is_zero() && low.num_bits() <= MAX_BITS + 1).then(|| Self(self.0.mul_low(&other.0)))
+    }
+
+    fn magnitude(self) -> BigInt<4> {
+        self.natural().unwrap_or(Self::default().minus(self).0)
+    }
+
     fn minus(mut self, other: Self) -> Self {
         self.0.sub_with_borrow(&other.0);
         self
@@ -113,8 +129,7 @@ pub(crate) fn parse(text: &str) -> std::result::Result<Integer, &'static str> {
 
 impl fmt::Display for Integer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let magnitude = self.natural().unwrap_or(Self::default().minus(*self).0);
-        f.pad_integral(!self.is_negative(), "", &magnitude.to_string())
+        f.pad_integral(!self.is_negative(), "", &self.magnitude().to_string())
     }
 }
 

@@ -174,9 +174,9 @@ pub fn read(bytes: &[u8], key: &Key) -> Result<Statement> {
         }
         #[cfg(not(feature = "programs"))]
         NOIR => {
-            return Err(
-                Error::input("this build of Tacit cannot run the key's Noir program").into()
-            );
+            return Err(Error::input("this build of Tacit cannot run the key's Noir program")
+                .because(tacit_core::Cause::NeedsPrograms)
+                .into());
         }
         CONSTRAINTS => Statement { name, ..foreign(key.publics.saturating_sub(key.wraps.into())) },
         CONSTRAINTS_WITH_ROWS if key.wraps && key.wires > 0 => {

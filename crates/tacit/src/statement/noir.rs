@@ -7,7 +7,7 @@ use tacit_circuit::r1cs::gates::Target;
 use tacit_circuit::r1cs::{Builder, Keep, Witness};
 use tacit_core::Error;
 use tacit_core::bytes::Writer;
-use tacit_core::format::Format;
+use tacit_core::format::{self, Format};
 use tacit_programs::noir::{self, LOWERING_VERSION};
 use tracing::info_span;
 
@@ -81,8 +81,10 @@ impl Program for Noir {
         let _phase = info_span!("program").entered();
         Ok(Secret::trace(match Format::of(file) {
             Some(Format::Archive("gzip")) => self.program.read_witness(file)?,
-            Some(other) => return Err(other.refusal("a Prover.toml or nargo's witness").into()),
-            None => self.program.run_on_file(file, &run.inner())?,
+            // Inputs in JSON may have the names of some other file's fields.
+            _ => self.program.run_on_file(file, &run.inner()).map_err(|error| {
+                format::explain(error, file, "a Prover.toml or nargo's witness", &[])
+            })?,
         }))
     }
 

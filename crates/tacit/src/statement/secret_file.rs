@@ -79,6 +79,16 @@ impl Secret {
         }
     }
 
+    /// As [`Self::read_with`], for the JSON of a circuit's inputs. A hash refuses it, and does not take it for a message.
+    pub fn read_inputs(statement: &Statement, json: &[u8], run: &Run) -> Result<Self> {
+        if matches!(statement.circuit, Circuit::Hash { .. }) {
+            return Err(
+                Error::input(format!("{statement} takes a message of bytes, not inputs")).into()
+            );
+        }
+        Self::read_with(statement, json, run)
+    }
+
     /// The length of the longest secret file for `statement`. There is no use in reading more of one.
     pub fn max_file_bytes(statement: &Statement) -> u64 {
         match &statement.circuit {

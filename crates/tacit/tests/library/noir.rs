@@ -160,3 +160,22 @@ fn stored_keys_and_proofs_of_the_first_rows() {
     let proof = Proof::from_bytes(&include_bytes!("../samples/noir-1-honk.proof")[..]).unwrap();
     tacit::verify(&square(), &expected(), &proof, &options).unwrap();
 }
+
+#[test]
+fn its_inputs_may_be_json() {
+    let public = |inputs: &str| {
+        Ok::<_, tacit::Error>(square().witness(&Secret::read(&square(), inputs.as_bytes())?)?.1)
+    };
+    let inputs = r#"{"root": 5, "offset": -3, "digits": [7, "8", "0x09"]}"#;
+    assert_eq!(public(inputs).unwrap(), expected());
+    for (from, to, cause) in [
+        ("5", "5.5", "root"),
+        ("5", "null", "an input is null"),
+        ("5", "5, \"root\": 6", "twice"),
+        ("5", &format!("{}5{}", "[".repeat(40), "]".repeat(40)), "nest over 32 deep"),
+        ("]}", "]", "cut off"),
+    ] {
+        let error = public(&inputs.replace(from, to)).unwrap_err().to_string();
+        assert!(error.contains("line 1") && error.contains(cause), "{error}");
+    }
+}

@@ -8,6 +8,8 @@ use tacit_core::transcript::Transcript;
 use tacit_kernels::{Block, Kernels, SecretBuffer};
 
 const GROUP: usize = 512;
+/// With no carry-less products, one long inner product costs a fraction of many short ones.
+const GATHERS: bool = cfg!(target_family = "wasm");
 
 pub struct Weights {
     beta: Vec<Block>,
@@ -29,7 +31,16 @@ impl Weights {
         let mut alphas = self.stream.clone();
         alphas.set_position(16 * (GROUP + first / GROUP) as u64);
         let (group, total) = (SecretBuffer::zeroed(planes), SecretBuffer::zeroed(planes));
-        WeightedSum { kernels, beta: &self.beta, alphas, place: first % GROUP, group, total }
+        let gathered = SecretBuffer::zeroed(if GATHERS { planes * GROUP } else { 0 });
+        WeightedSum {
+            gathered,
+            kernels,
+            beta: &self.beta,
+            alphas,
+            place: first % GROUP,
+            group,
+            total,
+        }
     }
 }
 
@@ -41,17 +52,23 @@ pub struct WeightedSum<'a> {
     /// The current group's sum, without its α.
     group: SecretBuffer<Block>,
     total: SecretBuffer<Block>,
+    /// The current group's constraints, plane by plane, if they are gathered.
+    gathered: SecretBuffer<Block>,
 }
 
 impl WeightedSum<'_> {
     /// Adds the next `width` constraints, given as planes from the lowest. The width divides 512,
     /// and is the same throughout a relation.
     pub fn add(&mut self, planes: &[Block], width: usize) {
-        let beta = &self.beta[self.place..self.place + width];
-        for (sum, plane) in
-            self.group[..planes.len() / width].iter_mut().zip(planes.chunks_exact(width))
-        {
-            *sum ^= self.kernels.dot(plane, beta);
+        let parts = planes.chunks_exact(width);
+        if GATHERS {
+            for (group, plane) in self.gathered.chunks_mut(GROUP).zip(parts) {
+                group[self.place..][..width].copy_from_slice(plane);
+            }
+        } else {
+            for (sum, plane) in self.group[..parts.len()].iter_mut().zip(parts) {
+                *sum ^= self.kernels.dot(plane, &self.beta[self.place..][..width]);
+            }
         }
         self.place = (self.place + width) % GROUP;
         if self.place == 0 {
@@ -65,6 +82,10 @@ impl WeightedSum<'_> {
     }
 
     fn end_group(&mut self) {
+        for (sum, plane) in self.group.iter_mut().zip(self.gathered.chunks_mut(GROUP)) {
+            *sum = self.kernels.dot(plane, self.beta);
+            plane.fill(Block::ZERO);
+        }
         let mut alpha = Block::ZERO;
         self.alphas.fill(bytemuck::bytes_of_mut(&mut alpha));
         for (total, sum) in self.total.iter_mut().zip(self.group.iter_mut()) {

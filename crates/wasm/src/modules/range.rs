@@ -1,57 +1,112 @@
-//! Range proofs.
+//! Commitments, their ranges and their balances. Lists of openings and of commitments pass as their files.
 
-use tacit::range::{self, Commitment, Integer, Interval, Opening, Options};
-use tacit_wasm::{Answer, answer, named};
-use wasm_bindgen::prelude::wasm_bindgen;
+use tacit::Result;
+use tacit::balance::{self, Balance};
+use tacit::range::{self, Claim, Commitment, Integer, Interval, Opening, Options};
+use tacit_wasm::arguments::{self, named, under_context};
+use tacit_wasm::{give, give_verdict};
 use zeroize::Zeroizing;
 
-fn read(
-    min: &str,
-    max: &str,
-    system: Option<String>,
-    context: Option<Vec<u8>>,
-) -> tacit::Result<(Interval, Options)> {
-    let options = system.map(|name| name.parse()).transpose()?.into_iter().fold(
-        context.as_deref().into_iter().fold(Options::new(), Options::context),
-        Options::system,
-    );
-    Ok((Interval::new(min.parse::<Integer>()?, max.parse::<Integer>()?)?, options))
+tacit_wasm::module!(|call| {
+    match call {
+        "prove" => {
+            let openings = openings("secret")?;
+            give(range::prove(&interval()?, &openings, &options()?)?.0);
+            give_opened(&openings);
+        }
+        "verify" => verify()?,
+        "commit" => give_opened(&openings("secret")?),
+        "combineOpenings" => {
+            give_opened(&[combine(openings("terms")?, Opening::times, Opening::plus)?])
+        }
+        "combineCommitments" => {
+            let sum =
+                combine(commitments("terms")?, |a, factor| a.times(factor), |a, b| a.plus(*b))?;
+            give(sum.to_bytes());
+        }
+        "proveBalance" => {
+            let (inputs, outputs) = (openings("inputs")?, openings("outputs")?);
+            give(balance().prove(&inputs, &outputs, &balance_options())?);
+            give_opened(&[inputs, outputs].concat());
+        }
+        "verifyBalance" => {
+            let (inputs, outputs) = (commitments("inputs")?, commitments("outputs")?);
+            balance().verify(&inputs, &outputs, &arguments::bytes("proof"), &balance_options())?;
+        }
+        _ => return tacit_wasm::unknown(call),
+    }
+    Ok(())
+});
+
+/// An error in what the package wrote has no place that its caller could find.
+fn read<T>(name: &str, result: Result<T>) -> Result<T> {
+    let is_object = arguments::optional("isObject").is_some();
+    named(name, result.map_err(|error| if is_object { error.without_place() } else { error }))
 }
 
-/// The proof, the public file and the openings.
-#[wasm_bindgen]
-pub fn prove(
-    min: &str,
-    max: &str,
-    system: Option<String>,
-    context: Option<Vec<u8>>,
-    secret: Vec<u8>,
-) -> Answer {
-    answer(|| {
-        let openings = named("secret", Opening::read_all(&Zeroizing::new(secret)))?;
-        let (interval, options) = read(min, max, system, context)?;
-        let (proof, commitments) = range::prove(&interval, &openings, &options)?;
-        Ok(vec![
-            proof,
-            Commitment::all_to_json(&commitments).into(),
-            Opening::all_to_json(&openings).into(),
-        ])
-    })
+fn openings(name: &str) -> Result<Vec<Opening>> {
+    let shown =
+        if name == "secret" && arguments::optional("isObject").is_some() { "values" } else { name };
+    read(shown, Opening::read_all(&arguments::secret(name)))
 }
 
-/// Throws unless the proof holds.
-#[wasm_bindgen]
-pub fn verify(
-    min: &str,
-    max: &str,
-    system: Option<String>,
-    context: Option<Vec<u8>>,
-    values: &[u8],
-    proof: &[u8],
-) -> Answer {
-    answer(|| {
-        let (interval, options) = read(min, max, system, context)?;
-        range::verify(&interval, &named("public", Commitment::read_all(values))?, proof, &options)
-            .map(|()| Vec::new())
-    })
+fn commitments(name: &str) -> Result<Vec<Commitment>> {
+    read(name, Commitment::read_all(&arguments::bytes(name)))
+}
+
+fn give_opened(openings: &[Opening]) {
+    give(Commitment::all_to_json(&Vec::from_iter(openings.iter().map(Opening::commitment))));
+    give(Zeroizing::new(Opening::all_to_json(openings)));
+}
+
+fn integer(name: &str) -> Result<Integer> {
+    named(name, arguments::text(name).unwrap_or_default().parse())
+}
+
+fn interval() -> Result<Interval> {
+    Interval::new(integer("min")?, integer("max")?)
+}
+
+fn options() -> Result<Options> {
+    let options = under_context(Options::new(), Options::context);
+    Ok(arguments::choice("system")?.into_iter().fold(options, Options::system))
+}
+
+fn verify() -> Result<()> {
+    let (interval, options, proofs) = (interval()?, options()?, arguments::list("proof"));
+    let read = Vec::from_iter((0..proofs.len()).map(|place| {
+        let public = Commitment::read_all(&arguments::bytes(&format!("public.{place}")));
+        Ok((named("public", public)?, arguments::optional(&format!("context.{place}"))))
+    }));
+    let claims = read.iter().zip(&proofs).filter_map(|(read, proof): (&Result<_>, _)| {
+        let (commitments, context) = read.as_ref().ok()?;
+        Some(context.as_deref().into_iter().fold(Claim::new(commitments, proof), Claim::context))
+    });
+    let mut verdicts = range::verify_each(&interval, &Vec::from_iter(claims), &options).into_iter();
+    for claim in read {
+        give_verdict(&claim.and_then(|_| verdicts.next().expect("each claim has a verdict")));
+    }
+    Ok(())
+}
+
+/// The sum of the terms, each times its factor. There is at least one.
+fn combine<T>(
+    terms: Vec<T>,
+    times: fn(&T, Integer) -> Result<T>,
+    plus: fn(&T, &T) -> Result<T>,
+) -> Result<T> {
+    let mut multiples = (0..)
+        .zip(&terms)
+        .map(|(place, term): (usize, _)| times(term, integer(&format!("factor.{place}"))?));
+    let first = multiples.next().expect("the package passes a term")?;
+    multiples.try_fold(first, |sum, multiple| plus(&sum, &multiple?))
+}
+
+fn balance() -> Balance {
+    let balance = arguments::number("bits").into_iter().fold(Balance::new(), Balance::bits);
+    arguments::number("fee").into_iter().fold(balance, Balance::fee)
+}
+
+fn balance_options() -> balance::Options {
+    under_context(balance::Options::new(), balance::Options::context)
 }

@@ -1,5 +1,7 @@
 //! Products in GF(2^128) and GF(2^64), in constant time.
 
+#[cfg(any(all(test, target_arch = "x86_64"), target_feature = "simd128"))]
+mod buckets;
 mod portable;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;
@@ -30,13 +32,13 @@ kernels! {
         assert!(values.len().is_multiple_of(MAX_LANES));
     }
 
-    /// The sum of `a[i]`·`b[i]`.
+    /// The sum of `a[i]`·`b[i]`. Addresses may depend on `b`, so it must be public.
     pub fn dot(a: &[Block], b: &[Block]) -> Block {
         assert_eq!(a.len(), b.len());
     }
 
     /// The sum of the products of matching 64-bit halves, in
-    /// GF(2^64) = GF(2)\[θ\]/(θ^64 + θ^4 + θ^3 + θ + 1).
+    /// GF(2^64) = GF(2)\[θ\]/(θ^64 + θ^4 + θ^3 + θ + 1). As in [`Self::dot`], `b` is public.
     pub fn dot_64(a: &[Block], b: &[Block]) -> u64 {
         assert_eq!(a.len(), b.len());
     }
@@ -50,7 +52,7 @@ kernels! {
 }
 
 impl Kernels {
-    /// The product in GF(2^64).
+    /// The product in GF(2^64), with a public `b`.
     pub fn mul_64(self, a: u64, b: u64) -> u64 {
         self.dot_64(&[Block::from_halves(a, 0)], &[Block::from_halves(b, 0)])
     }

@@ -84,6 +84,10 @@ pub fn scale<S: Simd>(s: S, values: &mut [Block], factor: Block) {
 
 #[inline(always)]
 pub fn dot<S: Simd>(s: S, a: &[Block], b: &[Block]) -> Block {
+    #[cfg(target_feature = "simd128")]
+    if a.len() >= super::buckets::FEWEST_TERMS {
+        return super::buckets::dot(s, a, b);
+    }
     let mut sum = Wide::zero(s);
     for (a, b) in a.chunks_exact(S::LANES).zip(b.chunks_exact(S::LANES)) {
         sum = sum.plus_product(s, s.load(a), s.load(b));
@@ -101,6 +105,10 @@ pub fn dot_64<S: Simd>(s: S, a: &[Block], b: &[Block]) -> u64 {
         s.xor(s.clmul_low(a, b), s.clmul_high(a, b))
     }
 
+    #[cfg(target_feature = "simd128")]
+    if a.len() >= super::buckets::FEWEST_TERMS {
+        return super::buckets::dot_64(s, a, b);
+    }
     let mut sum = s.zero();
     for (a, b) in a.chunks_exact(S::LANES).zip(b.chunks_exact(S::LANES)) {
         sum = s.xor(sum, both_halves(s, s.load(a), s.load(b)));

@@ -3,6 +3,8 @@
 //! Block n of the stream of `key` at `base` is AES_key(`base` ⊕ n), with n in the low half.
 
 mod portable;
+#[cfg(any(test, target_feature = "simd128"))]
+mod sliced;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod vector;
 

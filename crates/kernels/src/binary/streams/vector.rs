@@ -84,6 +84,10 @@ pub fn fold_streams<S: Simd>(
     base: Block,
     first: u64,
 ) {
+    #[cfg(target_feature = "simd128")]
+    if S::LANES == 1 {
+        return super::sliced::fold_streams(sum, columns, stride, seeds, base, first);
+    }
     let length = sum.len();
     sum.fill(Block::ZERO);
     for column in columns.chunks_mut(stride) {

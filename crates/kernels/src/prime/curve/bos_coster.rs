@@ -10,7 +10,7 @@ use ark_ff::BigInteger;
 use bytemuck::Zeroable;
 
 use super::msm::split;
-use super::{Curve, Integer, Point, digits, is_infinity};
+use super::{Curve, Integer, Point, digits, is_infinity, shared};
 use crate::prime::field::{Lanes, MAX_LANES, Packed};
 use crate::{Kernels, tasks};
 
@@ -40,6 +40,9 @@ impl Kernels {
         term: Terms<'_, '_, C>,
         otherwise: &(dyn Fn(Range<usize>) -> Vec<Point<C>> + Sync),
     ) -> Vec<Point<C>> {
+        if let Some(parts) = shared::parts_for(sums * terms) {
+            return shared::like_sums::<C>(parts.min(sums), [sums, terms], term);
+        }
         // A fold has two of these at once, which keeps every thread at work.
         let parts = sums.div_ceil(MOST_SUMS).max(rayon::current_num_threads().div_ceil(2));
         if sums / parts < FEWEST_SUMS || terms < FEWEST_TERMS {
@@ -48,8 +51,8 @@ impl Kernels {
         let scalars = |sum: usize| (0..terms).map(move |index| term(sum, index).1);
         let parts = tasks::map(split(sums, parts), |part| {
             let middle = (part.start + part.end) / 2;
-            let shared = Vec::from_iter(scalars(middle));
-            let is_like = |&sum: &usize| scalars(sum).eq(shared.iter().copied());
+            let common = Vec::from_iter(scalars(middle));
+            let is_like = |&sum: &usize| scalars(sum).eq(common.iter().copied());
             let like = middle - (part.start..middle).rev().take_while(is_like).count()
                 ..middle + (middle..part.end).take_while(is_like).count();
             let point = |sum: usize, index: usize| term(like.start + sum, index).0;
@@ -57,7 +60,7 @@ impl Kernels {
                 with_lanes!(self, C::BaseField, |lanes| follow_chain::<C, _>(
                     &lanes,
                     like.len(),
-                    &shared,
+                    &common,
                     &point
                 ))
             });

@@ -7,6 +7,7 @@ mod fixed_base;
 mod jacobian;
 mod msm;
 mod secret;
+mod shared;
 mod single;
 mod sparse;
 mod straus;

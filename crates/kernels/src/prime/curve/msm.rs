@@ -13,7 +13,7 @@ use super::digits::{self, MAX_WIDTH};
 use super::single::{doubled, join_bits};
 use super::term::Term;
 use super::term_lists::TermLists;
-use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity};
+use super::{Curve, Direction, Entry, Integer, Point, convert, is_infinity, shared};
 use crate::prime::field::{Lanes, Packed};
 use crate::{Kernels, SecretBuffer, tasks};
 
@@ -35,6 +35,9 @@ impl Kernels {
         scalars: &[Integer<C>],
     ) -> Projective<C> {
         assert_eq!(points.len(), scalars.len());
+        if let Some(parts) = shared::parts_for(points.len()) {
+            return shared::msm::<C>(parts, points, scalars);
+        }
         let pieces = points.chunks(POINTS_AT_ONCE).zip(scalars.chunks(POINTS_AT_ONCE));
         let classes = pieces.flat_map(|(points, scalars)| {
             classify::<C>(points, scalars).map(|class| (points, scalars, class))

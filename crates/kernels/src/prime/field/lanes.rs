@@ -41,6 +41,13 @@ impl<P: Packed> Lanes<P> {
         unsafe { SecretBuffer::of_zero_bytes(count) }
     }
 
+    /// The memory of `values`.
+    #[allow(unsafe_code)]
+    pub fn bytes_of<'a>(&self, values: &'a mut [P]) -> &'a mut [u8] {
+        // SAFETY: every packing holds only integers, with no padding, so any bytes make one.
+        unsafe { std::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), size_of_val(values)) }
+    }
+
     pub fn splat(&self, value: P::Scalar) -> P {
         P::splat(self.isa, &(value * P::radix_ratio()).to_raw())
     }

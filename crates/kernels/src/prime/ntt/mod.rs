@@ -1,5 +1,6 @@
 //! Number-theoretic transforms.
 
+mod shared;
 mod thirds;
 mod walk;
 
@@ -123,6 +124,9 @@ impl<F: KernelField + PrimeField> Domain<F> {
         assert!(
             length <= self.size && self.size.is_power_of_two() && length.is_multiple_of(height)
         );
+        if let Some(team) = shared::team_for(length).filter(|_| columns.len() > 1) {
+            return shared::encode(team, columns, length);
+        }
         let mut codewords = SecretBuffer::zeroed(columns.len() * length);
         let blocks = Mutex::new(codewords.chunks_mut(height).enumerate());
         let next = || blocks.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -162,18 +166,41 @@ impl<F: KernelField + PrimeField> Domain<F> {
         with_named_lanes!(self.kernels, F, |lanes| self.product_difference(&lanes, [a, b, c]))
     }
 
+    /// One polynomial's values on the odd coset, as the bytes of the packing.
+    fn packed_odd_coset(&self, values: &[F]) -> SecretBuffer<u8> {
+        with_named_lanes!(self.kernels, F, |lanes| {
+            let mut data = lanes.zeros(self.size / shape(&lanes).0);
+            load(&lanes, &mut data, values, true);
+            thirds::to_odd_coset(&lanes, &Walk::new(&lanes, self, true), &mut data, self.half_step);
+            crate::helpers::result(lanes.bytes_of(&mut data))
+        })
+    }
+
     fn product_difference<P: Packed<Scalar = F>>(
         &self,
         lanes: &Lanes<P>,
-        [a, b, c]: [&[F]; 3],
+        sides: [&[F]; 3],
     ) -> SecretBuffer<F::BigInt> {
         let walk = Walk::new(lanes, self, true);
-        let [mut result, mut operand] = [(); 2].map(|()| lanes.zeros(self.size / P::LANES));
-        load(lanes, &mut result, a, true);
-        thirds::to_odd_coset(lanes, &walk, &mut result, self.half_step);
-        for (values, is_factor) in [(b, true), (c, false)] {
-            load(lanes, &mut operand, values, true);
-            thirds::to_odd_coset(lanes, &walk, &mut operand, self.half_step);
+        let zeros = || lanes.zeros(self.size / P::LANES);
+        let mut from_helpers = shared::team_for(self.size).map(|_| {
+            let mut cosets = [(); 3].map(|()| zeros());
+            shared::odd_cosets(self.size, sides, &mut |side, bytes| {
+                lanes.bytes_of(&mut cosets[side]).copy_from_slice(bytes)
+            });
+            cosets
+        });
+        let mut to_odd_coset = |data: &mut SecretBuffer<P>, side: usize| match &mut from_helpers {
+            Some(cosets) => std::mem::swap(data, &mut cosets[side]),
+            None => {
+                load(lanes, data, sides[side], true);
+                thirds::to_odd_coset(lanes, &walk, data, self.half_step);
+            }
+        };
+        let [mut result, mut operand] = [(); 2].map(|()| zeros());
+        to_odd_coset(&mut result, 0);
+        for (side, is_factor) in [(1, true), (2, false)] {
+            to_odd_coset(&mut operand, side);
             let parts = result.chunks_mut(TASK / P::LANES).zip(operand.chunks(TASK / P::LANES));
             tasks::each(parts, |(result, operand)| {
                 lanes.enter(

@@ -1,6 +1,7 @@
 //! The Montgomery product a column at a time, so that one sum is live, on a few of the eight lanes.
 
 use super::super::unrolled::for_each_limb;
+use super::short_limbs::MASK;
 use super::{EXACT_STEPS, Modulus};
 
 /// One limb of the lanes that go through a product together.
@@ -15,10 +16,20 @@ pub trait Limbs: Copy {
     fn mul_add(sums: Self::Sums, a: Self, b: Self) -> Self::Sums;
     /// What lies above a limb's bits.
     fn carry(sums: Self::Sums, is_signed: bool) -> Self::Sums;
-    /// The lowest limb.
-    fn low(sums: Self::Sums) -> Self;
+    /// The lowest limb, whose bits are those of `mask`.
+    fn low(sums: Self::Sums, mask: Self) -> Self;
     /// The lowest limb of the product with `factor`.
-    fn low_product(sums: Self::Sums, factor: Self) -> Self;
+    fn low_product(sums: Self::Sums, factor: Self, mask: Self) -> Self;
+}
+
+/// `values` in every lane. An engine for WebAssembly builds a constant vector anew at each use, which adds half to
+/// a product's time, so there they are read from memory.
+#[inline(always)]
+fn constants<W: Limbs, const N: usize>(values: &[i64; N]) -> [W; N] {
+    let values = if cfg!(target_family = "wasm") { std::hint::black_box(values) } else { values };
+    let mut constants = [W::constant(0); N];
+    for_each_limb!(place in N { constants[place] = W::constant(values[place]) });
+    constants
 }
 
 /// See [`super::Vector::products`].
@@ -74,18 +85,20 @@ fn reduce<W: Limbs, M: Modulus<L>, const L: usize>(
 ) -> [W; L] {
     let (mut multiples, mut result, mut carry) =
         ([W::constant(0); L], [W::constant(0); L], W::zero());
+    let digits = [constants::<W, L>(&M::DIGITS), constants(&M::FOLD_DIGITS)];
+    let [inverse, mask] = constants::<W, 2>(const { &[M::INVERSE as i64, MASK] });
     for_each_limb!(i in L {
         if i < steps {
-            let sums = W::add(with_multiples::<W, M, L>(column(i), &multiples, steps, i), carry);
+            let sums = W::add(with_multiples::<W, M, L>(column(i), &multiples, &digits, steps, i), carry);
             let is_fold = i + EXACT_STEPS < steps;
-            multiples[i] = if is_fold { W::low(sums) } else { W::low_product(sums, W::constant(M::INVERSE as i64)) };
-            let cleared = if is_fold { sums } else { W::mul_add(sums, multiples[i], W::constant(M::DIGITS[0])) };
+            multiples[i] = if is_fold { W::low(sums, mask) } else { W::low_product(sums, inverse, mask) };
+            let cleared = if is_fold { sums } else { W::mul_add(sums, multiples[i], digits[0][0]) };
             carry = W::carry(cleared, M::HAS_SIGNED_DIGITS);
         }
     });
     for_each_limb!(i in L {
-        let sums = W::add(with_multiples::<W, M, L>(column(steps + i), &multiples, steps, steps + i), carry);
-        (result[i], carry) = (W::low(sums), W::carry(sums, M::HAS_SIGNED_DIGITS));
+        let sums = W::add(with_multiples::<W, M, L>(column(steps + i), &multiples, &digits, steps, steps + i), carry);
+        (result[i], carry) = (W::low(sums, mask), W::carry(sums, M::HAS_SIGNED_DIGITS));
     });
     result
 }
@@ -95,17 +108,19 @@ fn reduce<W: Limbs, M: Modulus<L>, const L: usize>(
 fn with_multiples<W: Limbs, M: Modulus<L>, const L: usize>(
     mut sums: W::Sums,
     multiples: &[W; L],
+    [digits, fold_digits]: &[[W; L]; 2],
     steps: usize,
     column: usize,
 ) -> W::Sums {
     for_each_limb!(i in L {
-        let digit = match column.wrapping_sub(i + 1) {
-            j if i + EXACT_STEPS < steps && j < L => M::FOLD_DIGITS[j],
-            j if i + EXACT_STEPS >= steps && i < steps && j < L - 1 => M::DIGITS[j + 1],
-            _ => 0,
-        };
-        if digit != 0 {
-            sums = W::mul_add(sums, multiples[i], W::constant(digit));
+        match column.wrapping_sub(i + 1) {
+            j if i + EXACT_STEPS < steps && j < L && M::FOLD_DIGITS[j] != 0 => {
+                sums = W::mul_add(sums, multiples[i], fold_digits[j]);
+            }
+            j if i + EXACT_STEPS >= steps && i < steps && j < L - 1 && M::DIGITS[j + 1] != 0 => {
+                sums = W::mul_add(sums, multiples[i], digits[j + 1]);
+            }
+            _ => (),
         }
     });
     sums

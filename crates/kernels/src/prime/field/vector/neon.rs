@@ -6,7 +6,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::super::unrolled::for_each_limb;
 use super::by_columns::{self, Limbs};
-use super::short_limbs::{BITS, MASK};
+use super::short_limbs::BITS;
 use super::{Mask, Modulus, Table, Vector};
 
 /// Every AArch64 processor has these instructions.
@@ -171,9 +171,9 @@ impl Limbs for Four {
             let shift = |sum| if is_signed { vshrq_n_s64::<BITS>(sum) } else { cast(vshrq_n_u64::<BITS>(cast(sum))) };
             [shift(sums[0]), shift(sums[1])]
         }
-        fn low(sums: Sums) -> Self { Self(vandq_s32(vuzp1q_s32(cast(sums[0]), cast(sums[1])), Self::constant(MASK).0)) }
-        fn low_product(sums: Sums, factor: Self) -> Self {
-            Self(vandq_s32(vmulq_s32(vuzp1q_s32(cast(sums[0]), cast(sums[1])), factor.0), Self::constant(MASK).0))
+        fn low(sums: Sums, mask: Self) -> Self { Self(vandq_s32(vuzp1q_s32(cast(sums[0]), cast(sums[1])), mask.0)) }
+        fn low_product(sums: Sums, factor: Self, mask: Self) -> Self {
+            Self(vandq_s32(vmulq_s32(vuzp1q_s32(cast(sums[0]), cast(sums[1])), factor.0), mask.0))
         }
     }
 }

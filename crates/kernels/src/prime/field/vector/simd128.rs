@@ -6,7 +6,7 @@ use bytemuck::{cast, cast_slice, cast_slice_mut};
 
 use super::super::unrolled::for_each_limb;
 use super::by_columns::{self, Limbs};
-use super::short_limbs::{BITS, MASK};
+use super::short_limbs::BITS;
 use super::{Mask, Modulus, Table, Vector};
 
 #[derive(Clone, Copy)]
@@ -170,9 +170,9 @@ impl Limbs for Pair {
         fn carry(sums: v128, is_signed: bool) -> v128 {
             if is_signed { i64x2_shr(sums, BITS as u32) } else { u64x2_shr(sums, BITS as u32) }
         }
-        fn low(sums: v128) -> Self { Self(v128_and(u32x4_shuffle::<0, 2, 0, 2>(sums, sums), i32x4_splat(MASK as i32))) }
-        fn low_product(sums: v128, factor: Self) -> Self {
-            Self::low(i64x2_extmul_low_i32x4(u32x4_shuffle::<0, 2, 0, 2>(sums, sums), factor.0))
+        fn low(sums: v128, mask: Self) -> Self { Self(v128_and(u32x4_shuffle::<0, 2, 0, 2>(sums, sums), mask.0)) }
+        fn low_product(sums: v128, factor: Self, mask: Self) -> Self {
+            Self::low(i64x2_extmul_low_i32x4(u32x4_shuffle::<0, 2, 0, 2>(sums, sums), factor.0), mask)
         }
     }
 }

@@ -1,0 +1,4 @@
+import { serve } from './instance.js';
+
+const handle = serve({ send: (reply, transfer) => postMessage(reply, { transfer }) });
+addEventListener('message', (event) => handle(event.data));

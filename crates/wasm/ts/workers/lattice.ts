@@ -1,4 +1,0 @@
-import * as exports from '../modules/lattice.js';
-import { serveInBrowser } from '../serve.js';
-
-serveInBrowser(exports);

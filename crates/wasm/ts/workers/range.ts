@@ -1,4 +1,0 @@
-import * as exports from '../modules/range.js';
-import { serveInBrowser } from '../serve.js';
-
-serveInBrowser(exports);
