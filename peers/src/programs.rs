@@ -24,7 +24,7 @@ pub fn python(threads: &str, arguments: [&str; 3]) -> Result<Samples, Box<dyn Er
     Ok(serde_json::from_slice(&run(command.arg(script).args(arguments))?)?)
 }
 
-/// Tacit's package, snarkjs or bb.js, in Chromium.
+/// Tacit's package or snarkjs, in Chromium.
 pub fn browser(arguments: [&str; 3]) -> Result<Samples, Box<dyn Error>> {
     let script = Path::new(FOLDER).join("../crates/wasm/test/measure.js");
     Ok(serde_json::from_slice(&run(Command::new("node").arg(script).args(arguments))?)?)

@@ -107,6 +107,7 @@ def test_one_bad_job_or_claim_spoils_no_other():
         (lambda: tacit.prove("sha256:3", b"abc", system="groth16"), "`tacit.setup`"),
         (lambda: tacit.prove(b"\x00junk", b"abc"), "^subject"),
         (lambda: tacit.Prover("sha256").prove_each(b"abc"), "^jobs: expected a list"),
+        (lambda: tacit.lattice.decrypt("c0de", [], b""), "^secret_key: expected bytes or a pathlib.Path, not str$"),
         (lambda: tacit.range.prove([1], bits=8, min=0), "either bits"),
     ],
 )

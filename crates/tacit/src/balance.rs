@@ -59,6 +59,7 @@ impl Balance {
         options: &Options,
     ) -> Result<Vec<u8>> {
         let (equations, interval) = self.equations(inputs.len(), outputs.len(), Error::input)?;
+        check_distinct(inputs.iter().map(Opening::commitment), Error::input)?;
         if let Some(index) = outputs.iter().position(|output| !interval.contains(output.value())) {
             return Err(Error::unsatisfied(format!("output {index} is outside {interval}")).into());
         }
@@ -82,6 +83,7 @@ impl Balance {
         options: &Options,
     ) -> Result<()> {
         let (equations, _) = self.equations(inputs.len(), outputs.len(), Error::rejected)?;
+        check_distinct(inputs.iter().copied(), Error::rejected)?;
         equations.verify(&[inputs, outputs].concat(), proof, options)
     }
 
@@ -111,6 +113,16 @@ impl Balance {
         equations.require_equal(&spent, &paid);
         Ok((equations, interval))
     }
+}
+
+/// A ledger that looks all the inputs up before it strikes any out would else pay twice for one.
+fn check_distinct(
+    inputs: impl Iterator<Item = Commitment>,
+    refusal: fn(String) -> Error,
+) -> Result<()> {
+    let mut seen = std::collections::BTreeSet::new();
+    let repeated = inputs.map(Commitment::to_bytes).position(|input| !seen.insert(input));
+    repeated.map_or(Ok(()), |index| Err(refusal(format!("input {index} is spent twice")).into()))
 }
 
 impl Default for Balance {
@@ -147,6 +159,19 @@ mod tests {
             let error = balance.verify(inputs, outputs, &proof, &options).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Rejected);
         }
+    }
+
+    #[test]
+    fn a_coin_is_not_spent_twice() {
+        let (balance, options, (coins, commitments)) =
+            (Balance::new(), Options::new(), coins(&[70, 140]));
+        let all = [0, 0, 1].map(|index| coins[index].clone());
+        assert!(balance.prove(&all[..2], &all[2..], &options).is_err());
+        let (equations, _) = balance.equations(2, 1, Error::input).unwrap();
+        let (proof, _) = equations.prove(&all, &[], &options).unwrap();
+        let error =
+            balance.verify(&[commitments[0]; 2], &commitments[1..], &proof, &options).unwrap_err();
+        assert_eq!(error.to_string(), "input 1 is spent twice");
     }
 
     #[test]

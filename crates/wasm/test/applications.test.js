@@ -21,6 +21,7 @@ test('ranges take and give plain objects, and commitments follow their openings'
   assert.deepEqual([commitments[0], openings[1].value], [difference.commitment, 2n ** 63n]);
   const verdicts = await range.verifyEach({ bits: 64, claims: [{ proof, commitments }, { proof, commitments: commitments.toReversed() }] });
   assert.deepEqual(verdicts.map(({ accepted }) => accepted), [true, false]);
+  await fails(range.verifyEach({ bits: 64, context: 'now', claims: [{ proof, commitments, context: 'old' }] }), 'input', /differs/);
   await fails(range.add(a, b.commitment), 'input', /^terms: /);
 });
 
@@ -61,6 +62,9 @@ test("a relayer wraps a client's proof, and is not trusted", async (t) => {
   await once(liar.listen(0, '127.0.0.1'), 'listening');
   const lie = { url: `http://127.0.0.1:${liar.address().port}`, key, ...made, context: 'another' };
   await fails(relay(lie), 'input', /the relayer's proof is false/);
+  for (const key of ['', null]) {
+    await fails(relay({ ...lie, key }), 'input', /^key/);
+  }
   liar.closeAllConnections();
   await once(liar.close(), 'close');
   await fails(relay({ ...lie, timeoutMs: 500 }), 'resources', /gave up/);

@@ -1,35 +1,28 @@
 // One case of the suite `browser`: `measure.js RUNS CASE PATH` prints its samples as JSON.
-// PATH.zkey and PATH.wtns are circomlib's SHA-256 of 55 bytes. For whir and bb, PATH is a Noir program's folder,
-// as peers/programs/prepare leaves it.
+// PATH.zkey and PATH.wtns are circomlib's SHA-256 of 55 bytes. For whir, PATH is a Noir program's folder.
 
 import { cpSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync, gzipSync } from 'node:zlib';
-import { build } from 'vite';
+import { gzipSync } from 'node:zlib';
 import { launch, packageFolder, root, scratch, serve } from './tools.js';
 
 const [runs, name, source] = process.argv.slice(2);
 const { folder, path, read, write } = scratch();
 cpSync(join(packageFolder, 'dist'), folder, { recursive: true });
 cpSync(join(root, 'peers/snarkjs/node_modules/snarkjs/build/snarkjs.min.js'), path('snarkjs.js'));
-const files = ['whir', 'bb'].includes(name) ? [join(source, 'program.json'), join(source, 'Prover.toml')] : [`${source}.zkey`, `${source}.wtns`];
+const files = name === 'whir' ? [join(source, 'program.json'), join(source, 'Prover.toml')] : [`${source}.zkey`, `${source}.wtns`];
 ['subject', 'secret'].forEach((role, place) => cpSync(files[place], path(role)));
 write({ 'blank.html': '<!doctype html><link rel="icon" href="data:,">' });
 
-if (name === 'bb') {
-  const input = { bb: join(source, '../node_modules/@aztec/bb.js/dest/browser/index.js') };
-  const rolldownOptions = { input, preserveEntrySignatures: 'strict', output: { entryFileNames: 'bb.js' } };
-  await build({ root: folder, configFile: false, logLevel: 'silent', worker: { format: 'es' }, build: { outDir: '.', emptyOutDir: false, modulePreload: false, rolldownOptions } });
-  const [bytecode, witness, key, points] = [Buffer.from(JSON.parse(read('subject')).bytecode, 'base64'), ...['witness.gz', 'vk', '../crs/bn254_g1.dat'].map((name) => readFileSync(join(source, name)))];
-  write({ subject: gunzipSync(bytecode), secret: gunzipSync(witness), key, points });
-}
-
-// bb.js has one thread without these.
-const isolation = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
-const [browser, server] = [await launch(), await serve(folder, name === 'bb' ? isolation : {})];
+const [browser, server] = [await launch(), await serve(folder)];
 const [page, fetched] = [await browser.newPage(), []];
 page.context().on('request', (request) => request.url().startsWith(server.url) && fetched.push(request.url().slice(server.url.length)));
 
+await page.exposeFunction('peakMemory', async () => {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const peakOf = ({ id }) => 1024 * /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1];
+  return Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf));
+});
 await page.goto(`${server.url}blank.html`);
 if (name.startsWith('snarkjs')) {
   await page.addScriptTag({ url: 'snarkjs.js' });
@@ -47,13 +40,7 @@ const samples = await page.evaluate(async ({ runs, name }) => {
     const verifyingKey = await zKey.exportVerificationKey(subject);
     prove = () => groth16.prove(subject, secret, undefined, { singleThread: variant === 'single' });
     verify = async ({ proof, publicSignals }) => (await groth16.verify(verifyingKey, publicSignals, proof)) || Promise.reject(new Error('rejected'));
-    } else if (system === 'bb') {
-    const api = await (await import('./bb.js')).Barretenberg.new({ skipSrsInit: true, threads: navigator.hardwareConcurrency });
-    const [pointsBuf, verificationKey] = [await file('points'), await file('key')];
-    await api.srsInitSrs({ pointsBuf, numPoints: pointsBuf.length / 64, g2Point: new Uint8Array(128) });
-    const settings = { ipaAccumulation: false, oracleHashType: 'poseidon2', disableZk: false, optimizedSolidityVerifier: false };
-    prove = () => api.circuitProve({ witness: secret, circuit: { name: 'circuit', bytecode: subject, verificationKey }, settings });
-  } else {
+    } else {
     const tacit = await import('./index.js');
     if (variant === 'single') {
       tacit.setThreads(1);
@@ -64,19 +51,22 @@ const samples = await page.evaluate(async ({ runs, name }) => {
     verify = async (made) => (verifier ??= await tacit.Verifier.open(own)).verify(made);
   }
   // The engine compiles hot code in the background, so the first seconds only warm up.
-  for (const start = performance.now(); samples.prove_ms.length < runs; ) {
-    const before = performance.now();
-    const [made, proven] = [await prove(), performance.now()];
-    samples.first_ms ??= [proven - before];
-    await verify?.(made);
-    const again = performance.now();
-    await verify?.(made);
-    if (before - start > 2000) {
-      samples.prove_ms.push(proven - before);
-      samples.verify_ms.push(performance.now() - again);
+  async function time(figure, work) {
+    let result;
+    for (const start = performance.now(); samples[figure].length < runs; ) {
+      const before = performance.now();
+      result = await work();
+      samples.first_ms ??= [performance.now() - before];
+      if (before - start > 2000) {
+        samples[figure].push(performance.now() - before);
+      }
     }
+    return result;
   }
-    return verify ? samples : { ...samples, verify_ms: undefined };
+  const made = await time('prove_ms', prove);
+  samples.peak_rss_bytes = [await globalThis.peakMemory()];
+  await time('verify_ms', () => verify(made));
+  return samples;
 }, { runs: Number(runs), name });
 
 const code = fetched.filter((name) => /\.(js|wasm)$/.test(name));
@@ -84,8 +74,5 @@ samples.download_bytes = [[...new Set(code)].reduce((sum, name) => sum + gzipSyn
 if (/^(groth16|snarkjs)/.test(name)) {
   samples.proving_key_bytes = [statSync(path('subject')).size];
 }
-const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-const peakOf = ({ id }) => 1024 * /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))[1];
-samples.peak_rss_bytes = [Math.max(...processInfo.filter(({ type }) => type === 'renderer').map(peakOf))];
 console.log(JSON.stringify(samples));
 await Promise.all([browser.close(), server.close()]);

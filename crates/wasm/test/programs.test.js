@@ -49,8 +49,22 @@ test('one bad job or claim of a batch spoils no other', async () => {
   assert.equal(bad.kind, 'input');
   const other = await prove({ statement: 'sha256:3', system: 'whir', secret: 'abc', context: 'shared' });
   const verifier = await Verifier.open({ statement: 'sha256:3', context: 'shared' });
-  const verdicts = await verifier.verifyEach([first, own, { ...own, context: 'own' }, { ...first, proof: 'junk' }, other]);
+  const verdicts = await verifier.verifyEach([first, own, { ...first, context: 'shared' }, { ...first, proof: 'junk' }, other]);
   assert.deepEqual(verdicts.map(({ accepted }) => accepted), [true, false, true, false, true]);
+  await fails(verifier.verify({ ...own, context: 'own' }), 'input', /differs from the verifier's/);
+  await verify({ statement: 'sha256:3', ...own, context: 'own' });
+});
+
+test('a call takes its arguments as they were, whatever happens to them next', async () => {
+  const [statement, secret] = [new Blob([sample('full-adder.txt')]), Buffer.from('abc')];
+  const proving = prove({ statement: 'sha256:3', secret });
+  secret.fill(0);
+  const made = await proving;
+  assert.match(made.public, /ba7816bf/);
+  const [proof, context] = [Buffer.from(sample('vole-1-adder.proof')), Uint8Array.of(2)];
+  const verifying = verify({ statement, publicInputs: [1], proof, public: sample('vole-1-adder.json'), context });
+  context.fill(1);
+  await fails(verifying, 'rejected', /./);
 });
 
 test('any number of workers make proofs that the command accepts', async () => {

@@ -33,8 +33,8 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args });
 }
 
-/** Serves a folder's files as they are, by default with no special headers. */
-export async function serve(outDir, headers) {
-  const server = await preview({ configFile: false, logLevel: 'silent', appType: 'mpa', build: { outDir }, preview: { host: '127.0.0.1', port: 0, headers } });
+/** Serves a folder's files as they are, with no special headers. */
+export async function serve(outDir) {
+  const server = await preview({ configFile: false, logLevel: 'silent', appType: 'mpa', build: { outDir }, preview: { host: '127.0.0.1', port: 0 } });
   return { url: server.resolvedUrls.local[0], close: () => server.close() };
 }

@@ -1,7 +1,7 @@
 // Calls wait in lanes: one for each module, and another for its checks, which so never wait behind a proof.
 
 import { TacitError } from './errors.js';
-import { integer, text } from './inputs.js';
+import { integer, settle, text, type Snapshot } from './inputs.js';
 import type { Arguments, ErrorKind, File, Module, Progress } from './messages.js';
 import { platform } from './platform.js';
 import { Team } from './team.js';
@@ -126,7 +126,8 @@ export function wiping<T>(secrets: Arguments, work: Promise<T>): Promise<T> {
 }
 
 /** A call that needs no subject. Its arguments are then wiped. */
-export function callOnce(module: Module, name: string, all: Arguments, { signal, onProgress }: Control): Promise<File[]> {
+export async function callOnce(module: Module, name: string, snapshot: Snapshot, { signal, onProgress }: Control): Promise<File[]> {
+  const all = await settle(snapshot);
   return wiping(all, call({ module, name, arguments: all, signal, onProgress, isCheck: /^(verify|identify)/.test(name) }));
 }
 

@@ -1,6 +1,6 @@
 import { callOnce, demand, verdicts, wiping, type Control, type Verdict } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, isBytes, read, readContext, readIfGiven, text, toJson, type Bytes, type Inputs } from './inputs.js';
+import { choice, claimContext, isBytes, read, readContext, readIfGiven, settle, text, toJson, type Bytes, type Inputs } from './inputs.js';
 import type { Arguments, File } from './messages.js';
 import { Opened, readSubject, type Description, type Subject } from './subject.js';
 
@@ -14,7 +14,7 @@ export interface Job {
 export interface Claim {
   proof: Bytes;
   public: Bytes;
-  /** It takes the place of the subject's. */
+  /** It may not differ from a verifier's, if that has one. */
   context?: Bytes;
 }
 
@@ -34,27 +34,27 @@ export function systemOf(proof: File): string {
   return Object.entries(HEADERS).find(([, header]) => proof.subarray(0, 5).join() === header)?.[0] ?? 'another';
 }
 
-/** A job's own context, or else the one that was read for its subject. */
-async function contextOf(own: Bytes | undefined, shared?: File): Promise<File | undefined> {
-  return (await readContext(own)) ?? shared?.slice();
+async function readJob({ secret, context }: Job): Promise<{ secret: File; isObject?: number; context?: File }> {
+  const isObject = typeof secret === 'object' && !isBytes(secret);
+  return settle({ secret: isObject ? toJson('secret', secret) : read('secret', secret as Bytes), isObject: isObject ? 1 : undefined, context: readContext(context) });
 }
 
-async function proveOne(opened: Opened, shared: File | undefined, job: Job, { signal, onProgress }: Control, isAlone = false): Promise<Proven> {
-  const isObject = typeof job.secret === 'object' && !isBytes(job.secret);
-  const secret = isObject ? toJson('secret', job.secret) : await read('secret', job.secret as Bytes);
-  const own = { secret, isObject: isObject ? 1 : undefined, context: await contextOf(job.context, shared) };
-  const [proof, values, json] = await wiping(own, opened.call({ name: 'prove', arguments: own, signal, onProgress, isAlone }));
+export async function readClaim(claim: Claim): Promise<{ proof: File; public: File; context?: File }> {
+  return settle({ proof: read('proof', claim.proof), public: read('public', claim.public), context: readContext(claim.context) });
+}
+
+async function proveOne(opened: Opened, job: Arguments, { signal, onProgress }: Control, isAlone = false): Promise<Proven> {
+  const [proof, values, json] = await wiping(job, opened.call({ name: 'prove', arguments: job, signal, onProgress, isAlone }));
   return { proof: proof!, public: text(values), ...(json && { proofJson: text(json) }) };
 }
 
-async function verifyAll(opened: Opened, shared: File | undefined, claims: Claim[], { signal, onProgress }: Control): Promise<Verdict[]> {
+async function verifyAll(opened: Opened, pinned: File | undefined, claims: Awaited<ReturnType<typeof readClaim>>[], { signal, onProgress }: Control): Promise<Verdict[]> {
   const all: Arguments = {};
   const systems = new Set<string>();
-  for (const [place, claim] of claims.entries()) {
-    const proof = await read('proof', claim.proof);
+  for (const [place, { proof, public: values, context }] of claims.entries()) {
     // A file that is no proof of ours is refused by any module.
     systems.add(proof[0] === 137 ? systemOf(proof) : '');
-    Object.assign(all, { [`proof.${place}`]: proof, [`public.${place}`]: await read('public', claim.public), [`context.${place}`]: await contextOf(claim.context, shared) });
+    Object.assign(all, { [`proof.${place}`]: proof, [`public.${place}`]: values, [`context.${place}`]: claimContext(context, pinned) });
   }
   systems.delete('');
   return verdicts(await opened.call({ name: 'verify', arguments: all, signal, onProgress }, systems.size > 1 ? 'another' : [...systems][0]));
@@ -62,12 +62,14 @@ async function verifyAll(opened: Opened, shared: File | undefined, claims: Claim
 
 /** Proves a claim. */
 export async function prove(request: Subject & Job & Control): Promise<Proven> {
-  return proveOne(new Opened('prover', await readSubject(request), false), undefined, request, request);
+  const [subject, job] = await Promise.all([readSubject(request), readJob(request)]);
+  return proveOne(new Opened('prover', subject, false), job, request);
 }
 
 /** Resolves if the proof holds, and else throws a {@link TacitError} of kind `rejected`. */
 export async function verify(request: Subject & Claim & Control): Promise<void> {
-  demand(await verifyAll(new Opened('verifier', await readSubject(request), false), undefined, [request], request));
+  const [subject, claim] = await Promise.all([readSubject(request), readClaim(request)]);
+  demand(await verifyAll(new Opened('verifier', subject, false), undefined, [claim], request));
 }
 
 abstract class Reusable {
@@ -80,8 +82,9 @@ abstract class Reusable {
   }
 
   protected static async start(role: 'prover' | 'verifier', subject: Subject & Control): Promise<[Opened, File | undefined, Description]> {
-    const [opened, context] = [new Opened(role, await readSubject(subject), true), await readContext(subject.context)];
-    return [opened, context, await opened.describe(subject)];
+    const snapshot = { context: readContext(subject.context) };
+    const opened = new Opened(role, await readSubject(subject), true);
+    return [opened, (await settle(snapshot)).context, await opened.describe(subject)];
   }
 
   /** Frees its memory in the workers now, and not when it is collected. */
@@ -97,7 +100,7 @@ export class Prover extends Reusable {
   }
 
   prove(job: Job & Control): Promise<Proven> {
-    return proveOne(this.opened, this.context, job, job);
+    return this.run(job, job, false);
   }
 
   /** For each job its proof, or its error. A job runs on each core. */
@@ -108,7 +111,12 @@ export class Prover extends Reusable {
       }
       return thrown;
     };
-    return Promise.all(jobs.map((job) => proveOne(this.opened, this.context, job, { signal }, jobs.length > 1).catch(ownError)));
+    return Promise.all(jobs.map((job) => this.run(job, { signal }, jobs.length > 1).catch(ownError)));
+  }
+
+  private async run(job: Job, control: Control, isAlone: boolean): Promise<Proven> {
+    const own = await readJob(job);
+    return proveOne(this.opened, { ...own, context: own.context ?? this.context?.slice() }, control, isAlone);
   }
 }
 
@@ -124,8 +132,8 @@ export class Verifier extends Reusable {
   }
 
   /** The verdict on each claim. Those that can are checked as one sum. */
-  verifyEach(claims: Claim[], control: Control = {}): Promise<Verdict[]> {
-    return verifyAll(this.opened, this.context, claims, control);
+  async verifyEach(claims: Claim[], control: Control = {}): Promise<Verdict[]> {
+    return verifyAll(this.opened, this.context, await Promise.all(claims.map(readClaim)), control);
   }
 }
 
@@ -140,7 +148,7 @@ export interface Setup extends Control {
 
 /** Makes keys. **Whoever ran this can forge proofs under them**, unless they are `honk-kzg`'s from a `ptau`. */
 export async function setup({ ptau, system, ...request }: Setup): Promise<{ provingKey: File; verifyingKey: File }> {
-  const all = { ...(await readSubject(request)), system: choice('system', system), ptau: await readIfGiven('ptau', ptau) };
+  const all = { ptau: readIfGiven('ptau', ptau), ...(await readSubject(request)), system: choice('system', system) };
   const [provingKey, verifyingKey] = await callOnce('circuits', 'setup', all, request);
   return { provingKey: provingKey!, verifyingKey: verifyingKey! };
 }
@@ -149,7 +157,7 @@ export type Role = 'statement' | 'proving key' | 'verifying key' | 'program' | '
 
 /** What a file is for, by its content, and what it is in words. Plain text and a Bristol circuit are `unknown`. */
 export async function identify(file: Bytes, control: Control = {}): Promise<{ role: Role; description?: string }> {
-  const start = await read('file', file instanceof Blob ? file.slice(0, 2 ** 20) : file);
+  const start = read('file', file instanceof Blob ? file.slice(0, 2 ** 20) : file);
   const [role, description] = await callOnce('vole', 'identify', { file: start }, control);
   return { role: text(role) as Role, description: description && text(description) };
 }

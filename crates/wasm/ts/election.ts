@@ -1,7 +1,7 @@
 import { callOnce, type Control } from './calls.js';
 import { TacitError } from './errors.js';
-import { read, text, toHex, type Bytes } from './inputs.js';
-import type { Arguments, File } from './messages.js';
+import { read, text, toHex, type Bytes, type Snapshot } from './inputs.js';
+import type { File } from './messages.js';
 
 export interface Election extends Control {
   /** The address of the public folder, or its files by name. A voter needs the manifest, and each join, deal and confirmation. */
@@ -28,14 +28,14 @@ async function fetchFile(folder: string | URL, name: string, signal?: AbortSigna
   return response.ok ? new Uint8Array(await response.arrayBuffer()) : undefined;
 }
 
-async function start(request: Election): Promise<Arguments> {
+async function start(request: Election): Promise<Snapshot> {
   const { folder, election, signal } = request;
   const pairs = /^(?:0x)?([0-9a-f]{64})$/i.exec(String(election).trim())?.[1]?.match(/../g);
   if (!pairs) {
     throw new TacitError('input', 'election: expected 64 hex digits');
   }
   const isAddress = typeof folder === 'string' || folder instanceof URL;
-  const file = async (name: string): Promise<File | undefined> => (isAddress ? fetchFile(folder, name, signal) : folder[name] ? read(name, folder[name]) : undefined);
+  const file = async (name: string): Promise<File | Blob | undefined> => (isAddress ? fetchFile(folder, name, signal) : folder[name] ? read(name, folder[name]) : undefined);
   const manifest = await file('manifest');
   const names = (await callOnce('election', 'fileNames', { 'file.manifest': manifest?.slice() }, request)).map(text);
   const files = await Promise.all(names.map(async (name) => [`file.${name}`, await file(name)]));
@@ -53,7 +53,7 @@ export async function vote(request: Election & { voter: string; message: string 
   if (typeof request.voter !== 'string' || typeof request.message !== 'string') {
     throw new TacitError('input', 'voter and message: expected strings');
   }
-  const all = { ...(await start(request)), voter: request.voter, message: await read('message', request.message) };
+  const all = { voter: request.voter, message: read('message', request.message), ...(await start(request)) };
   const [ballot, receipt] = await callOnce('election', 'vote', all, request);
   return { ballot: ballot!, receipt: toHex(receipt!) };
 }

@@ -1,5 +1,5 @@
 import { TacitError } from './errors.js';
-import type { File } from './messages.js';
+import type { Arguments, File } from './messages.js';
 
 /** The contents of a file. A string stands for its UTF-8 bytes, never for a path or for hex. */
 export type Bytes = Uint8Array | ArrayBuffer | Blob | string;
@@ -36,8 +36,21 @@ export function toHex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
+/** Arguments that no longer change, though a `Blob` among them has yet to be read. */
+export type Snapshot = Record<string, Arguments[string] | Blob>;
+
+/** Reads each `Blob`, in place. A caller may reuse its buffers at once, so a call takes its whole snapshot before it first waits. */
+export async function settle<T extends Snapshot>(snapshot: T): Promise<{ [Name in keyof T]: Exclude<T[Name], Blob> }> {
+  for (const [name, value] of Object.entries(snapshot)) {
+    if (value instanceof Blob) {
+      (snapshot as Snapshot)[name] = new Uint8Array(await value.arrayBuffer());
+    }
+  }
+  return snapshot as never;
+}
+
 /** A copy of the argument called `name`. */
-export async function read(name: string, bytes: Bytes): Promise<File> {
+export function read(name: string, bytes: Bytes): File | Blob {
   const source = typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytes;
   if (!isBytes(source)) {
     throw new TacitError('input', `${name}: expected a Uint8Array, an ArrayBuffer, a Blob or a string`);
@@ -48,22 +61,30 @@ export async function read(name: string, bytes: Bytes): Promise<File> {
     throw new TacitError('resources', cause, 'use the tacit command');
   }
   if (source instanceof Blob) {
-    return new Uint8Array(await source.arrayBuffer());
+    return source;
   }
   return new Uint8Array(source instanceof ArrayBuffer ? new Uint8Array(source) : source);
 }
 
-export async function readIfGiven(name: string, bytes?: Bytes): Promise<File | undefined> {
+export function readIfGiven(name: string, bytes?: Bytes): File | Blob | undefined {
   return bytes === undefined ? undefined : read(name, bytes);
 }
 
 /** The command reads a context as hex, so a string that it would take could mean either. */
-export async function readContext(context?: Bytes): Promise<File | undefined> {
+export function readContext(context?: Bytes): File | Blob | undefined {
   if (typeof context === 'string' && /^(0x[0-9a-f]*|([0-9a-f]{2})+)$/i.test(context.trim())) {
     const help = 'pass a Uint8Array: of the bytes that the hex stands for, or from TextEncoder';
     throw new TacitError('input', 'context: this string is ambiguous, since it could be text or hex', help);
   }
   return readIfGiven('context', context);
+}
+
+/** A claim may be a stranger's object, so it cannot replace the context that its verifier has set. */
+export function claimContext(own: File | undefined, pinned: File | undefined): File | undefined {
+  if (own && pinned && own.join() !== pinned.join()) {
+    throw new TacitError('input', "a claim's context differs from the verifier's", 'give the context in just one of the two places');
+  }
+  return own ?? pinned?.slice();
 }
 
 /** A number that is too large to be exact is refused, not rounded. */

@@ -1,7 +1,7 @@
 import { callOnce, type Control } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, read, readContext, readIfGiven, type Bytes } from './inputs.js';
-import type { Arguments, File } from './messages.js';
+import { choice, read, readContext, readIfGiven, type Bytes, type Snapshot } from './inputs.js';
+import type { File } from './messages.js';
 
 export interface Options extends Control {
   publicKey: Bytes;
@@ -10,8 +10,8 @@ export interface Options extends Control {
   context?: Bytes;
 }
 
-async function start({ publicKey, curve, protocol, context }: Options): Promise<Arguments> {
-  return { publicKey: await read('publicKey', publicKey), curve: choice('curve', curve), protocol: choice('protocol', protocol), context: await readContext(context) };
+function start({ publicKey, curve, protocol, context }: Options): Snapshot {
+  return { publicKey: read('publicKey', publicKey), curve: choice('curve', curve), protocol: choice('protocol', protocol), context: readContext(context) };
 }
 
 /** Makes keys at the default parameters, for messages of up to 128 bytes. */
@@ -22,13 +22,13 @@ export async function keygen(control: Control = {}): Promise<{ secretKey: File; 
 
 /** Encrypts with Ring-LWE, and proves that the ciphertext is well formed. */
 export async function encrypt(request: Options & { message: Bytes }): Promise<{ ciphertext: File; proof: File }> {
-  const [ciphertext, proof] = await callOnce('lattice', 'encrypt', { ...(await start(request)), message: await read('message', request.message) }, request);
+  const [ciphertext, proof] = await callOnce('lattice', 'encrypt', { ...start(request), message: read('message', request.message) }, request);
   return { ciphertext: ciphertext!, proof: proof! };
 }
 
 /** Resolves if the proof holds, and else throws. */
 export async function verify(request: Options & { ciphertext: Bytes; proof: Bytes }): Promise<void> {
-  await callOnce('lattice', 'verify', { ...(await start(request)), ciphertext: await read('ciphertext', request.ciphertext), proof: await read('proof', request.proof) }, request);
+  await callOnce('lattice', 'verify', { ...start(request), ciphertext: read('ciphertext', request.ciphertext), proof: read('proof', request.proof) }, request);
 }
 
 /** What vouches for a ciphertext: its proof, or the caller for one of its own. */
@@ -40,10 +40,10 @@ export async function decrypt(request: Control & Assurance & { secretKey: Bytes;
     throw new TacitError('input', 'give either the proof, or `unproven: true` for a ciphertext of your own');
   }
   const all = {
-    secretKey: await read('secretKey', request.secretKey),
-    context: await readContext(request.context),
-    ciphertext: await read('ciphertext', request.ciphertext),
-    proof: await readIfGiven('proof', request.proof),
+    secretKey: read('secretKey', request.secretKey),
+    context: readContext(request.context),
+    ciphertext: read('ciphertext', request.ciphertext),
+    proof: readIfGiven('proof', request.proof),
   };
   return (await callOnce('lattice', 'decrypt', all, request))[0]!;
 }

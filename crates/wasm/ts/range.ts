@@ -1,7 +1,7 @@
 import { callOnce, demand, verdicts, type Control, type Verdict } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, integer, read, readContext, text, toHex, toJson, type Bytes } from './inputs.js';
-import type { Arguments, File } from './messages.js';
+import { choice, claimContext, integer, read, readContext, settle, text, toHex, toJson, type Bytes, type Snapshot } from './inputs.js';
+import type { File } from './messages.js';
 
 /** The values of so many bits, or those from `min` to `max` inclusive. */
 export type Interval = { bits: number; min?: undefined; max?: undefined } | { min: bigint | number; max: bigint | number; bits?: undefined };
@@ -38,12 +38,12 @@ export interface Proven {
 
 export type Claim = { proof: Bytes; context?: Bytes } & ({ commitments: Commitment[]; public?: undefined } | { public: Bytes; commitments?: undefined });
 
-async function start(options: Options): Promise<Arguments> {
+function start(options: Options): Snapshot {
   if (options.bits !== undefined && (options.min ?? options.max) !== undefined) {
     throw new TacitError('input', 'give either bits, or both min and max');
   }
   const [min, max] = options.bits === undefined ? [integer('min', options.min), integer('max', options.max)] : [0n, 2n ** integer('bits', options.bits, [1n, 252n]) - 1n];
-  return { min, max, system: choice('system', options.system), context: await readContext(options.context) };
+  return { min, max, system: choice('system', options.system), context: readContext(options.context) };
 }
 
 function toOpenings(commitments?: File, openings?: File): Opening[] {
@@ -63,8 +63,8 @@ export async function prove(request: Options & { values?: Value[]; secret?: (big
   if ((values === undefined) === (secret === undefined)) {
     throw new TacitError('input', 'give either values, or a secret');
   }
-  const file = values ? toJson('values', values) : Array.isArray(secret) ? toJson('secret', secret) : await read('secret', secret!);
-  const [proof, commitments, opened] = await callOnce('range', 'prove', { ...(await start(request)), secret: file, isObject: values && 1 }, request);
+  const file = values ? toJson('values', values) : Array.isArray(secret) ? toJson('secret', secret) : read('secret', secret!);
+  const [proof, commitments, opened] = await callOnce('range', 'prove', { ...start(request), secret: file, isObject: values && 1 }, request);
   if (!values) {
     return { proof: proof!, public: text(commitments), openings: text(opened) };
   }
@@ -77,18 +77,22 @@ export async function verify(request: Options & Claim): Promise<void> {
   demand(await verifyEach({ ...request, claims: [request] }));
 }
 
-/** The verdict on each claim, which may have a context of its own. They are checked as one sum. */
+/** The verdict on each claim, which may have its own context if the request has none. They are checked as one sum. */
 export async function verifyEach(request: Options & { claims: Claim[] }): Promise<Verdict[]> {
-  const all = await start(request);
+  const all = start(request);
   for (const [place, claim] of request.claims.entries()) {
     if ((claim.commitments === undefined) === (claim.public === undefined)) {
       throw new TacitError('input', 'give either commitments, or a public file');
     }
-    all[`public.${place}`] = claim.commitments ? toJson('commitments', { commitments: claim.commitments }) : await read('public', claim.public);
-    all[`proof.${place}`] = await read('proof', claim.proof);
-    all[`context.${place}`] = await readContext(claim.context);
+    all[`public.${place}`] = claim.commitments ? toJson('commitments', { commitments: claim.commitments }) : read('public', claim.public);
+    all[`proof.${place}`] = read('proof', claim.proof);
+    all[`context.${place}`] = readContext(claim.context);
   }
-  return verdicts(await callOnce('range', 'verify', all, request));
+  const [count, files] = [request.claims.length, (await settle(all)) as Record<string, File | undefined>];
+  for (let place = 0; place < count; place++) {
+    files[`context.${place}`] = claimContext(files[`context.${place}`], files.context);
+  }
+  return verdicts(await callOnce('range', 'verify', files, request));
 }
 
 /** Commits to a value, with no proof. */
@@ -105,7 +109,7 @@ export async function combine<T extends Commitment | Opening>(terms: [factor: bi
   if (list.length === 0 || !list.every((term) => typeof term === (areCommitments ? 'string' : 'object'))) {
     throw new TacitError('input', 'terms: expected one or more commitments, or one or more openings');
   }
-  const all: Arguments = { terms: toJson('terms', areCommitments ? { commitments: list } : list), isObject: 1 };
+  const all: Snapshot = { terms: toJson('terms', areCommitments ? { commitments: list } : list), isObject: 1 };
   terms.forEach(([factor], place) => (all[`factor.${place}`] = integer('factor', factor)));
   const files = await callOnce('range', areCommitments ? 'combineCommitments' : 'combineOpenings', all, control);
   return (areCommitments ? toHex(files[0]!) : toOpenings(...files)[0]) as Same<T>;
@@ -123,21 +127,21 @@ export interface Balance extends Control {
   context?: Bytes;
 }
 
-async function terms({ fee = 0, bits = 64, context }: Balance): Promise<Arguments> {
-  return { fee: integer('fee', fee, [0n, 2n ** 128n - 1n]), bits: integer('bits', bits, [1n, 128n]), context: await readContext(context), isObject: 1 };
+function terms({ fee = 0, bits = 64, context }: Balance): Snapshot {
+  return { fee: integer('fee', fee, [0n, 2n ** 128n - 1n]), bits: integer('bits', bits, [1n, 128n]), context: readContext(context), isObject: 1 };
 }
 
 /** Gives the proof and the commitments that it is about, and the openings of the outputs for their new owners. */
 export async function proveBalance(request: Balance & { inputs: Value[]; outputs: Value[] }): Promise<{ proof: File; inputs: Commitment[]; outputs: Commitment[]; openings: Opening[] }> {
-  const all = { ...(await terms(request)), inputs: toJson('inputs', request.inputs), outputs: toJson('outputs', request.outputs) };
-  const [proof, ...opened] = await callOnce('range', 'proveBalance', all, request);
+  const all = { ...terms(request), inputs: toJson('inputs', request.inputs), outputs: toJson('outputs', request.outputs) };
+  const [count, [proof, ...opened]] = [request.inputs.length, await callOnce('range', 'proveBalance', all, request)];
   const inputs = toOpenings(...opened);
-  const openings = inputs.splice(request.inputs.length);
+  const openings = inputs.splice(count);
   return { proof: proof!, inputs: commitmentsOf(inputs), outputs: commitmentsOf(openings), openings };
 }
 
 /** Resolves if the proof holds. Accept as an input only what you have accepted as an output, and only once. */
 export async function verifyBalance(request: Balance & { inputs: Commitment[]; outputs: Commitment[]; proof: Bytes }): Promise<void> {
   const [inputs, outputs] = (['inputs', 'outputs'] as const).map((name) => toJson(name, { commitments: request[name] }));
-  await callOnce('range', 'verifyBalance', { ...(await terms(request)), inputs, outputs, proof: await read('proof', request.proof) }, request);
+  await callOnce('range', 'verifyBalance', { ...terms(request), inputs, outputs, proof: read('proof', request.proof) }, request);
 }

@@ -1,9 +1,9 @@
 // A client of the relayer. It trusts nothing that it is told.
 
 import type { Control } from './calls.js';
-import { systemOf, Verifier } from './circuits.js';
+import { readClaim, systemOf, Verifier } from './circuits.js';
 import { TacitError } from './errors.js';
-import { integer, read, readContext, text, toHex, type Bytes } from './inputs.js';
+import { integer, readIfGiven, text, toHex, type Bytes } from './inputs.js';
 import type { File } from './messages.js';
 
 export interface Request extends Control {
@@ -97,10 +97,11 @@ class Client {
 
 async function relayThrough(client: Client, request: Request): Promise<Relayed> {
   const { signal } = request;
-  const [proof, values, context] = [await read('proof', request.proof), await read('public', request.public), await readContext(request.context)];
+  const own = request.key instanceof URL ? request.key : readIfGiven('key', request.key);
+  const { proof, public: values, context } = await readClaim(request);
   const system = systemOf(proof) === 'wrap' ? 'wrap' : 'groth16';
-  const served = request.key ? undefined : await client.ask<{ keys?: { system: string; verifying_key: string }[] }>('/v1/keys');
-  const keys = request.key ? [request.key] : (served?.keys ?? []).filter((key) => key.system === system).map((key) => fromBase64(key.verifying_key));
+  const served = own ? undefined : await client.ask<{ keys?: { system: string; verifying_key: string }[] }>('/v1/keys');
+  const keys = own ? [own] : (served?.keys ?? []).filter((key) => key.system === system).map((key) => fromBase64(key.verifying_key));
   let refusal: unknown = new TacitError('input', `the relayer has no ${system} key`);
   // Circuits from files share their names, so several keys may have to be tried.
   for (const key of keys) {

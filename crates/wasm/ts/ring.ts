@@ -17,12 +17,12 @@ export interface Request extends Control {
 /** Gives the key image of a signature that holds, and else throws. Two messages under one in a slot are an equivocation. */
 export async function verify(request: Request): Promise<{ keyImage: File }> {
   const all = {
-    ring: await read('ring', request.ring),
+    ring: read('ring', request.ring),
     slot: integer('slot', request.slot, [0n, 2n ** 64n - 1n]),
-    randao: await read('randao', request.randao),
-    genesis: await readIfGiven('genesis', request.genesis),
-    message: await read('message', request.message),
-    signature: await read('signature', request.signature),
+    randao: read('randao', request.randao),
+    genesis: readIfGiven('genesis', request.genesis),
+    message: read('message', request.message),
+    signature: read('signature', request.signature),
   };
   return { keyImage: (await callOnce('ring', 'verify', all, request))[0]! };
 }

@@ -3,7 +3,7 @@
 import { call, Elsewhere, forget, type Control, type Work } from './calls.js';
 import { fetchKey } from './download.js';
 import { TacitError } from './errors.js';
-import { choice, integer, read, readIfGiven, text, toHex, type Bytes } from './inputs.js';
+import { choice, integer, read, readIfGiven, settle, text, toHex, type Bytes } from './inputs.js';
 import type { Arguments, File, Module } from './messages.js';
 
 export type System = 'vole' | 'whir' | 'qesa' | 'honk-ipa' | 'wrap' | (string & {});
@@ -60,16 +60,17 @@ export async function readSubject(subject: Subject & Control): Promise<Arguments
   }
   // A Noir program that was read as text is no name.
   const isName = typeof statement === 'string' && !statement.trimStart().startsWith('{');
-  return {
-    key: key instanceof URL ? await fetchKey(key, subject) : await readIfGiven('key', key),
+  const snapshot = {
+    key: key instanceof URL ? undefined : readIfGiven('key', key),
     name: isName ? statement : undefined,
-    statement: isName || statement === undefined ? undefined : await read('statement', statement),
+    statement: isName || statement === undefined ? undefined : read('statement', statement),
     system: choice('system', system),
     profile: choice('profile', profile),
     publicInputs: publicInputs?.map((place) => integer('publicInputs', place, WORD)).join(),
-    program: await readIfGiven('program', program),
+    program: readIfGiven('program', program),
     budget: budget === undefined ? undefined : integer('budget', budget, [1n, WORD[1]]),
   };
+  return settle(key instanceof URL ? { ...snapshot, key: await fetchKey(key.href, subject) } : snapshot);
 }
 
 /** A subject that the workers open when they first need it. They keep it only if it is reusable. */

@@ -1,6 +1,7 @@
-//! The npm package in Chromium, beside snarkjs and bb.js.
+//! The npm package in Chromium, beside snarkjs.
 
 use super::ratio;
+use crate::cases::Work;
 use crate::report::Source::{Peer, Tacit};
 use crate::report::Target;
 use crate::runner::Runner;
@@ -9,13 +10,13 @@ const VOLE: &str = "sha256:55, vole fast";
 const GROTH16: &str = "circomlib's SHA-256, groth16";
 const SNARKJS: &str = "circomlib's SHA-256 (snarkjs)";
 const WHIR: &str = "passport, whir";
-const BB: &str = "passport (bb.js)";
+const NATIVE: &str = "passport, whir, by the command";
 
 pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     runner.note(
         "This suite needs peers/run. Times are whole calls from a page in Chromium, with the files in memory. A first call includes loading the code. \
-         snarkjs 0.7.6 and bb.js 5.0.0 are given their witnesses, and bb.js its key and the headers that its threads need; Tacit runs the Noir program itself. \
-         Verifiers hold a parsed key. Downloads are the code alone, under gzip. Memory is the tab's whole process.",
+         Each proof reads its key or program anew, and verifiers keep theirs. snarkjs 0.7.6 is given its witness. Downloads are the code alone, under gzip. \
+         Memory is the tab's whole process, while proving. bb.js 5.0.0 is not timed: it takes only the reference string that it downloads.",
     );
     let cores = tacit_core::threads::count();
     if let Some(prefix) = &runner.settings.circom {
@@ -32,9 +33,9 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
         }
     }
     if let Some(programs) = &runner.settings.programs {
-        for (name, source, case) in [(WHIR, Tacit, "whir"), (BB, Peer, "bb")] {
-            runner.outside(name, source, cores, &[&"browser", &case, &programs.join("passport")]);
-        }
+        let folder = programs.join("passport");
+        runner.outside(WHIR, Tacit, cores, &[&"browser", &"whir", &folder]);
+        runner.ours(NATIVE, cores, Work::Program { folder, system: "whir".to_owned() });
     }
     let against =
         |peer, ours, figure| ratio(runner.median(peer, figure), runner.median(ours, figure));
@@ -43,7 +44,12 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
         Target::speed_up("vole, against snarkjs", 100.0, against(SNARKJS, VOLE, "prove_ms")),
         Target::speed_up("groth16, proving", 5.0, against(SNARKJS, GROTH16, "prove_ms")),
         Target::speed_up("groth16, verifying", 1.5, against(SNARKJS, GROTH16, "verify_ms")),
-        Target::speed_up("passport, against bb.js", 4.0, against(BB, WHIR, "prove_ms")),
+        Target::at_most(
+            "passport, against the command",
+            12.0,
+            "×",
+            against(WHIR, NATIVE, "prove_ms"),
+        ),
         Target::at_most("passport, memory", 400.0, "MB", amount(WHIR, "peak_rss_bytes", 1e6)),
         Target::at_most("download for vole", 231.0, "kB", amount(VOLE, "download_bytes", 1e3)),
     ]

@@ -8,6 +8,8 @@ use crate::{KernelField, Kernels, SecretBuffer, helpers};
 
 /// A smaller transform does not pay for its messages.
 const SMALLEST: usize = 1 << 11;
+/// An answer is copied several times on its way, so a job gives no more than this, or else one codeword.
+const VALUES_PER_JOB: usize = 1 << 17;
 
 /// The size of the team, if transforms of this size are worth sharing.
 #[inline(always)]
@@ -45,7 +47,8 @@ pub fn encode<F: KernelField + PrimeField>(
         let values = from_raw::<F>(job[0]);
         helpers::result(&domain::<F>(length).encode(&Vec::from_iter(values.chunks(height)), length))
     };
-    let (shape, each) = ([columns[0].len(), length], columns.len().div_ceil(team));
+    let shape = [columns[0].len(), length];
+    let each = (VALUES_PER_JOB / length).clamp(1, columns.len().div_ceil(team));
     let raw = to_raw(columns);
     let jobs = raw.chunks(each * shape[0]).map(|part| vec![cast_slice(part), bytes_of(&shape)]);
     let mut codewords = SecretBuffer::<F::Raw>::zeroed(columns.len() * length);
