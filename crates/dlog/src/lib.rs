@@ -4,7 +4,7 @@
 //! for quadratic equations, and range proofs and shuffles on the same inner-product argument.
 //!
 //! Each part takes a prover or verifier whose transcript already holds the whole statement.
-//! `docs/qesa.md` has the arguments, and says which parts are our own.
+//! `docs/spec/qesa.md` has the arguments, and says which parts are our own.
 
 pub mod digits;
 pub mod election;

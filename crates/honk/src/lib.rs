@@ -1,7 +1,7 @@
 //! Internal to Tacit, with no stable API: use the `tacit` crate.
 //!
 //! Honk: a trace of four wires, proven by sumcheck in zero knowledge. Its columns are opened by Gemini
-//! and Shplonk, and then by [`kzg`] or by an inner-product argument, [`ipa`]. `docs/honk.md` has the protocol.
+//! and Shplonk, and then by [`kzg`] or by an inner-product argument, [`ipa`]. `docs/spec/honk.md` has the protocol.
 
 mod circuit;
 mod claim;

@@ -13,6 +13,7 @@ pub mod phases;
 mod report;
 mod runner;
 mod settings;
+mod studies;
 mod suites;
 mod tables;
 pub mod usage;
@@ -22,6 +23,7 @@ use std::time::Instant;
 pub use report::{Method, Report};
 pub use runner::Observer;
 pub use settings::Settings;
+pub use studies::Study;
 pub use suites::{Suite, run_suites};
 
 /// The result of `work`, and the milliseconds that it took.

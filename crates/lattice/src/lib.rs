@@ -2,7 +2,7 @@
 //!
 //! Proofs from discrete logarithms that A·S = T over Z_q\[X\]/(X^d + 1) for a short S, after del Pino,
 //! Lyubashevsky and Seiler (2019), and the Ring-LWE and BFV encryption that they are about.
-//! `docs/lattice.md` has the arguments, and says which parts are our own.
+//! `docs/spec/lattice.md` has the arguments, and says which parts are our own.
 
 mod argument;
 pub mod bfv;

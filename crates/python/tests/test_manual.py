@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def test_the_page_works_as_printed(samples, data, tmp_path, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/guide/python.md").read_text()
     checks = data / "circom/programs/checks"
     for source, name in [
         (samples / "noir-square.json", "target/program.json"),

@@ -2,7 +2,7 @@
 //!
 //! The signature of an anonymous includer (zkFOCIL): a key image that won its slot's lottery, a proof
 //! that it belongs to some key of a ring, and a signature on a list under that image.
-//! `docs/ring-specification.md` is the specification.
+//! `docs/spec/ring.md` is the specification.
 //!
 //! The scheme is zkFOCIL's, as Londhe and Bagad describe it in their implementation report.
 

@@ -1,6 +1,6 @@
 //! Internal to Tacit, with no stable API: use the `tacit` crate.
 //!
-//! VOLE-in-the-head for Boolean statements. `docs/vole.md` has the whole protocol.
+//! VOLE-in-the-head for Boolean statements. `docs/spec/vole.md` has the whole protocol.
 //!
 //! Relation:  committed bits w satisfy constraints of degree at most d over GF(2).
 //! Messages:  a seed tree fixes a VOLE correlation q = v + u·Δ. The prover sends corrections that

@@ -56,15 +56,15 @@ const samples = await page.evaluate(async ({ runs, name }) => {
     for (const start = performance.now(); samples[figure].length < runs; ) {
       const before = performance.now();
       result = await work();
-      samples.first_ms ??= [performance.now() - before];
-      if (before - start > 2000) {
+      if (!samples.first_ms) {
+        [samples.first_ms, samples.peak_rss_bytes] = [[performance.now() - before], [await globalThis.peakMemory()]];
+      } else if (before - start > 2000) {
         samples[figure].push(performance.now() - before);
       }
     }
     return result;
   }
   const made = await time('prove_ms', prove);
-  samples.peak_rss_bytes = [await globalThis.peakMemory()];
   await time('verify_ms', () => verify(made));
   return samples;
 }, { runs: Number(runs), name });

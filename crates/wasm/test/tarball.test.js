@@ -19,7 +19,7 @@ test('the tarball works in a new project: in Node, and under Vite while developi
   write({ 'package.json': '{"type": "module"}', 'main.js': MAIN, 'main.ts': MAIN, 'index.html': '<script type="module" src="main.js"></script>' });
   run('npm', 'install', '--offline', '--no-audit', `./${run('npm', 'pack', '--silent', packageFolder).trim()}`);
   assert.match(run('node', 'main.js'), /^ba7816bf/);
-  const manual = [...readFileSync(`${root}/docs/browser.md`, 'utf8').matchAll(/```js\n(.*?)```/gs)].map(([, block]) => block).join('');
+  const manual = [...readFileSync(`${root}/docs/guide/browser.md`, 'utf8').matchAll(/```js\n(.*?)```/gs)].map(([, block]) => block).join('');
   ['target', 'main_js'].forEach((name) => mkdirSync(path(name)));
   const checks = (ending) => data(`circom/programs/checks/circuit.${ending}`);
   write({ 'manual.js': `${manual}console.log(coin.value);`, 'target/program.json': sample('noir-square.json'), 'main.zkey': checks('zkey'), 'main_js/main.wasm': checks('wasm') });

@@ -1,7 +1,7 @@
 //! Internal to Tacit, with no stable API: use the `tacit` crate.
 //!
 //! Spartan's sumcheck (Setty, 2020, §4) over WHIR (Arnon, Chiesa, Fenzi and Yogev, 2024, §5), in zero
-//! knowledge. `docs/whir.md` has the protocol, whose step numbers the prover and the verifier follow.
+//! knowledge. `docs/spec/whir.md` has the protocol, whose step numbers the prover and the verifier follow.
 //!
 //! Relation:  Az ∘ Bz = Cz, where z holds 1, the public values, first wires, challenges and second wires.
 //! Messages:  roots of the wires' codewords; a sumcheck over the rows; one over the columns of wires;

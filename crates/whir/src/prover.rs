@@ -1,4 +1,4 @@
-//! The prover, in the steps of `docs/whir.md`. It takes variable time, and wipes what depends on the witness.
+//! The prover, in the steps of `docs/spec/whir.md`. It takes variable time, and wipes what depends on the witness.
 
 use ark_bn254::Fr;
 use ark_ff::Field;

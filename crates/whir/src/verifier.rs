@@ -1,4 +1,4 @@
-//! The verifier, in the steps of `docs/whir.md`.
+//! The verifier, in the steps of `docs/spec/whir.md`.
 //!
 //! No challenge depends on W, so the rows are read last, when every other check has passed. W is never
 //! written out: the last polynomial is unfolded to a value for each wire, and the rows are run on those.

@@ -13,7 +13,7 @@
 //! Hiding:    computational. Each column's other seed hides its part of A, B and S.
 //! Binding:   the first hash takes the relation's identifier, the context and the public values.
 //!
-//! `docs/wrap.md` has the parameters and the arguments.
+//! `docs/spec/wrap.md` has the parameters and the arguments.
 //!
 //! It builds on subspace VOLE (Roy, "SoftSpokenOT", 2022, §3) and its opening in the head (Baum et al., 2023).
 

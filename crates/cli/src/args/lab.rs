@@ -34,6 +34,9 @@ pub struct Bench {
     /// systems, vole, wrap, relay, hashes, groth16, ceremony, range, shuffle, election, lattice, bfv, ring, honk, whir, programs, kernels, processors, browser or python [default: all]
     #[arg(value_name = "SUITE")]
     pub suites: Vec<Suite>,
+    /// Write this study's tables and figures as CSV and SVG, with ours beside theirs: vole, hashes, qesa, lattice or zkfocil
+    #[arg(long, value_name = "NAME", requires = "out", conflicts_with = "suites")]
+    pub study: Option<tacit_lab::Study>,
     /// Leave out the slow cases, and make 3 runs
     #[arg(long)]
     pub quick: bool,

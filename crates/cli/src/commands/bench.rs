@@ -145,7 +145,15 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
         )?
     };
 
-    let suites = if args.suites.is_empty() { Suite::ALL } else { &args.suites };
+    let exhibits = args.study.map(|study| {
+        let paths = Vec::from_iter(study.file_names().iter().map(|name| folder.join(name)));
+        let wanted =
+            Vec::from_iter(paths.iter().map(|path| ("--out", Some(&**path), Content::Key)));
+        tacit::Result::Ok((study, session.outputs(&wanted, &[])?))
+    });
+    let exhibits = exhibits.transpose()?;
+    let chosen = args.study.map_or_else(|| args.suites.clone(), |study| study.suites());
+    let suites = if chosen.is_empty() { Suite::ALL } else { &chosen };
     let status = Status { started: 0.into(), results: Some(results) };
     let report = tacit_lab::run_suites(
         suites,
@@ -161,7 +169,11 @@ pub fn run(session: &Session, args: &Bench) -> tacit::Result<Outcome> {
     }
 
     let contents = [format!("{results:#}\n").into_bytes(), report.csv(), page.html().into_bytes()];
-    let written = outputs.write(&contents.each_ref().map(Vec::as_slice));
+    let mut written = outputs.write(&contents.each_ref().map(Vec::as_slice));
+    if let Some((study, outputs)) = exhibits {
+        let files = study.files(&report);
+        written = written.and(outputs.write(&Vec::from_iter(files.iter().map(Vec::as_slice))));
+    }
     let unfinished = (report.failures() > 0)
         .then(|| Error::input(format!("{} cases failed", report.failures())));
     let mut outcome = Outcome::text(page.text());

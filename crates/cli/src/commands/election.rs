@@ -256,5 +256,6 @@ fn what_comes_next(election: &Election, folder: &Path) -> String {
         Step::Mix | Step::Decrypt => format!("{} {folder} --secret-key FILE --box HEX", next.step),
         Step::Audit => format!("audit {folder} --election HEX --box HEX"),
     };
-    format!("Next, {next}:\n  tacit election {commands}\n")
+    let lead = if matches!(next.step, Step::Audit) { "Now" } else { "Next," };
+    format!("{lead} {next}:\n  tacit election {commands}\n")
 }

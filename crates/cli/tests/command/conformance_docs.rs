@@ -44,12 +44,12 @@ fn readers_folder() -> Folder {
 #[test]
 #[ignore = "conformance: needs TACIT_DATA and jq"]
 fn every_page_works_as_printed() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     let mut commands = 0;
-    for page in pages.chain([root.join("README.md")]) {
+    for page in crate::manual::pages() {
         let script = script(&std::fs::read_to_string(&page).unwrap());
+        if script.is_empty() {
+            continue;
+        }
         let setting = format!(
             "set -euo pipefail; trap 'kill $(jobs -p) 2> /dev/null || true' EXIT; PATH=$(dirname \"$TACIT\"):$PATH; MIX={}; BLOCK_HASH=$MIX; CONTEXT=$MIX",
             "07".repeat(32)

@@ -178,3 +178,16 @@ fn every_suite_runs() {
             .all(|suite| suite["rows"][0].is_object())
     );
 }
+
+#[test]
+fn a_study_has_its_tables_with_our_figures_beside_its_own() {
+    let folder = Folder::new();
+    folder.tacit("bench --study lattice --quick --runs 1 --out out").succeeds();
+    let table = text(&folder, "out/lattice-curve25519-totals.csv");
+    let line =
+        table.lines().nth(1).unwrap().strip_prefix("\"Curve25519, 1 thread\",prove_ms,34600,");
+    let (ours, rest) = line.unwrap().split_once(',').unwrap();
+    assert!(ours.parse::<f64>().unwrap() > 0.0 && rest.starts_with("\"fast, ristretto\",1,"));
+    assert!(text(&folder, "out/lattice-secp256k1-totals.svg").contains("70,000"));
+    folder.tacit("bench --study plonk --out out").fails(2, "the studies are: vole, hashes");
+}

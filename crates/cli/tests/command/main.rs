@@ -16,6 +16,7 @@ mod honk;
 mod lab;
 mod lattice;
 mod limits;
+mod manual;
 mod mistakes;
 mod programs;
 mod relay;

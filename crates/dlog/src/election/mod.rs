@@ -1,7 +1,7 @@
 //! An election on the mix: a key that trustees share, ballots with proofs, signed mixes and proven decryption.
 //!
 //! Each kind of file has a module that writes and checks it. `state` checks them in order, and `steps` says when a
-//! trustee may write one. `docs/election-specification.md` has the bytes.
+//! trustee may write one. `docs/spec/election.md` has the bytes.
 
 mod ballot;
 mod ballot_box;

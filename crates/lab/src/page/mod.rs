@@ -5,7 +5,7 @@ mod html;
 mod plot;
 
 pub use flame::Flame;
-pub use plot::{Plot, Series};
+pub use plot::{Plot, Series, table_svg};
 
 use crate::format;
 

@@ -41,6 +41,31 @@ fn tick(value: &f64) -> String {
     format!("{}{suffix}", (value / unit * 1e4).round() / 1e4)
 }
 
+/// A table with a note under it, as a picture.
+pub fn table_svg(rows: &[Vec<String>], note: &str) -> Option<String> {
+    const LETTER: usize = 8;
+    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let mut edges = vec![LETTER];
+    for column in 0..rows.first()?.len() {
+        edges.push(edges[column] + LETTER * (widest(column)? + 2));
+    }
+    let width = edges[edges.len() - 1].max(LETTER * note.len()) as u32;
+    let mut svg = String::new();
+    let root =
+        SVGBackend::with_string(&mut svg, (width, LEGEND_LINE as u32 * (rows.len() as u32 + 3)))
+            .into_drawing_area();
+    for (line, row) in (0..).zip(rows.iter().chain([&vec![], &vec![note.to_owned()]])) {
+        let weight = if line == 0 { FontStyle::Bold } else { FontStyle::Normal };
+        for (cell, &edge) in row.iter().zip(&edges) {
+            let style = FONT.into_font().style(weight).color(&INK);
+            root.draw_text(cell, &style, (edge as i32, 8 + line * LEGEND_LINE)).ok()?;
+        }
+    }
+    root.present().ok()?;
+    drop(root);
+    Some(svg)
+}
+
 impl Plot {
     /// Points that a logarithmic axis cannot show are left out.
     pub fn new(title: &str, axes: [&str; 2], series: impl IntoIterator<Item = Series>) -> Self {
@@ -50,6 +75,14 @@ impl Plot {
             .for_each(|(_, points)| points.retain(|&(x, y)| x.min(y) > 0.0 && (x + y).is_finite()));
         series.retain(|(_, points)| !points.is_empty());
         Self { title: title.to_owned(), axes: axes.map(String::from), series }
+    }
+
+    /// A line of titles, and one for each point.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        let points = self.series.iter().flat_map(|(name, points)| {
+            points.iter().map(|(x, y)| vec![name.clone(), x.to_string(), y.to_string()])
+        });
+        [[&["series".to_owned()][..], &self.axes].concat()].into_iter().chain(points).collect()
     }
 
     /// Whole decades around one coordinate.

@@ -16,7 +16,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     runner.note(
         "This suite needs peers/run. Times are whole calls from a page in Chromium, with the files in memory. A first call includes loading the code. \
          Each proof reads its key or program anew, and verifiers keep theirs. snarkjs 0.7.6 is given its witness. Downloads are the code alone, under gzip. \
-         Memory is the tab's whole process, while proving. bb.js 5.0.0 is not timed: it takes only the reference string that it downloads.",
+         Memory is the tab's whole process in its first proof; later ones add messages that wait for the collector. bb.js 5.0.0 is not timed: it takes only the reference string that it downloads.",
     );
     let cores = tacit_core::threads::count();
     if let Some(prefix) = &runner.settings.circom {

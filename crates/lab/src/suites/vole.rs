@@ -80,6 +80,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     );
     runner.ours(BATCH, settings.threads, Work::Batch(if settings.quick { 100 } else { 1000 }));
 
+    runner.with_key("sha256:55, groth16", "groth16", Subject::hash("sha256", 55));
     runner.paper("SHA-256 in circom", &[("prove_ms", 1473.0), ("proof_bytes", 821.0)]);
     runner.note("F is one FAEST-128f signature by the faest crate 0.3. The paper (Tsuda, 2025) used an Apple M1. The Bristol file, given by --bristol-sha256, is SCALE-MAMBA's compression function.");
     targets(runner)

@@ -23,6 +23,16 @@ const CHAINS: [(&str, f64, f64); 4] = [
     ("and:1000", 8003.0, 33_942_080.0),
 ];
 
+/// The paper's rows by gadget.
+const GADGETS: [(&str, f64); 6] = [
+    ("rows for each bit: compute_d_delta", 128.0),
+    ("rows for each bit: compute_masked_witness", 256.0),
+    ("rows for each bit: compute_validation_aggregate", 16_512.0),
+    ("fixed rows: combine", 2_097_152.0),
+    ("fixed rows: compute_actual_validation", 16_384.0),
+    ("fixed rows: the last check", 128.0),
+];
+
 pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
     let (threads, is_quick) = (runner.settings.threads, runner.settings.quick);
     for &(name, prove_ms, constraints) in &CHAINS[..if is_quick { 2 } else { 4 }] {
@@ -37,6 +47,7 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
             ],
         );
     }
+    runner.paper("gadgets", &GADGETS);
     if !is_quick {
         parties(runner, HASH, &Subject::Hash(HASH.to_owned(), 55));
         time_gnark_msm(runner);

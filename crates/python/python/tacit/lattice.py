@@ -55,9 +55,7 @@ def verify(public_key: File | str, ciphertexts: Iterable[File], proof: File, *, 
     _native.lattice_verify(key, _files("ciphertexts", ciphertexts), read.contents("proof", proof), method)
 
 
-def decrypt(
-    secret_key: File, ciphertexts: Iterable[File], proof: File, *, context: Bytes | None = None
-) -> list[bytes]:
+def decrypt(secret_key: File, ciphertexts: Iterable[File], proof: File, *, context: Bytes | None = None) -> list[bytes]:
     """Verifies the proof, and then decrypts. What a malformed ciphertext decrypts to would reveal the key."""
     key, method = read.contents("secret_key", secret_key), (None, None, read.raw_if_given("context", context))
     return _native.lattice_decrypt(key, _files("ciphertexts", ciphertexts), read.contents("proof", proof), method)

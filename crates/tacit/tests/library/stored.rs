@@ -354,3 +354,14 @@ fn a_bfv_ciphertext_and_proof_of_format_1() {
         (bfv::MessageRange::new(-3..=3).length(4), lattice::Options::new().context(b"\x01"));
     key.verify(&[ciphertext], &sample("bfv-1.proof"), &range, &options).unwrap();
 }
+
+#[test]
+fn a_balance_of_format_1() {
+    use tacit::balance::{Balance, Options};
+    let coins = [(120, 1), (100, 2), (17, 3)].map(|(value, blinding)| {
+        let blinding = std::array::from_fn(|place| if place == 0 { blinding } else { 0 });
+        tacit::range::Opening::with_blinding(value, &blinding).unwrap().commitment()
+    });
+    let (proof, options) = (sample("balance-1.proof"), Options::new().context(b"\x01"));
+    Balance::new().fee(3).verify(&coins[..1], &coins[1..], &proof, &options).unwrap();
+}

@@ -1,4 +1,4 @@
-//! The table of errors in `docs/whir.md`, from the parameters in use.
+//! The table of errors in `docs/spec/whir.md`, from the parameters in use.
 
 use tacit_circuit::r1cs::{MAX_ROWS, MAX_WIRES};
 

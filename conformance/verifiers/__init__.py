@@ -1,0 +1,1 @@
+"""Verifiers that were written from docs/spec alone."""
