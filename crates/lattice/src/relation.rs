@@ -17,7 +17,7 @@ const _: () = assert!(u64::BITS + i64::BITS + MAX_COEFFICIENTS.ilog2() + 3 < 252
 /// So many coefficients of S in a row, with their least and their greatest value.
 pub type Run = (usize, [i128; 2]);
 
-/// A statement. Its S has at most [`MAX_COEFFICIENTS`], each of 64 bits.
+/// A statement. Its S has at most `MAX_COEFFICIENTS`, each of 64 bits.
 pub trait Relation: Sync {
     /// The intervals of all coefficients of S, in order.
     fn runs(&self) -> Vec<Run>;
