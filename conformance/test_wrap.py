@@ -35,6 +35,6 @@ def test_the_verdict_is_the_one_that_is_listed(vector, tmp_path):
 
 
 def test_the_false_witness_passes_every_check_but_the_last(tmp_path):
-    [vector] = [each for each in VECTORS if each["files"]["proof"].get("sample") == "wrap-1-adder-false.proof"]
+    [vector] = [each for each in VECTORS if each["files"]["proof"].get("sample") == "vectors/wrap-1-adder-false.proof"]
     with pytest.raises(Rejected, match="the relation's check"):
         verify(vector, tmp_path)
