@@ -6,18 +6,20 @@ import pytest
 
 import tacit
 
-#: Many minutes of work.
-ENDLESS = [bytes(20_000)] * 20_000
+#: In qesa this is an hour's work, which takes little memory.
+ENDLESS = [b"abc"] * 20_000
 
 
 def test_other_threads_run_during_a_call_and_ctrl_c_ends_it():
-    prover, main = tacit.Prover("sha256:20000"), threading.main_thread().ident
+    prover, main = tacit.Prover("sha256:3", system="qesa"), threading.main_thread().ident
+    # A background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer's thread needs the GIL to send its signal.
     threading.Timer(0.5, signal.pthread_kill, (main, signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         prover.prove_each(ENDLESS)
     made = prover.prove(ENDLESS[0])
-    tacit.verify("sha256:20000", made.proof, made.public)
+    tacit.verify("sha256:3", made.proof, made.public)
 
 
 def digest_of(secret):
