@@ -18,6 +18,8 @@ use crate::errors::raised;
 
 /// Nobody notices so long a wait for an answer to Ctrl-C.
 const MOMENT: Duration = Duration::from_millis(25);
+/// Longer work is faster on one of the pool's threads, which takes its share and keeps its freed memory.
+const WORTH_THE_POOL: Duration = Duration::from_millis(1);
 const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
@@ -30,14 +32,17 @@ static FIRST_PROCESS: LazyLock<u32> = LazyLock::new(|| {
     std::process::id()
 });
 
-/// What is known of one kind of call: inputs below this size take but a moment. Those stay on the caller's thread,
-/// since handing over would add a tenth to the shortest.
+/// What is known of one kind of call: inputs below this size take but a moment. Those get no thread of their own,
+/// which would add a tenth to the shortest.
 #[derive(Default)]
-pub struct Pace(AtomicUsize);
+pub struct Pace {
+    quick_below: AtomicUsize,
+    was_worth_the_pool: AtomicBool,
+}
 
 impl Pace {
     pub const fn new() -> Self {
-        Self(AtomicUsize::new(0))
+        Self { quick_below: AtomicUsize::new(0), was_worth_the_pool: AtomicBool::new(false) }
     }
 
     /// The result of `work`, which grows with `size`.
@@ -47,15 +52,23 @@ impl Pace {
         size: usize,
         work: impl FnOnce() -> tacit::Result<T> + Send + 'static,
     ) -> PyResult<T> {
-        let (start, is_quick) = (Instant::now(), size < self.0.load(Ordering::Relaxed));
+        let (start, is_quick) = (Instant::now(), size < self.quick_below.load(Ordering::Relaxed));
         let result = match is_quick {
-            true => py.detach(|| with_threads(work)).map_err(|error| raised(py, &error)),
+            true => {
+                let is_pooled = self.was_worth_the_pool.load(Ordering::Relaxed);
+                let placed = || match is_pooled && tacit_core::threads::start().is_ok() {
+                    true => rayon::scope(|_| work()),
+                    false => work(),
+                };
+                py.detach(|| with_threads(placed)).map_err(|error| raised(py, &error))
+            }
             false => run(py, work),
         };
+        self.was_worth_the_pool.store(start.elapsed() > WORTH_THE_POOL, Ordering::Relaxed);
         if start.elapsed() > MOMENT {
-            self.0.fetch_min(size, Ordering::Relaxed);
+            self.quick_below.fetch_min(size, Ordering::Relaxed);
         } else if result.is_ok() {
-            self.0.fetch_max(size.saturating_add(1), Ordering::Relaxed);
+            self.quick_below.fetch_max(size.saturating_add(1), Ordering::Relaxed);
         }
         result
     }
