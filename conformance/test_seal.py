@@ -6,13 +6,12 @@ import random
 import struct
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from tenseal import sealapi as seal
 
-ROOT = Path(__file__).parent.parent
-BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
+from vectors import BUILT, ROOT
+
 ENVIRONMENT = {**os.environ, "PATH": f"{BUILT}{os.pathsep}{os.environ['PATH']}"}
 LEVEL = seal.SEC_LEVEL_TYPE.TC128
 RESIDUES = 113

@@ -1,13 +1,11 @@
 """The command gives each vector of the specifications its verdict."""
 
-import os
 import subprocess
 
 import pytest
 
 import vectors
 
-COMMAND = os.environ.get("TACIT") or vectors.ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/tacit"
 CASES = [
     pytest.param(vector, id=f"{file.stem}: {vector['name']}")
     for file in sorted(vectors.FOLDER.glob("*.json"))
@@ -18,5 +16,5 @@ CASES = [
 @pytest.mark.parametrize("vector", CASES)
 def test_the_verdict_is_the_one_that_is_listed(vector, tmp_path):
     vectors.lay_out(vector, tmp_path)
-    run = subprocess.run([COMMAND, *vector["command"].split()], cwd=tmp_path, capture_output=True, check=False)
+    run = subprocess.run([vectors.COMMAND, *vector["command"].split()], cwd=tmp_path, capture_output=True, check=False)
     assert run.returncode == (0 if vector["accept"] else 1), run.stderr

@@ -1,7 +1,6 @@
 """A verifier that follows docs/spec/whir.md gives each vector its verdict."""
 
 import json
-import os
 import subprocess
 from contextlib import nullcontext
 
@@ -12,14 +11,12 @@ from verifiers.basics import Rejected, Transcript
 from verifiers.whir import verify
 from verifiers.whir_circuit import read_r1cs, read_rows
 
-COMMAND = os.environ.get("TACIT") or vectors.ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/tacit"
-
 
 @pytest.fixture(scope="module")
 def sha256(tmp_path_factory):
     """The page defines this circuit as what the command exports."""
     file = tmp_path_factory.mktemp("whir") / "sha256.r1cs"
-    subprocess.run([COMMAND, "export", "sha256:3", "--no-context", "--r1cs", file], check=True)
+    subprocess.run([vectors.COMMAND, "export", "sha256:3", "--no-context", "--r1cs", file], check=True)
     return read_r1cs(file.read_bytes())
 
 

@@ -1,11 +1,14 @@
 """Reads the files of docs/spec/vectors."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parent.parent
+BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
+COMMAND = os.environ.get("TACIT") or BUILT / "tacit"
 FOLDER = ROOT / "docs/spec/vectors"
 SAMPLES = ROOT / "crates/tacit/tests/samples"
 

@@ -79,6 +79,10 @@ def each(name: str, items: Iterable[T]) -> list[T]:
     return list(items)
 
 
+def each_contents(name: str, files: Iterable[File]) -> list[bytes]:
+    return [contents(name, file) for file in each(name, files)]
+
+
 def integer(name: str, value: SupportsIndex, least: int | None = None, greatest: int | None = None) -> int:
     try:
         whole = operator.index(value)

@@ -80,6 +80,12 @@ def _places(public_inputs: Sequence[int]) -> list[int]:
     return [read.integer("public_inputs", place, 0, 2**32 - 1) for place in public_inputs]
 
 
+def _choices(
+    system: str | None, profile: str | None, context: Bytes | None, public_inputs: Sequence[int]
+) -> tuple[str | None, str | None, bytes | None, list[int]]:
+    return system, profile, read.raw_if_given("context", context), _places(public_inputs)
+
+
 def _task(secret: Secret, context: Bytes | None) -> tuple[bytes, bool, bytes | None]:
     own = read.raw_if_given("context", context)
     if not isinstance(secret, bytes) and isinstance(secret, Mapping | list | tuple):
@@ -118,7 +124,7 @@ class Prover:
         program: File | str | None = None,
         budget: int = 1,
     ) -> None:
-        choices = (system, profile, read.raw_if_given("context", context), _places(public_inputs))
+        choices = _choices(system, profile, context, public_inputs)
         module = None if program is None else read.trusted_contents("program", program)
         budget = read.integer("budget", budget, 1, 2**32 - 1)
         self._inner = _native.Prover(_source("subject", subject), choices, module, budget)
@@ -153,7 +159,7 @@ class Verifier:
         context: Bytes | None = None,
         public_inputs: Sequence[int] = (),
     ) -> None:
-        choices = (system, profile, read.raw_if_given("context", context), _places(public_inputs))
+        choices = _choices(system, profile, context, public_inputs)
         self._inner = _native.Verifier(_source("subject", subject), choices)
         #: The name of each public value, if they have names.
         self.public_names: list[str] = self._inner.public_names

@@ -8,7 +8,7 @@ from . import _arguments as read
 from . import _native
 from ._arguments import Bytes, File, Verdict
 from ._errors import InputError
-from .lattice import Encrypted, _files
+from .lattice import Encrypted
 
 __all__ = ["Claim", "Encrypted", "PublicKey"]
 
@@ -66,7 +66,7 @@ class PublicKey:
         """The verdict on each claim. They are checked as one sum."""
         evidence = [
             (
-                _files("ciphertexts", one.ciphertexts),
+                read.each_contents("ciphertexts", one.ciphertexts),
                 read.contents("proof", one.proof),
                 read.raw_if_given("context", one.context),
             )

@@ -24,10 +24,6 @@ class Encrypted:
     proof: bytes
 
 
-def _files(name: str, files: Iterable[File]) -> list[bytes]:
-    return [read.contents(name, file) for file in read.each(name, files)]
-
-
 def keygen(*, degree: int = 1024, modulus: int = 32779, bound: int = 2) -> Keys:
     """Keys for messages of up to `degree` / 8 bytes. Weak parameters are refused."""
     degree, bound = read.integer("degree", degree, 0, 2**31), read.integer("bound", bound, 0, 2**31)
@@ -46,16 +42,18 @@ def encrypt(
         read.trusted_contents("public_key", public_key),
         (curve, protocol, read.raw_if_given("context", context)),
     )
-    return Encrypted(*_native.lattice_encrypt(key, _files("messages", messages), method))
+    return Encrypted(*_native.lattice_encrypt(key, read.each_contents("messages", messages), method))
 
 
 def verify(public_key: File | str, ciphertexts: Iterable[File], proof: File, *, context: Bytes | None = None) -> None:
     """Raises `Rejected` unless the proof holds."""
     key, method = read.trusted_contents("public_key", public_key), (None, None, read.raw_if_given("context", context))
-    _native.lattice_verify(key, _files("ciphertexts", ciphertexts), read.contents("proof", proof), method)
+    _native.lattice_verify(key, read.each_contents("ciphertexts", ciphertexts), read.contents("proof", proof), method)
 
 
 def decrypt(secret_key: File, ciphertexts: Iterable[File], proof: File, *, context: Bytes | None = None) -> list[bytes]:
     """Verifies the proof, and then decrypts. What a malformed ciphertext decrypts to would reveal the key."""
     key, method = read.contents("secret_key", secret_key), (None, None, read.raw_if_given("context", context))
-    return _native.lattice_decrypt(key, _files("ciphertexts", ciphertexts), read.contents("proof", proof), method)
+    return _native.lattice_decrypt(
+        key, read.each_contents("ciphertexts", ciphertexts), read.contents("proof", proof), method
+    )

@@ -120,6 +120,12 @@ def _ends(bits: int | None, least: int | None, greatest: int | None) -> tuple[st
     return _text("min", least), _text("max", greatest)
 
 
+def _terms(
+    bits: int | None, least: int | None, greatest: int | None, system: str | None, context: Bytes | None
+) -> tuple[str, str, str | None, bytes | None]:
+    return *_ends(bits, least, greatest), system, read.raw_if_given("context", context)
+
+
 def commit(value: SupportsIndex, blinding: SupportsIndex | None = None) -> Opening:
     """Commits to `value`, under a fresh blinding unless one is given."""
     return _opened(_text("value", value), None if blinding is None else _scalar(blinding))
@@ -138,7 +144,7 @@ def prove(
     pairs = [
         _pair(one) if isinstance(one, Opening) else (_text("values", one), None) for one in read.each("values", values)
     ]
-    proof, opened = _native.range_prove((*_ends(bits, min, max), system, read.raw_if_given("context", context)), pairs)
+    proof, opened = _native.range_prove(_terms(bits, min, max, system, context), pairs)
     openings = [
         Opening(int(value, 16), int.from_bytes(blinding, "little"), Commitment(commitment))
         for (value, _), (blinding, commitment) in zip(pairs, opened, strict=True)
@@ -157,7 +163,7 @@ def verify(
     context: Bytes | None = None,
 ) -> None:
     """Raises `Rejected` unless the proof holds."""
-    terms = (*_ends(bits, min, max), system, read.raw_if_given("context", context))
+    terms = _terms(bits, min, max, system, context)
     claim = (_encodings("commitments", commitments), read.contents("proof", proof), None)
     read.value_of(_native.range_verify(terms, [claim])[0])
 
@@ -172,7 +178,7 @@ def verify_each(
     context: Bytes | None = None,
 ) -> list[Verdict]:
     """The verdict on each claim. They are checked as one sum."""
-    terms = (*_ends(bits, min, max), system, read.raw_if_given("context", context))
+    terms = _terms(bits, min, max, system, context)
     evidence = [
         (
             _encodings("commitments", one.commitments),
