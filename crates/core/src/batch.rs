@@ -23,6 +23,13 @@ pub fn each<J: Sync, R: Send>(jobs: &[J], bytes: u64, work: impl Fn(&J) -> R + S
     results.collect::<Option<_>>().expect("every job has run")
 }
 
+/// The outcome of each job, from `outcomes` of just those that could be `read`.
+pub fn merge<J, R, E>(read: Vec<Result<J, E>>, outcomes: Vec<Result<R, E>>) -> Vec<Result<R, E>> {
+    let mut outcomes = outcomes.into_iter();
+    let mut next = |_| outcomes.next().expect("each job that was read has an outcome");
+    read.into_iter().map(|job| job.and_then(&mut next)).collect()
+}
+
 /// The verdict on each claim, by a `check` that accepts a list only if all of it holds.
 pub fn halve<C, E: Clone>(
     claims: &[C],

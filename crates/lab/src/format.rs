@@ -7,6 +7,11 @@ pub fn count(number: usize) -> String {
     groups.join(",")
 }
 
+/// A count of things whose plural ends in an s.
+pub fn counted(number: usize, thing: &str) -> String {
+    format!("{} {thing}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
 /// A figure to three significant digits, or to all of its whole ones.
 pub fn figure(value: f64) -> String {
     match value {

@@ -36,7 +36,7 @@ impl Ptau {
     ) -> Result<(Vec<Point<G1>>, G2Affine)> {
         self.require_power(count.ilog2())?;
         self.history(kernels)?;
-        let _phase = info_span!("powers' check").entered();
+        let _phase = info_span!("checking the powers").entered();
         let checked = count.max(FEWEST_CHECKED).min(self.available());
         let mut powers =
             self.named(self.checked(kernels, TAU, "τ", checked, G1Affine::generator()))?;
@@ -48,7 +48,7 @@ impl Ptau {
     pub fn powers(&self, kernels: Kernels, domain: usize) -> Result<Powers> {
         self.require_power(domain.ilog2())?;
         let secrets = self.history(kernels)?.secrets;
-        let _phase = info_span!("powers' check").entered();
+        let _phase = info_span!("checking the powers").entered();
         progress::expect(4);
         let read = || {
             let Secrets { in_g1: [tau, alpha, beta], in_g2: [_, beta_in_g2] } = secrets;

@@ -8,10 +8,11 @@ use tacit::program::Calculator;
 use tacit::{
     Ceremony, Claim, Job, Options, Proof, Public, Result, Run, Secret, Statement, Subject, System,
 };
+use tacit_core::batch;
 
 use crate::errors::{named, outcomes};
 use crate::interrupts::{self, Pace, stop_if_abandoned};
-use crate::{Bytes, chosen, under};
+use crate::{Bytes, chosen, under, under_own};
 
 /// A batch is proven in parts, which bounds the memory of its witnesses and the work that follows a Ctrl-C.
 const JOBS_FOR_EACH_THREAD: usize = 8;
@@ -68,10 +69,6 @@ fn claim<'a>(public: &'a Public, proof: &'a Proof, context: &'a Option<Bytes>) -
     under_own(Claim::new(public, proof), Claim::context, context)
 }
 
-fn under_own<'a, T>(job: T, with_context: fn(T, &'a [u8]) -> T, context: &'a Option<Bytes>) -> T {
-    context.as_deref().into_iter().fold(job, with_context)
-}
-
 struct Proving {
     prover: tacit::Prover,
     calculator: Option<Calculator>,
@@ -93,14 +90,12 @@ impl Proving {
 
     fn prove_each(&self, tasks: &[Task]) -> Vec<Result<Proven>> {
         stop_if_abandoned();
-        let secrets = tacit_core::batch::each(tasks, 0, |task| self.secret(task));
+        let secrets = batch::each(tasks, 0, |task| self.secret(task));
         let jobs = secrets.iter().zip(tasks).filter_map(|(secret, (.., context))| {
             Some(under_own(Job::new(secret.as_ref().ok()?), Job::context, context))
         });
-        let mut made = self.prover.prove_each(&Vec::from_iter(jobs)).into_iter();
-        let made = secrets
-            .into_iter()
-            .map(|secret| secret.and_then(|_| made.next().expect("each job has run")));
+        let made = self.prover.prove_each(&Vec::from_iter(jobs));
+        let made = batch::merge(secrets, made).into_iter();
         made.map(|made| made.map(|(proof, public)| proven(&proof, &public))).collect()
     }
 }
@@ -218,11 +213,11 @@ impl Verifier {
             let claims = read.iter().zip(&all).filter_map(|(read, (.., context))| {
                 read.as_ref().ok().map(|(public, proof)| claim(public, proof, context))
             });
-            let mut verdicts = verifier.verify_each(&Vec::from_iter(claims)).into_iter();
-            let verdict = |read: Result<_>| {
-                read.and_then(|_| verdicts.next().expect("each claim has a verdict"))
-            };
-            Ok(read.into_iter().map(verdict).map(|verdict| verdict.and(Ok(true))).collect())
+            let verdicts = verifier.verify_each(&Vec::from_iter(claims));
+            Ok(batch::merge(read, verdicts)
+                .into_iter()
+                .map(|verdict| verdict.and(Ok(true)))
+                .collect())
         });
         outcomes(py, verdicts?)
     }

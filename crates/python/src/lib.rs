@@ -39,6 +39,11 @@ fn under<T>(options: T, with_context: fn(T, &[u8]) -> T, context: Option<&[u8]>)
     context.into_iter().fold(options, with_context)
 }
 
+/// One job of a batch, after `with_context` if it has a context of its own.
+fn under_own<'a, T>(job: T, with_context: fn(T, &'a [u8]) -> T, context: &'a Option<Bytes>) -> T {
+    context.as_deref().into_iter().fold(job, with_context)
+}
+
 /// `options`, after `with` the choice of this `name` if one is given.
 fn chosen<T, C: std::str::FromStr<Err = tacit::Error>>(
     options: T,

@@ -7,7 +7,7 @@ use tacit::range::{self, Claim, Commitment, Integer, Interval, Opening, Options}
 
 use crate::errors::{named, outcomes, raised};
 use crate::interrupts::{self, Pace};
-use crate::{Bytes, chosen, under};
+use crate::{Bytes, chosen, under, under_own};
 
 /// A value and its blinding.
 type Pair = (String, [u8; 32]);
@@ -20,10 +20,14 @@ fn integer(name: &str, text: &str) -> Result<Integer> {
     named(name, text.parse())
 }
 
+/// With a fresh blinding if there is none.
+fn opening(value: Integer, blinding: Option<&[u8; 32]>) -> Result<Opening> {
+    blinding.map_or_else(|| Opening::new(value), |own| Opening::with_blinding(value, own))
+}
+
 fn openings(name: &str, pairs: &[Pair]) -> Result<Vec<Opening>> {
-    let open = |(value, blinding): &Pair| {
-        named(name, Opening::with_blinding(integer(name, value)?, blinding))
-    };
+    let open =
+        |(value, blinding): &Pair| named(name, opening(integer(name, value)?, Some(blinding)));
     pairs.iter().map(open).collect()
 }
 
@@ -48,11 +52,8 @@ pub fn commit(
     value: &str,
     blinding: Option<[u8; 32]>,
 ) -> PyResult<(Pair, [u8; 32])> {
-    let opening = integer("value", value).and_then(|value| match blinding {
-        Some(blinding) => named("blinding", Opening::with_blinding(value, &blinding)),
-        None => Opening::new(value),
-    });
-    opening
+    integer("value", value)
+        .and_then(|value| named("blinding", opening(value, blinding.as_ref())))
         .map(|opening| (pair(&opening), opening.commitment().to_bytes()))
         .map_err(|error| raised(py, &error))
 }
@@ -94,13 +95,7 @@ pub fn range_prove(
     static PACE: Pace = Pace::new();
     PACE.run(py, values.len(), move || {
         let open = |(value, blinding): &(String, Option<_>)| {
-            let value = integer("values", value)?;
-            named(
-                "values",
-                blinding
-                    .as_ref()
-                    .map_or_else(|| Opening::new(value), |own| Opening::with_blinding(value, own)),
-            )
+            named("values", opening(integer("values", value)?, blinding.as_ref()))
         };
         let (openings, (interval, options)) =
             (values.iter().map(open).collect::<Result<Vec<_>>>()?, read(terms)?);
@@ -131,7 +126,7 @@ pub fn range_verify(
             let (interval, options) = read(terms)?;
             let lists = Vec::from_iter(all.iter().map(|(encodings, ..)| commitments(encodings)));
             let claims = lists.iter().zip(&all).map(|(commitments, (_, proof, context))| {
-                context.as_deref().into_iter().fold(Claim::new(commitments, proof), Claim::context)
+                under_own(Claim::new(commitments, proof), Claim::context, context)
             });
             let verdicts = range::verify_each(&interval, &Vec::from_iter(claims), &options);
             Ok(verdicts.into_iter().map(|verdict| verdict.and(Ok(true))).collect())

@@ -87,8 +87,9 @@ def test_a_circom_program_takes_a_dict(data):
 
 def test_one_bad_job_or_claim_spoils_no_other():
     keys = tacit.setup("poseidon:3")
-    first, bad, bound = tacit.Prover(keys.proving_key).prove_each([b"abc", b"long", tacit.Job(b"xyz", b"use")])
-    assert isinstance(bad, tacit.InputError)
+    jobs = [b"abc", b"long", Path("missing"), 7, tacit.Job(b"xyz", b"use")]
+    first, *bad, bound = tacit.Prover(keys.proving_key).prove_each(jobs)
+    assert [type(error) for error in bad] == [tacit.InputError] * 3
     claims = [first, bound, tacit.Claim(bound.proof, bound.public, b"use"), tacit.Claim(b"junk", first.public)]
     verdicts = tacit.Verifier(keys.verifying_key).verify_each(claims)
     assert [bool(verdict) for verdict in verdicts] == [True, False, True, False]

@@ -141,8 +141,6 @@ fn verify(verifier: &Verifier, opener: &Opener) {
         context.as_deref().into_iter().fold(Claim::new(public, proof), Claim::context)
     });
     let claims = Vec::from_iter(claims);
-    let mut verdicts = (opener.verify_each)(verifier, &claims).into_iter();
-    for claim in read {
-        give_verdict(&claim.and_then(|_| verdicts.next().expect("each claim has a verdict")));
-    }
+    let verdicts = (opener.verify_each)(verifier, &claims);
+    tacit_core::batch::merge(read, verdicts).iter().for_each(give_verdict);
 }

@@ -45,9 +45,8 @@ fn write(group: Group<Files>, stamp: SystemTime) -> Group<()> {
             let contents = Vec::from_iter(contents.iter().map(Vec::as_slice));
             outputs.set(&contents, Some(stamp)).map(|set| sets.push(set))
         }));
-        let mut replaced = set::replace_each(sets).into_iter();
-        let mut next = |()| replaced.next().expect("each set has a result");
-        streamed.into_iter().map(|streamed| Ok(streamed.and_then(&mut next)?)).collect()
+        let written = tacit_core::batch::merge(streamed, set::replace_each(sets));
+        written.into_iter().map(|written| Ok(written?)).collect()
     };
     group.then(replace, |_, _, written| written)
 }

@@ -5,7 +5,7 @@ use tacit_circuit::r1cs::{MAX_WIRES, circom};
 use tacit_core::Error;
 use tacit_core::format::Format;
 use tacit_core::header::Kind;
-use tacit_lab::format::{count, table};
+use tacit_lab::format::{count, counted, table};
 use tacit_lab::page::{Block, Flame, Page};
 use tacit_lab::timed;
 
@@ -85,8 +85,9 @@ pub fn run(session: &Session, args: &Inspect) -> tacit::Result<Outcome> {
         Named::Subject(Subject::VerifyingKey(key)) => {
             let (name, publics) = (key.statement().to_string(), key.element_count());
             let mut outcome = Outcome::text(format!(
-                "{file}: a {} verifying key for {name}, with {publics} public values; every point is valid\n",
-                key.system()
+                "{file}: a {} verifying key for {name}, with {}; every point is valid\n",
+                key.system(),
+                counted(publics, "public value")
             ));
             outcome.add(json!({ "kind": "verifying key", "statement": args.statement.name(key.statement()), "public_values": publics }));
             add_trust(&mut outcome, &key);
@@ -138,8 +139,8 @@ fn describe_file(name: &str, format: Format, file: Input) -> tacit::Result<Outco
         Format::Wtns => {
             let values = circom::read_wtns(&file.read(MAX_WITNESS_BYTES, "witness")?)?.len();
             let mut outcome = Outcome::text(format!(
-                "{name}: a witness of {} values over BN254\n",
-                count(values)
+                "{name}: a witness of {} over BN254\n",
+                counted(values, "value")
             ));
             outcome.add(json!({ "kind": "witness", "witness_values": values }));
             return Ok(outcome);
@@ -206,7 +207,8 @@ fn priced(
 }
 
 fn add_loose_wires(outcome: &mut Outcome, loose: &[LooseWire]) {
-    outcome.text += &format!("\n{} private wires could change on their own\n", count(loose.len()));
+    let own = if loose.len() == 1 { "its own" } else { "their own" };
+    outcome.text += &format!("\n{} could change on {own}\n", counted(loose.len(), "private wire"));
     outcome.text.extend(loose.iter().take(WIRES_SHOWN).map(|LooseWire { wire, scope, .. }| {
         format!("  wire {wire} {scope}").trim_end().to_owned() + "\n"
     }));

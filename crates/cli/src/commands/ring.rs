@@ -8,7 +8,7 @@ use tacit_core::format::{self, Format};
 use tacit_core::header::Kind;
 use tacit_core::text::Text;
 use tacit_core::{Error, progress};
-use tacit_lab::format::{count, figure};
+use tacit_lab::format::{count, counted, figure};
 use tacit_lab::timed;
 use zeroize::Zeroizing;
 
@@ -72,7 +72,7 @@ fn update(session: &Session, args: &Update) -> tacit::Result<Outcome> {
         return Err(Error::input(error).with_help(help).in_file(input::name(&args.ring)).into());
     }
     outcome.text +=
-        &format!("{} keys came, and {} went\n", count(changes.added), count(changes.removed));
+        &format!("{} came, and {} went\n", counted(changes.added, "key"), count(changes.removed));
     outcome.add(json!({ "keys_added": changes.added, "keys_removed": changes.removed }));
     write_ring(&ring, &outputs, &args.ring, outcome)
 }
@@ -239,17 +239,14 @@ fn verify(
                 if linker.record(&verified) == Sighting::Equivocation
                     && !equivocations.contains(&image)
                 {
-                    let cause =
-                        format!("equivocation: key image {image} has signed two different lists");
-                    text += &format!("{cause}\n");
-                    causes.push(cause);
+                    causes.push(format!(
+                        "equivocation: key image {image} has signed two different lists"
+                    ));
                     equivocations.push(image);
                 }
             }
             Err(error) => {
-                let cause = error.in_file(&name).to_string();
-                text += &format!("rejected: {cause}\n");
-                causes.push(cause);
+                causes.push(error.in_file(&name).to_string());
                 rejected.push(path.to_string_lossy());
             }
         }

@@ -88,13 +88,14 @@ fn a_vote_counts_alike_however_it_was_saved_and_no_step_changes_anything_twice()
 
     let audit =
         format!("election audit e --election {election} --box {announced} --ballot ballots/0");
+    let early = folder.tacit(&audit).succeeds().stdout;
     assert!(
-        folder
-            .tacit(&audit)
-            .fails(2, "2 of these to mix")
-            .stdout
-            .contains("ballots/0 is in the box")
+        early.contains("ballots/0 is in the box.\nThe votes are not counted yet")
+            && !early.contains("accepted")
     );
+    folder
+        .tacit(&format!("election audit e --election {election} --box {announced}"))
+        .fails(2, "2 of these to mix");
     assert!(
         folder
             .tacit("election audit e --ballot ballots/0")

@@ -187,7 +187,7 @@ fn an_update_equals_a_rebuild_and_says_what_changed() {
     let update = "ring update --ring ring --validators keys";
     for (indices, force, changes) in [
         (1..=70, "", "30 keys came, and 0 went"),
-        (8..=71, "", "1 keys came, and 7 went"),
+        (8..=71, "", "1 key came, and 7 went"),
         (15..=71, "--force", "0 keys came, and 7 went"),
     ] {
         folder.write("keys", lines(indices, Curve::Bls12_381));

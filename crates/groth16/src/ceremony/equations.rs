@@ -24,7 +24,7 @@ pub fn check_wires(
     powers: &Powers,
     key: &ProvingKey,
 ) -> Result<()> {
-    let _phase = info_span!("wires' check").entered();
+    let _phase = info_span!("checking the wires").entered();
     progress::expect(9);
     let (queries, own, size) = (key.queries(), key.verifying_key(), powers.alpha.len());
     let weights = weights(system.wires)?;
@@ -61,7 +61,7 @@ pub fn check_wires(
 /// The points H are n, and the quotients ρ·(X^n − 1) of honest proofs span only n − 1 sums of them. The last
 /// sum Y must be one of three that help no forger, or a contributor would divide a planted point by its secret.
 pub fn check_quotient(kernels: Kernels, powers: &Powers, key: &ProvingKey) -> Result<()> {
-    let _phase = info_span!("quotient's check").entered();
+    let _phase = info_span!("checking the quotient").entered();
     let (points, size) = (key.queries().quotient, powers.alpha.len());
     let half_step =
         Domain::<Fr>::half_step(size).expect("the limits keep the domain within the field");

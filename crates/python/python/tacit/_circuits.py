@@ -93,6 +93,13 @@ def _task(secret: Secret, context: Bytes | None) -> tuple[bytes, bool, bytes | N
     return read.contents("secret", secret), False, own
 
 
+def _task_or_error(job: Job) -> tuple[bytes, bool, bytes | None] | TacitError:
+    try:
+        return _task(job.secret, job.context)
+    except TacitError as error:
+        return error
+
+
 def _evidence(proof: File | str, public: Public, context: Bytes | None) -> tuple[bytes, bytes, bytes | None]:
     if isinstance(public, list):
         public = json.dumps(
@@ -139,8 +146,10 @@ class Prover:
     def prove_each(self, jobs: Iterable[Job | Secret]) -> list[Proven | TacitError]:
         """For each job its proof, or its error. As many run at once as the cores and the memory allow."""
         each = (job if isinstance(job, Job) else Job(job) for job in read.each("jobs", jobs))
-        made = self._inner.prove_each([_task(job.secret, job.context) for job in each])
-        return [outcome if isinstance(outcome, TacitError) else Proven(*outcome) for outcome in made]
+        tasks = [_task_or_error(job) for job in each]
+        made = iter(self._inner.prove_each([task for task in tasks if not isinstance(task, TacitError)]))
+        outcomes = (task if isinstance(task, TacitError) else next(made) for task in tasks)
+        return [outcome if isinstance(outcome, TacitError) else Proven(*outcome) for outcome in outcomes]
 
     def wrap(self, proof: File, public: Public, *, context: Bytes | None = None) -> Proven:
         """Under a `wrap` key, turns a client's proof into a Groth16 proof."""

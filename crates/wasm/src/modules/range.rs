@@ -82,10 +82,8 @@ fn verify() -> Result<()> {
         let (commitments, context) = read.as_ref().ok()?;
         Some(context.as_deref().into_iter().fold(Claim::new(commitments, proof), Claim::context))
     });
-    let mut verdicts = range::verify_each(&interval, &Vec::from_iter(claims), &options).into_iter();
-    for claim in read {
-        give_verdict(&claim.and_then(|_| verdicts.next().expect("each claim has a verdict")));
-    }
+    let verdicts = range::verify_each(&interval, &Vec::from_iter(claims), &options);
+    tacit_core::batch::merge(read, verdicts).iter().for_each(give_verdict);
     Ok(())
 }
 
