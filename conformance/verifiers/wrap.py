@@ -1,4 +1,4 @@
-"""The verifier of a client's proof in docs/spec/wrap.md, for Boolean circuits."""
+"""The verifier of a client's proof in docs/spec/wrap.md."""
 
 from collections.abc import Iterable
 from itertools import count, islice
@@ -37,14 +37,14 @@ def cut(values: list[int], width: int) -> list[list[int]]:
     return [values[start : start + width] for start in range(0, len(values), width)]
 
 
-def public_elements(context: bytes, bits: list[int]) -> list[int]:
+def public_elements(context: bytes, public: list[int], on_bits: bool) -> list[int]:
     first = int.from_bytes(keccak256(context)[:31], "big") if context else 0
-    return [first, *(fold(reversed(group), 2) for group in cut(bits, 248))]
+    return [first, *(fold(reversed(group), 2) for group in cut(public, 248))] if on_bits else [first, *public]
 
 
 def layout_of(relation: Relation) -> Layout:
     ell, C, D, M, N = relation.sizes()
-    len_u = 1 + ceil(N, 248)
+    len_u = 1 + ceil(N, 248) + relation.public_elements()
 
     def at_height(m: int) -> Layout:
         k = ceil(ell + D - 1, m)
@@ -58,13 +58,9 @@ def layout_of(relation: Relation) -> Layout:
     return min(at_height(m) for m in range(1, 257))
 
 
-def plan(circuit: Circuit) -> tuple[Relation, Layout]:
+def cheapest_relation(circuit: Circuit) -> Relation:
     # Of equal entries `min` keeps the first, which has the smallest L.
-    relations = [relation_of(circuit, L) for L in (2, 4, 8)]
-    relation, layout = min(((each, layout_of(each)) for each in relations), key=lambda pair: pair[1].rows)
-    if layout.rows > 2**25:
-        raise ValueError("the statement is too large")
-    return relation, layout
+    return min((relation_of(circuit, L) for L in (2, 4, 8)), key=lambda relation: layout_of(relation).rows)
 
 
 def encode(row: list[int]) -> list[int]:
@@ -90,12 +86,14 @@ def hash_(d: int, previous: int, data: list[int], length: int = 1) -> list[int]:
     return squeeze([previous, *(sponge[0] for sponge in sponges)], tags[8], length)
 
 
-def verify(circuit: Circuit, public_bits: list[int], context: bytes, proof: bytes) -> None:
+def verify(relation: Relation, public: list[int], context: bytes, proof: bytes) -> None:
     # Step 1
-    relation, (_, m, k) = plan(circuit)
+    rows, m, k = layout_of(relation)
+    if rows > 2**25:
+        raise ValueError("the statement is too large")
     ell, _, D, _, _ = relation.sizes()
     n = k + r
-    u = public_elements(context, public_bits)
+    u = public_elements(context, public, relation.on_bits)
     data = body(proof, 5)
     b_start = 32 * (1 + m * n + m * r + D + m * k)
     b_end = b_start + ceil(n, 8)
@@ -136,7 +134,7 @@ def verify(circuit: Circuit, public_bits: list[int], context: bytes, proof: byte
     require(b == [E[j // 240] >> j % 240 & 1 for j in range(n)], "the openings' check fails")
 
     # Step 8
-    f = relation.evaluate(S[:ell], public_bits)
+    f = relation.evaluate(S[:ell], public)
 
     # Step 9
     left = fold(f, chi) + sum(S[ell + i - 1] * pow(delta, i, p) for i in range(1, D))

@@ -1,4 +1,4 @@
-"""The relation of a Boolean circuit, from docs/spec/wrap-relation.md."""
+"""The relations of Boolean circuits and of circuits of rows, from docs/spec/wrap-relation.md."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from blake3 import blake3
 
 from .poseidon2 import BN254_SCALARS as p
+from .whir_circuit import Circuit as Rows
 from .wrap_circuit import Circuit
 
 COMMIT, PUBLIC, SUM, MUL_ADD, XOR = range(5)
@@ -33,9 +34,10 @@ def encode(numbers: Iterable[int], size: int) -> bytes:
 
 
 class Relation:
-    """Steps and nodes, for a statement on bits."""
+    """Steps and nodes. The public values are bits, or else elements."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_bits: bool = True) -> None:
+        self.on_bits = on_bits
         self.steps: list[Step] = []
         self.checks: list[int] = []
         self.degrees = [0, 0]
@@ -64,7 +66,11 @@ class Relation:
         """ℓ, C, D, M and N."""
         count = [step.encoding[0] for step in self.steps].count
         D = max([2, *(self.degrees[x] for x in self.checks)])
-        return count(COMMIT), len(self.checks), D, count(MUL_ADD) + count(XOR), count(PUBLIC)
+        return count(COMMIT), len(self.checks), D, count(MUL_ADD) + count(XOR), count(PUBLIC) if self.on_bits else 0
+
+    def public_elements(self) -> int:
+        """The number of public values that are elements."""
+        return 0 if self.on_bits else sum(step.encoding[0] == PUBLIC for step in self.steps)
 
     def identifier(self, m: int) -> int:
         table = {1: 0, p - 1: 1}
@@ -75,7 +81,7 @@ class Relation:
             b"".join(encode(term, 4) for term in terms),
             encode((c * 2**256 % p for c in table), 32),
             encode(self.checks, 4),
-            encode([N, 0, ell, D, m, 254], 8),
+            encode([N, self.public_elements(), ell, D, m, 254], 8),
         ]
         summary = b"".join(encode([len(part)], 8) + blake3(part).digest() for part in parts)
         return int.from_bytes(blake3(summary, derive_key_context="tacit wrap relation 1").digest(31), "little")
@@ -106,11 +112,16 @@ class Operations:
     def current(self, bit: Bit) -> Bit:
         return Bit(self.stand_in.get(bit.node, bit.node), bit.flag)
 
-    def secret_bit(self) -> Bit:
+    def commit_below(self, bound: int) -> int:
         r = self.relation
-        x = r.commit()
-        r.checks.append(r.mul_add(x, r.sum([(1, x), (-1, 1)]), 0))  # below(x, 2)
-        return Bit(x, 0)
+        x = y = r.commit()
+        for root in range(1, bound):
+            y = r.mul_add(y, r.sum([(1, x), (-root, 1)]), 0)
+        r.checks.append(y)
+        return x
+
+    def secret_bit(self) -> Bit:
+        return Bit(self.commit_below(2), 0)
 
     def public_bit(self) -> Bit:
         return Bit(self.relation.public(), 0)
@@ -193,3 +204,18 @@ def relation_of(circuit: Circuit, L: int) -> Relation:
     for o in range(circuit.wires - sum(circuit.outputs), circuit.wires):
         ops.output(wires[o])
     return ops.relation
+
+
+def relation_of_rows(circuit: Rows) -> Relation:
+    r = Relation(on_bits=False)
+    nodes = [1, *(r.public() for _ in range(circuit.public)), *(r.commit() for _ in range(circuit.first))]
+
+    def side(index: int, sign: int) -> int:
+        merged: dict[int, int] = {}
+        for wire, place in circuit.sides[index]:
+            merged[wire] = (merged.get(wire, 0) + sign * circuit.coefficients[place]) % p
+        return r.sum([(c, nodes[wire]) for wire, c in sorted(merged.items()) if c])
+
+    for row in range(circuit.rows):
+        r.checks.append(r.mul_add(side(3 * row, 1), side(3 * row + 1, 1), side(3 * row + 2, -1)))
+    return r
