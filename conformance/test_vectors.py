@@ -6,9 +6,12 @@ import pytest
 
 import vectors
 
+# crates/tacit/tests/library/vectors.rs checks these.
+WITHOUT_A_COMMAND = ("balance", "quadratic")
 CASES = [
     pytest.param(vector, id=f"{file.stem}: {vector['name']}")
     for file in sorted(vectors.FOLDER.glob("*.json"))
+    if file.stem not in WITHOUT_A_COMMAND
     for vector in vectors.read(file.stem)
 ]
 
