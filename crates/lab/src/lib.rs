@@ -2,12 +2,13 @@
 //!
 //! Measurements, tables and plots. A suite lists cases and targets; each case runs in a process of its
 //! own and prints its samples as JSON, and so does the program that times the peers. A report becomes a
-//! [`page::Page`], which is written as text, HTML or Markdown.
+//! [`page::Page`], which is written as text or HTML.
 
 pub mod baseline;
 pub mod cases;
 pub mod compare;
 pub mod format;
+pub mod manual;
 pub mod page;
 pub mod phases;
 mod report;

@@ -111,6 +111,10 @@ impl Method {
         })
     }
 
+    pub(crate) fn differs_in_kernels_alone(&self, other: &Self) -> bool {
+        *self == Self { kernels: self.kernels.clone(), ..other.clone() }
+    }
+
     /// A sentence for the top of a page.
     pub fn summary(&self) -> String {
         let Self { processor, cores, threads, kernels, runs, .. } = self;

@@ -82,9 +82,9 @@ pub enum Command {
     Compare(lab::Compare),
     /// Regenerate the studies' tables on this machine
     Bench(lab::Bench),
-    /// Write the manual's page of benchmarks from a run's results
+    /// Write the manual's page of benchmarks from the results of a run with AVX-512 and one with AVX2
     #[command(hide = true)]
-    BenchPage { results: PathBuf, page: PathBuf },
+    BenchPage { avx512: PathBuf, avx2: PathBuf, page: PathBuf },
     /// Write shell completions and manual pages into a folder
     #[command(hide = true)]
     Manuals { folder: PathBuf },

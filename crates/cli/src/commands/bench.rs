@@ -9,6 +9,7 @@ use tacit_core::Error;
 use tacit_core::format::Format;
 use tacit_core::text::Text;
 use tacit_lab::cases::Case;
+use tacit_lab::manual::{self, Markdown};
 use tacit_lab::{Observer, Report, Settings, Suite};
 
 use crate::args::lab::Bench;
@@ -200,12 +201,13 @@ pub fn run_case(case: &str) -> tacit::Result<Outcome> {
 }
 
 /// Replaces the generated part of the manual's `page`, and the plots beside it.
-pub fn write_page(results: &Path, page: &Path) -> tacit::Result<Outcome> {
-    let (text, plots) = read_report(results)?.page().markdown("plots");
+pub fn write_page(runs: [&Path; 2], page: &Path) -> tacit::Result<Outcome> {
+    let Markdown { text, plots } = manual::page([&read_report(runs[0])?, &read_report(runs[1])?])?;
+    let text = text.trim_end();
     let old = input::read(page, MAX_RESULTS_BYTES, "page")?;
     let old = Text::decode(&old)?;
     let folder = page.with_file_name("plots");
-    let new = format!("{}{GENERATED}\n{text}", old.split(GENERATED).next().unwrap_or_default());
+    let new = format!("{}{GENERATED}\n{text}\n", old.split(GENERATED).next().unwrap_or_default());
     let paths = Vec::from_iter(plots.iter().map(|(name, _)| folder.join(name)));
     let wanted = paths
         .iter()

@@ -39,7 +39,7 @@ pub fn run(session: &Session, command: &Command) -> tacit::Result<Outcome> {
         Command::Lattice(command) => lattice::run(session, command),
         Command::Ring(command) => ring::run(session, command),
         Command::Compare(args) => compare::run(session, args),
-        Command::BenchPage { results, page } => bench::write_page(results, page),
+        Command::BenchPage { avx512, avx2, page } => bench::write_page([avx512, avx2], page),
         Command::Bench(args) => bench::run(session, args),
         Command::Manuals { folder } => manuals::run(folder),
         Command::BenchCase { case } => bench::run_case(case),

@@ -1,9 +1,11 @@
 //! What a report says, apart from how it is written. Every string in it is plain text, whoever chose it.
 
+mod dots;
 mod flame;
 mod html;
 mod plot;
 
+pub use dots::Dots;
 pub use flame::Flame;
 pub use plot::{Plot, Series, table_svg};
 
@@ -46,40 +48,5 @@ impl Page {
             Block::Plot(_) | Block::Flame(_) => None,
         });
         Vec::from_iter(blocks).join("\n")
-    }
-
-    /// For the manual: the blocks as Markdown, and the plots that it links to, by their names in `folder`.
-    pub fn markdown(&self, folder: &str) -> (String, Vec<(String, String)>) {
-        let mut plots = Vec::new();
-        let escaped = |text: &str| text.replace('|', "\\|").replace('<', "&lt;");
-        let line = |cells: &[String]| {
-            format!("| {} |\n", Vec::from_iter(cells.iter().map(|cell| escaped(cell))).join(" | "))
-        };
-        let blocks = self.blocks.iter().filter_map(|block| match block {
-            Block::Heading(text) => Some(format!("## {}\n", escaped(text))),
-            Block::Text(text) => Some(escaped(text) + "\n"),
-            Block::Lines(lines) => {
-                Some(lines.iter().map(|line| format!("- {}\n", escaped(line))).collect())
-            }
-            Block::Table(rows) => {
-                let rule = format!("|---|{}\n", "--:|".repeat(rows[0].len() - 1));
-                Some(
-                    [line(&rows[0]), rule]
-                        .into_iter()
-                        .chain(rows[1..].iter().map(|row| line(row)))
-                        .collect(),
-                )
-            }
-            Block::Plot(plot) => {
-                let words = plot
-                    .title
-                    .split(|letter: char| !letter.is_ascii_alphanumeric())
-                    .filter(|word| !word.is_empty());
-                plots.push((Vec::from_iter(words).join("-").to_lowercase() + ".svg", plot.svg()?));
-                Some(format!("![{}]({folder}/{})\n", escaped(&plot.title), plots.last()?.0))
-            }
-            Block::Flame(_) => None,
-        });
-        (Vec::from_iter(blocks).join("\n"), plots)
     }
 }

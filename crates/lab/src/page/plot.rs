@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 
 const WIDTH: u32 = 440;
 const CHART_HEIGHT: u32 = 300;
-const LEGEND_LINE: i32 = 20;
-const FONT: (&str, u32) = ("sans-serif", 16);
+pub(super) const LEGEND_LINE: i32 = 20;
+pub(super) const FONT: (&str, u32) = ("sans-serif", 16);
 /// These show on white and on black alike.
-const INK: RGBColor = RGBColor(125, 133, 144);
-const COLOURS: [RGBColor; 8] = [
+pub(super) const INK: RGBColor = RGBColor(125, 133, 144);
+pub(super) const COLOURS: [RGBColor; 8] = [
     RGBColor(31, 132, 214),
     RGBColor(226, 112, 22),
     RGBColor(20, 158, 108),
@@ -33,7 +33,13 @@ pub struct Plot {
     series: Vec<Series>,
 }
 
-fn tick(value: &f64) -> String {
+/// Whole decades around these values.
+pub(super) fn decades(values: impl Iterator<Item = f64> + Clone) -> Option<Range<f64>> {
+    let (least, most) = (values.clone().reduce(f64::min)?, values.reduce(f64::max)?);
+    Some(10f64.powf((least.log10() - 0.03).floor())..10f64.powf((most.log10() + 0.03).ceil()))
+}
+
+pub(super) fn tick(value: &f64) -> String {
     let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
         .into_iter()
         .find(|&(unit, _)| *value >= 0.999 * unit)
@@ -85,15 +91,8 @@ impl Plot {
         [[&["series".to_owned()][..], &self.axes].concat()].into_iter().chain(points).collect()
     }
 
-    /// Whole decades around one coordinate.
     fn range(&self, coordinate: fn(&(f64, f64)) -> f64) -> Option<Range<f64>> {
-        let logarithms = || {
-            self.series.iter().flat_map(|(_, points)| points).map(|point| coordinate(point).log10())
-        };
-        Some(
-            10f64.powf((logarithms().reduce(f64::min)? - 0.03).floor())
-                ..10f64.powf((logarithms().reduce(f64::max)? + 0.03).ceil()),
-        )
+        decades(self.series.iter().flat_map(|(_, points)| points).map(coordinate))
     }
 
     /// The picture, unless there are no points.

@@ -10,6 +10,8 @@ const OTHER_GADGETS: &str =
     "The two circuits have other gadgets. Ours are counted for the whole case.";
 const CURVES_UNREAD: &str = "The study gives its curves only as pictures, so these are ours alone.";
 const ON_I7: &str = "The study used a six-core Core i7 at 2.6 GHz. Our `paper` is its protocol, made non-interactive.";
+const TRANSFERS: &str = "The study's prover and verifier exchange messages. Our proofs draw their challenges from a hash, so none is sent.";
+const STEPS: &str = "The study's main P1 is our commitments, and its P2, V1 and V2 our linear form. We sum its other steps. It used a Core i7 at 2.6 GHz.";
 const WITH_WITNESS: &str = "We add the study's time for the witness to its time for the proof, since ours includes both. It used an eight-core Xeon at 2.2 GHz.";
 const PARTS: &str =
     "The study's parts are under our names for them. It used an eight-core Xeon at 2.2 GHz.";
@@ -56,6 +58,14 @@ fn gadgets(case: &str) -> Option<Vec<String>> {
 fn lattice(case: &str, theirs: &str, ours: &str) -> Option<Vec<String>> {
     let threads = if case.strip_prefix(theirs)? == ", 1 thread" { "" } else { ", all threads" };
     Some(["paper", "fast"].map(|protocol| format!("{protocol}, {ours}{threads}")).to_vec())
+}
+
+fn secp256k1(case: &str) -> Option<Vec<String>> {
+    lattice(case, "secp256k1", "secp256k1")
+}
+
+fn curve25519(case: &str) -> Option<Vec<String>> {
+    lattice(case, "Curve25519", "ristretto")
 }
 
 fn rings(case: &str) -> Option<Vec<String>> {
@@ -127,19 +137,21 @@ const QESA: &[Exhibit] = &[
     exhibit("table-4", "shuffle", ON_LAPTOP, Table { cases: same, figures: TIMES }),
 ];
 
+const SENT: &[&str] = &["proof_bytes", "challenge_bytes"];
+const PHASES: &[&str] = &["prove: ", "verify: "];
+
 const LATTICE: &[Exhibit] = &[
+    exhibit("secp256k1-transfers", "lattice", TRANSFERS, Table { cases: secp256k1, figures: SENT }),
+    exhibit("secp256k1-steps", "lattice", STEPS, Table { cases: secp256k1, figures: PHASES }),
+    exhibit("secp256k1-totals", "lattice", ON_I7, Table { cases: secp256k1, figures: TIMES }),
     exhibit(
-        "secp256k1-totals",
+        "curve25519-transfers",
         "lattice",
-        ON_I7,
-        Table { cases: |case| lattice(case, "secp256k1", "secp256k1"), figures: TIMES },
+        TRANSFERS,
+        Table { cases: curve25519, figures: SENT },
     ),
-    exhibit(
-        "curve25519-totals",
-        "lattice",
-        ON_I7,
-        Table { cases: |case| lattice(case, "Curve25519", "ristretto"), figures: TIMES },
-    ),
+    exhibit("curve25519-steps", "lattice", STEPS, Table { cases: curve25519, figures: PHASES }),
+    exhibit("curve25519-totals", "lattice", ON_I7, Table { cases: curve25519, figures: TIMES }),
 ];
 
 const ZKFOCIL: &[Exhibit] = &[

@@ -13,12 +13,36 @@ const GOALS: [(&str, &str, [f64; 3]); 4] = [
     ("paper", "ristretto", [50.0, 5.0, 1.4]),
     ("paper", "secp256k1", [50.0, 5.0, 1.4]),
 ];
-/// The study's milliseconds to prove and to verify.
-const PAPER: [(&str, f64, f64); 4] = [
-    ("Curve25519, 1 thread", 34.6e3, 23.7e3),
-    ("Curve25519, 6 threads", 8.2e3, 5.2e3),
-    ("secp256k1, 1 thread", 70e3, 47e3),
-    ("secp256k1, 6 threads", 14.9e3, 9.7e3),
+/// The study's steps are under our names for them. Its rounds of folding are summed.
+const PAPER_FIGURES: [&str; 10] = [
+    "prove_ms",
+    "verify_ms",
+    "proof_bytes",
+    "challenge_bytes",
+    "prove: encryption",
+    "prove: commitments",
+    "prove: linear form",
+    "prove: inner product",
+    "verify: linear form",
+    "verify: msm",
+];
+const PAPER: [(&str, [f64; 10]); 4] = [
+    (
+        "Curve25519, 1 thread",
+        [34.6e3, 23.7e3, 30.6e6, 3.05e6, 1.36, 535.0, 9140.0, 24951.0, 8905.0, 14876.0],
+    ),
+    (
+        "Curve25519, 6 threads",
+        [8.2e3, 5.2e3, 30.6e6, 3.05e6, 1.36, 564.0, 2090.0, 5546.0, 2105.0, 3114.0],
+    ),
+    (
+        "secp256k1, 1 thread",
+        [70e3, 47e3, 6.13e6, 3.05e6, 1.18, 702.0, 25900.0, 38108.0, 25602.0, 16609.0],
+    ),
+    (
+        "secp256k1, 6 threads",
+        [14.9e3, 9.7e3, 6.13e6, 3.05e6, 1.18, 807.0, 5360.0, 9543.0, 5382.0, 4321.0],
+    ),
 ];
 const SHARED: usize = 16;
 
@@ -89,9 +113,9 @@ pub fn run(runner: &mut Runner<'_>) -> Vec<Target> {
             work("fast", "ristretto", SHARED),
         );
     }
-    PAPER.into_iter().for_each(|(name, prove, verify)| {
-        runner.paper(name, &[("prove_ms", prove), ("verify_ms", verify)])
-    });
+    for (name, values) in PAPER {
+        runner.paper(name, &Vec::from_iter(PAPER_FIGURES.into_iter().zip(values)));
+    }
     runner.note(
         "M is dalek's MSM. Proving includes encrypting, and what is sent is the ciphertext and the proof. A command with no cache also makes the generators. \
          The study ran the paper protocol interactively on a six-core Core i7 at 2.6 GHz, and sent megabytes.",
