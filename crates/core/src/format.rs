@@ -12,6 +12,8 @@ pub const TELLING_BYTES: usize = 1 << 20;
 /// The start of each of Microsoft SEAL's objects.
 pub const SEAL_MAGIC: [u8; 3] = [0x5e, 0xa1, 0x10];
 
+const CONTRACT_SEAL: &str = "// Tacit replaces this file only while its text has this checksum: ";
+
 /// A kind of file that can be recognised. Plain text and a Bristol circuit have none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "`Display` describes the variants")]
@@ -88,7 +90,7 @@ impl Format {
             }
             [b'<', ..] if has(" · Tacit</title><style>") => Some(Self::Report),
             [b'<', b'!' | b'?' | b'a'..=b'z' | b'A'..=b'Z', ..] if has(">") => Some(Self::WebPage),
-            [b'/', b'/', ..] if has("). Made by Tacit;") => Some(Self::Contract),
+            [b'/', b'/', ..] if is_unedited_contract(&text) => Some(Self::Contract),
             _ if text.starts_with("version https://git-lfs.") => Some(Self::LfsPointer),
             _ => None,
         }
@@ -124,6 +126,16 @@ pub fn explain(error: Error, bytes: &[u8], wanted: &str, accepted: &[Format]) ->
         Some(found) if error.kind() == crate::ErrorKind::Input => found.refusal(wanted),
         _ => error,
     }
+}
+
+/// The last line of a contract's `source`. A contract that has been edited is its user's work.
+pub fn contract_seal(source: &str) -> String {
+    format!("{CONTRACT_SEAL}{}\n", &blake3::hash(source.as_bytes()).to_hex()[..16])
+}
+
+fn is_unedited_contract(text: &str) -> bool {
+    let text = text.replace("\r\n", "\n");
+    text.rfind(CONTRACT_SEAL).is_some_and(|end| text[end..] == contract_seal(&text[..end]))
 }
 
 fn of_object(text: &str) -> Option<Format> {

@@ -34,7 +34,7 @@ impl Contract<'_> {
                 .collect();
             format!("\n            // {label}{lines}")
         });
-        format!(
+        let source = format!(
             "// SPDX-License-Identifier: MIT OR Apache-2.0\n\
              pragma solidity ^0.8.20;\n\n\
              /// @notice Checks Groth16 proofs on BN254 of one statement ({statement}). Made by Tacit; not audited.\n\
@@ -54,7 +54,9 @@ impl Contract<'_> {
             constants.concat(),
             String::from_iter(self.entries().map(|entry| self.function(entry))),
             String::from_iter(pieces),
-        )
+        );
+        let seal = tacit_core::format::contract_seal(&source);
+        source + &seal
     }
 
     /// A line of comment for each name, with only harmless characters kept.

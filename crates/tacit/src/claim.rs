@@ -33,7 +33,7 @@ impl<'a> Claim<'a> {
         Self { public, proof, context: None }
     }
 
-    /// Checks it under `context` instead.
+    /// Checks it under `context`. A verifier whose options have another context rejects it.
     pub fn context(self, context: &'a [u8]) -> Self {
         Self { context: Some(context), ..self }
     }

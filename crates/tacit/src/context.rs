@@ -12,6 +12,16 @@ impl Context {
         self.unless(None)
     }
 
+    /// Rejects a claim whose `own` context is another. Whoever sent it may have chosen that.
+    pub fn admit(&self, own: Option<&[u8]>) -> Result<(), tacit_core::Error> {
+        match self.0.as_deref().zip(own) {
+            Some((pinned, own)) if pinned != own => {
+                Err(tacit_core::Error::rejected("the claim's context is not the verifier's"))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// These bytes, unless one claim of a batch has its `own`.
     pub fn unless<'a>(&'a self, own: Option<&'a [u8]>) -> Result<&'a [u8], tacit_core::Error> {
         match own.or(self.0.as_deref()) {

@@ -167,6 +167,7 @@ impl Verifier {
         Claim { public, proof, context }: Claim<'a>,
         bytes: usize,
     ) -> Result<Admitted<'a>> {
+        self.options.context.admit(context)?;
         let system = proof.system();
         let profile = self.options.profile.or(proof.profile()).unwrap_or_default();
         let adapter = match &self.basis {

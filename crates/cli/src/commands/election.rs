@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
+use tacit::Result;
 use tacit::election::{self, Digest, Election, Manifest, Step};
-use tacit::{ErrorKind, Result};
 use tacit_core::file::unreadable;
 use tacit_core::header::Kind;
 use tacit_core::text::Text;
@@ -194,14 +194,7 @@ fn audit(election: &Election, args: &Audit, outcome: &mut Outcome) -> Result<()>
     if args.election.is_none() || args.ballot_box.is_none() {
         outcome.text += "Without both --election and --box, this shows only that the folder agrees with itself.\n";
     }
-    let tally = match election.tally() {
-        // Voters look for their ballots before anyone mixes.
-        Err(error) if error.kind() == ErrorKind::Input && !args.ballot.is_empty() => {
-            outcome.text += "The votes are not counted yet.\n";
-            return Ok(());
-        }
-        tally => tally?,
-    };
+    let tally = election.tally()?;
     outcome.text += "accepted: the votes are\n";
     // `printable` would shorten a long vote, and two could then look alike.
     outcome.text.extend(

@@ -104,6 +104,11 @@ fn a_key_with_no_secret_is_no_ceremonys() {
         folder
             .tacit(&format!("ceremony verify {ON} --in {key} --unfinished --expect {hash}"))
             .fails(1, "no contribution has the hash");
+        let contract = format!("evm contract {key} --out Verifier.sol");
+        folder.tacit(&contract).fails(2, "anyone can forge");
+        folder
+            .tacit(&contract.replace("Verifier.sol", "/dev/null --insecure-allow-uncontributed"))
+            .succeeds();
         for check in ["--ptau pot", "--insecure-unverified-key"] {
             folder
                 .tacit(&format!("setup poseidon:1 --zkey {key} {check} --out keys"))

@@ -88,14 +88,13 @@ fn a_vote_counts_alike_however_it_was_saved_and_no_step_changes_anything_twice()
 
     let audit =
         format!("election audit e --election {election} --box {announced} --ballot ballots/0");
-    let early = folder.tacit(&audit).succeeds().stdout;
     assert!(
-        early.contains("ballots/0 is in the box.\nThe votes are not counted yet")
-            && !early.contains("accepted")
+        folder
+            .tacit(&audit)
+            .fails(2, "2 of these to mix")
+            .stdout
+            .contains("ballots/0 is in the box")
     );
-    folder
-        .tacit(&format!("election audit e --election {election} --box {announced}"))
-        .fails(2, "2 of these to mix");
     assert!(
         folder
             .tacit("election audit e --ballot ballots/0")
@@ -158,6 +157,12 @@ fn a_trustee_works_on_one_box_and_one_roster() {
     for name in ["mix", "decrypt"] {
         step(&folder, &format!("{name} other --box {short}"), "Ann")
             .fails(2, "has worked on another box");
+    }
+    folder.shell("cp Ann.key moved.key").succeeds();
+    step(&folder, "confirm other", "moved").succeeds();
+    for name in ["mix", "decrypt"] {
+        step(&folder, &format!("{name} other --box {short}"), "moved")
+            .fails(2, "the record is missing");
     }
     folder.tacit("election join forged --trustee Cy --secret-key eve.key").succeeds();
     step(&folder, "deal forged", "Ann").fails(2, "has worked on another roster");

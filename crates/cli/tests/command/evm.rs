@@ -46,3 +46,20 @@ fn a_proof_goes_from_key_to_contract_to_gas() {
     assert!(bound["gas"].as_u64().unwrap() - one["gas"].as_u64().unwrap() <= 7_500, "{bound}");
     folder.tacit("evm contract sha256:3 --out other.sol").fails(2, "not a groth16 key");
 }
+
+#[test]
+fn a_contract_is_replaced_until_it_has_been_edited() {
+    let folder = Folder::new();
+    folder.tacit("setup poseidon:3 --out keys").succeeds();
+    let write = || folder.tacit("evm contract keys/verifying.key --out Verifier.sol");
+    write().succeeds();
+    write().succeeds();
+    let source = String::from_utf8(folder.read("Verifier.sol")).unwrap();
+    folder.write("Verifier.sol", source.replace('\n', "\r\n"));
+    write().succeeds();
+    for edited in [source.replace("Groth16Verifier", "Mine"), source + "contract Mine {}\n"] {
+        folder.write("Verifier.sol", &edited);
+        write().fails(2, "cannot be made again");
+        assert_eq!(folder.read("Verifier.sol"), edited.as_bytes());
+    }
+}

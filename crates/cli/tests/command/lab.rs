@@ -189,5 +189,9 @@ fn a_study_has_its_tables_with_our_figures_beside_its_own() {
     let (ours, rest) = line.unwrap().split_once(',').unwrap();
     assert!(ours.parse::<f64>().unwrap() > 0.0 && rest.starts_with("\"fast, ristretto\",1,"));
     assert!(text(&folder, "out/lattice-secp256k1-totals.svg").contains("70,000"));
+    assert!(text(&folder, "out/lattice-secp256k1-steps.csv").contains("prove: commitments,702,"));
+    assert!(
+        text(&folder, "out/lattice-secp256k1-transfers.csv").contains("proof_bytes,6130000,1185,")
+    );
     folder.tacit("bench --study plonk --out out").fails(2, "the studies are: vole, hashes");
 }

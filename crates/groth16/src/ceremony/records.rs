@@ -53,12 +53,33 @@ struct Record {
     bytes: Vec<u8>,
 }
 
+impl ProvingKey {
+    /// Whether it is a `.zkey` with records, all of which say that they are beacons. A beacon's secret is public.
+    pub fn has_only_beacons(&self) -> bool {
+        let read = || -> Result<bool> {
+            let (_, count, mut section) = Records::start(self)?;
+            for _ in 0..count {
+                if Record::read(&mut section)?.label.beacon.is_none() {
+                    return Ok(false);
+                }
+            }
+            Ok(count > 0)
+        };
+        read().unwrap_or(false)
+    }
+}
+
 impl Records {
-    pub fn read(key: &ProvingKey) -> Result<Self> {
+    /// The circuit's hash, the number of records, and a reader at the first.
+    fn start(key: &ProvingKey) -> Result<(Hash, usize, Reader<'_>)> {
         let mut section =
             Container::read(key.as_bytes(), "zkey", 1)?.section(10, "the contributions")?;
-        let circuit_hash = section.value("the circuit's hash")?;
-        let list = (0..record::read_count(&mut section)?).map(|_| Record::read(&mut section));
+        Ok((section.value("the circuit's hash")?, record::read_count(&mut section)?, section))
+    }
+
+    pub fn read(key: &ProvingKey) -> Result<Self> {
+        let (circuit_hash, count, mut section) = Self::start(key)?;
+        let list = (0..count).map(|_| Record::read(&mut section));
         let list = list.collect::<Result<_>>()?;
         section.finish("the contributions").and(Ok(Self { circuit_hash, list }))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tacit_core::file::{Bytes, unreadable};
 use tacit_core::header;
-use tacit_core::{Error, threads};
+use tacit_core::{Cause, Error, threads};
 
 use super::adapter::{Keyed, Profile};
 use super::cost::Cost;
@@ -150,6 +150,11 @@ impl ProvingKey {
         let (key, statement) = (system.keyed()?.read)(file)?;
         let key = Self::new(key, statement.instance()?, system);
         key.verifying.check_contribution(options)?;
+        let zkey = key.key.as_groth16().filter(|_| !options.allows_uncontributed_keys);
+        if zkey.is_some_and(|zkey| zkey.has_only_beacons()) {
+            let cause = "the key has had no contribution but a beacon, whose secret is public, so anyone can forge proofs";
+            return Err(Error::input(cause).because(Cause::UncontributedKey).into());
+        }
         Ok(key)
     }
 }

@@ -47,7 +47,7 @@ use crate::machine::chosen_kernels;
 /// been taken changes nothing.
 ///
 /// A trustee's steps take the path of its secret key. Beside that they record the one roster, election and box that it
-/// works on, and refuse any other: keep those files with the key.
+/// works on, and refuse any other. Without those files the key neither mixes nor decrypts.
 pub struct Election {
     folder: Folder,
     state: State,
@@ -239,8 +239,14 @@ impl Election {
         let secret = SecretFile::open(secret_key, &self.folder)?;
         self.state.check_secret(&secret.trustee).map_err(|error| secret.blame(error))?;
         secret.check_records(self.state.digests())?;
+        if step >= Step::Mix {
+            self.state.require(step).and(secret.require_records())?;
+        }
         let post = take(&self.state, &secret.trustee)?;
-        secret.record(step, self.state.digests())?;
+        // Confirming again must not give a key new records in the place of those that it has left behind.
+        if step >= Step::Mix || post.is_some() {
+            secret.record(step, self.state.digests())?;
+        }
         self.post(post)
     }
 

@@ -85,6 +85,18 @@ impl SecretFile {
         Ok(())
     }
 
+    /// Refuses a key that has left its records behind, since they may have held another box.
+    pub fn require_records(&self) -> Result<()> {
+        let path = self.record_of("election");
+        if path.exists() {
+            return Ok(());
+        }
+        let cause = "the record is missing, so this trustee may have worked on another box";
+        let help = "bring the key's records here. If they are lost, and only if you have worked on no other box, \
+                    write the election's digest in this file";
+        Err(Error::input(cause).with_help(help).in_file(path.display()))
+    }
+
     /// Puts on disk those of `digests` that `step` depends on. Of two runs with different ones, only one gets past this.
     pub fn record(&self, step: Step, digests: [Option<Digest>; 3]) -> Result<()> {
         for ((what, _), digest) in RECORDS

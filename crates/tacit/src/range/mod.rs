@@ -112,7 +112,7 @@ impl<'a> Claim<'a> {
         Self { commitments, proof, context: None }
     }
 
-    /// Checks it under `context` instead.
+    /// Checks it under `context`. A verifier whose options have another context rejects it.
     pub fn context(self, context: &'a [u8]) -> Self {
         Self { context: Some(context), ..self }
     }
@@ -208,6 +208,7 @@ fn verify_as_one(interval: &Interval, claims: &[Claim<'_>], options: &Options) -
     };
     let mut checks = Batch::new(kernels);
     for &Claim { commitments, proof, context } in claims {
+        options.context.admit(context)?;
         let system = System::of(proof)?;
         if let Some(wanted) = options.system.filter(|&wanted| wanted != system) {
             return Err(Error::rejected(format!(

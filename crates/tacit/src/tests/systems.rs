@@ -277,9 +277,12 @@ fn a_batch_names_just_its_bad_jobs() {
             Claim::new(&made[public].1, &made[proof].0).context(contexts[bound])
         };
         let claims = [[0, 0, 0], [0, 1, 1], [2, 2, 2], [3, 3, 3], [1, 1, 4], [4, 4, 4]].map(claim);
-        let verdicts = way.verifier(subject, b"1").verify_each(&claims);
-        let expected = [true, false, true, true, false, true];
-        assert_eq!(Vec::from_iter(verdicts.iter().map(Result::is_ok)), expected, "{way:?}");
+        let accepted = |pinned| {
+            let verdicts = way.verifier(subject, pinned).verify_each(&claims);
+            Vec::from_iter(verdicts.iter().map(Result::is_ok))
+        };
+        assert_eq!(accepted(b""), [true, false, true, true, false, true], "{way:?}");
+        assert_eq!(accepted(b"c"), [false, false, true, false, false, false], "{way:?}");
 
         let refusal = |context: &[u8]| {
             way.prover(subject, b"1").prove_each(&[Job::new(&secrets[0]).context(context)])[0]
