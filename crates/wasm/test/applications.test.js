@@ -54,8 +54,9 @@ test("a relayer wraps a client's proof, and is not trusted", async (t) => {
   t.after(() => relayer.kill('SIGKILL'));
   const url = await new Promise((found) => createInterface(relayer.stderr).on('line', (line) => line.startsWith('listening on ') && found(line.split(' ')[2])));
   const [key, made] = [read('keys/verifying.key'), await prove({ statement: 'and:9', system: 'wrap', secret: [7], context: 'use' })];
-  const { proof } = await relay({ url, ...made, context: 'use' });
-  await verify({ key, proof, public: made.public, context: 'use' });
+  const relayed = await relay({ url, ...made, context: 'use' });
+  const { proof } = relayed;
+  await verify({ key, ...made, ...relayed, context: 'use' });
   await fails(relay({ url, key, ...made }), 'rejected', /refused/);
 
   const liar = createServer((_, response) => response.end(JSON.stringify({ id: 'a', state: 'done', proof: Buffer.from(proof).toString('base64') })));

@@ -1,6 +1,6 @@
 import { callOnce, type Control } from './calls.js';
 import { TacitError } from './errors.js';
-import { integer, read, readContext, text, type Bytes, type Snapshot } from './inputs.js';
+import { CONTROL, integer, only, read, readContext, text, type Bytes, type Snapshot } from './inputs.js';
 import type { File } from './messages.js';
 
 export interface Options extends Control {
@@ -15,6 +15,8 @@ export interface Options extends Control {
   context?: Bytes;
 }
 
+const OPTIONS = `parameters publicKey min max length context ${CONTROL}`;
+
 function start({ parameters, publicKey, min, max, length, context }: Options): Snapshot {
   if ((min === undefined) !== (max === undefined)) {
     throw new TacitError('input', 'give both min and max, or neither');
@@ -25,14 +27,16 @@ function start({ parameters, publicKey, min, max, length, context }: Options): S
 }
 
 /** Gives a ciphertext that SEAL loads, and the proof that it is well formed and in range. */
-export async function encrypt(request: Options & { message: (bigint | number)[] }): Promise<{ ciphertext: File; proof: File }> {
+export async function encrypt(request: Options & { message: (bigint | number)[] }, ...surplus: []): Promise<{ ciphertext: File; proof: File }> {
+  only(surplus, request, `message ${OPTIONS}`);
   const message = read('message', `[${request.message.map((value) => integer('message', value)).join()}]`);
   const [ciphertext, proof] = await callOnce('lattice', 'encryptBfv', { ...start(request), message }, request);
   return { ciphertext: ciphertext!, proof: proof! };
 }
 
 /** Gives the bits of noise budget that the proof guarantees, if it holds, and else throws. */
-export async function verify(request: Options & { ciphertext: Bytes; proof: Bytes }): Promise<{ noiseBudgetBits: number }> {
+export async function verify(request: Options & { ciphertext: Bytes; proof: Bytes }, ...surplus: []): Promise<{ noiseBudgetBits: number }> {
+  only(surplus, request, `ciphertext proof ${OPTIONS}`);
   const all = { ...start(request), ciphertext: read('ciphertext', request.ciphertext), proof: read('proof', request.proof) };
   return { noiseBudgetBits: Number(text((await callOnce('lattice', 'verifyBfv', all, request))[0])) };
 }

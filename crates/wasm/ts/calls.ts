@@ -1,7 +1,7 @@
 // Calls wait in lanes: one for each module, and another for its checks, which so never wait behind a proof.
 
 import { TacitError } from './errors.js';
-import { integer, settle, text, type Snapshot } from './inputs.js';
+import { integer, only, settle, text, type Snapshot } from './inputs.js';
 import type { Arguments, ErrorKind, File, Module, Progress } from './messages.js';
 import { platform } from './platform.js';
 import { Team } from './team.js';
@@ -151,6 +151,7 @@ export function demand([verdict]: Verdict[]): void {
 }
 
 /** Sets how many workers share a call or a batch. The default is one for each core, up to eight. */
-export function setThreads(threads: number): void {
+export function setThreads(threads: number, ...surplus: []): void {
+  only(surplus);
   platform.threads = Number(integer('threads', threads, [1n, 64n]));
 }

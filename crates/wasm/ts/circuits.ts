@@ -1,6 +1,6 @@
 import { callOnce, demand, verdicts, wiping, type Control, type Verdict } from './calls.js';
 import { TacitError } from './errors.js';
-import { choice, claimContext, isBytes, read, readContext, readIfGiven, settle, text, toJson, type Bytes, type Inputs } from './inputs.js';
+import { claimContext, CONTROL, isBytes, only, read, readContext, readIfGiven, settle, text, toJson, type Bytes, type Inputs } from './inputs.js';
 import type { Arguments, File } from './messages.js';
 import { Opened, readSubject, type Description, type Subject } from './subject.js';
 
@@ -25,6 +25,12 @@ export interface Proven {
   /** A Groth16 proof as snarkjs's `proof.json`. */
   proofJson?: string;
 }
+
+const SUBJECT = `statement key system profile publicInputs program budget context ${CONTROL}`;
+const JOB = 'secret context';
+/** A `Proven` or a `Relayed` may be spread into a claim, which then has fields that say nothing about what is claimed. */
+const EVIDENCE = 'proof public proofJson job batch place';
+export const CLAIM = `${EVIDENCE} context`;
 
 /** The start of the header of a proof in each system that has a module of its own. */
 const HEADERS = { vole: '137,84,67,84,1', wrap: '137,84,67,84,5' };
@@ -61,13 +67,15 @@ async function verifyAll(opened: Opened, pinned: File | undefined, claims: Await
 }
 
 /** Proves a claim. */
-export async function prove(request: Subject & Job & Control): Promise<Proven> {
+export async function prove(request: Subject & Job & Control, ...surplus: []): Promise<Proven> {
+  only(surplus, request, `secret ${SUBJECT}`);
   const [subject, job] = await Promise.all([readSubject(request), readJob(request)]);
   return proveOne(new Opened('prover', subject, false), job, request);
 }
 
 /** Resolves if the proof holds, and else throws a {@link TacitError} of kind `rejected`. */
-export async function verify(request: Subject & Claim & Control): Promise<void> {
+export async function verify(request: Subject & Claim & Control, ...surplus: []): Promise<void> {
+  only(surplus, request, `${EVIDENCE} ${SUBJECT}`);
   const [subject, claim] = await Promise.all([readSubject(request), readClaim(request)]);
   demand(await verifyAll(new Opened('verifier', subject, false), undefined, [claim], request));
 }
@@ -88,30 +96,39 @@ abstract class Reusable {
   }
 
   /** Frees its memory in the workers now, and not when it is collected. */
-  close(): void {
+  close(...surplus: []): void {
+    only(surplus);
     this.opened.close();
   }
 }
 
 /** A statement or a proving key that is read just once, for any number of proofs. */
 export class Prover extends Reusable {
-  static async open(subject: Subject & Control): Promise<Prover> {
+  static async open(subject: Subject & Control, ...surplus: []): Promise<Prover> {
+    only(surplus, subject, SUBJECT);
     return new Prover(...(await this.start('prover', subject)));
   }
 
-  prove(job: Job & Control): Promise<Proven> {
+  async prove(job: Job & Control, ...surplus: []): Promise<Proven> {
+    only(surplus, job, `${JOB} ${CONTROL}`);
     return this.run(job, job, false);
   }
 
   /** For each job its proof, or its error. A job runs on each core. */
-  async proveEach(jobs: Job[], { signal }: Pick<Control, 'signal'> = {}): Promise<(Proven | TacitError)[]> {
+  async proveEach(jobs: Job[], control: Pick<Control, 'signal'> = {}, ...surplus: []): Promise<(Proven | TacitError)[]> {
+    only(surplus, control, 'signal');
+    const { signal } = control;
     const ownError = (thrown: unknown): TacitError => {
       if (signal?.aborted || !(thrown instanceof TacitError)) {
         throw thrown;
       }
       return thrown;
     };
-    return Promise.all(jobs.map((job) => this.run(job, { signal }, jobs.length > 1).catch(ownError)));
+    const proveJob = async (job: Job): Promise<Proven> => {
+      only([], job, JOB);
+      return this.run(job, { signal }, jobs.length > 1);
+    };
+    return Promise.all(jobs.map((job) => proveJob(job).catch(ownError)));
   }
 
   private async run(job: Job, control: Control, isAlone: boolean): Promise<Proven> {
@@ -122,17 +139,21 @@ export class Prover extends Reusable {
 
 /** A statement or a key that is read just once, for any number of checks. */
 export class Verifier extends Reusable {
-  static async open(subject: Subject & Control): Promise<Verifier> {
+  static async open(subject: Subject & Control, ...surplus: []): Promise<Verifier> {
+    only(surplus, subject, SUBJECT);
     return new Verifier(...(await this.start('verifier', subject)));
   }
 
   /** Resolves if the proof holds, and else throws. */
-  async verify(claim: Claim & Control): Promise<void> {
-    demand(await this.verifyEach([claim], claim));
+  async verify(claim: Claim & Control, ...surplus: []): Promise<void> {
+    only(surplus, claim, `${CLAIM} ${CONTROL}`);
+    demand(await verifyAll(this.opened, this.context, [await readClaim(claim)], claim));
   }
 
   /** The verdict on each claim. Those that can are checked as one sum. */
-  async verifyEach(claims: Claim[], control: Control = {}): Promise<Verdict[]> {
+  async verifyEach(claims: Claim[], control: Control = {}, ...surplus: []): Promise<Verdict[]> {
+    only(surplus, control);
+    claims.forEach((claim) => only([], claim, CLAIM));
     return verifyAll(this.opened, this.context, await Promise.all(claims.map(readClaim)), control);
   }
 }
@@ -147,8 +168,9 @@ export interface Setup extends Control {
 }
 
 /** Makes keys. **Whoever ran this can forge proofs under them**, unless they are `honk-kzg`'s from a `ptau`. */
-export async function setup({ ptau, system, ...request }: Setup): Promise<{ provingKey: File; verifyingKey: File }> {
-  const all = { ptau: readIfGiven('ptau', ptau), ...(await readSubject(request)), system: choice('system', system) };
+export async function setup(request: Setup, ...surplus: []): Promise<{ provingKey: File; verifyingKey: File }> {
+  only(surplus, request, `statement publicInputs system ptau ${CONTROL}`);
+  const all = { ptau: readIfGiven('ptau', request.ptau), ...(await readSubject(request)) };
   const [provingKey, verifyingKey] = await callOnce('circuits', 'setup', all, request);
   return { provingKey: provingKey!, verifyingKey: verifyingKey! };
 }
@@ -156,7 +178,8 @@ export async function setup({ ptau, system, ...request }: Setup): Promise<{ prov
 export type Role = 'statement' | 'proving key' | 'verifying key' | 'program' | 'witness' | 'proof' | 'public' | 'other' | 'unknown';
 
 /** What a file is for, by its content, and what it is in words. Plain text and a Bristol circuit are `unknown`. */
-export async function identify(file: Bytes, control: Control = {}): Promise<{ role: Role; description?: string }> {
+export async function identify(file: Bytes, control: Control = {}, ...surplus: []): Promise<{ role: Role; description?: string }> {
+  only(surplus, control);
   const start = read('file', file instanceof Blob ? file.slice(0, 2 ** 20) : file);
   const [role, description] = await callOnce('vole', 'identify', { file: start }, control);
   return { role: text(role) as Role, description: description && text(description) };

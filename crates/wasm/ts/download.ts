@@ -1,5 +1,6 @@
 import type { Control } from './calls.js';
 import { TacitError } from './errors.js';
+import { only } from './inputs.js';
 import type { File } from './messages.js';
 
 const CACHE = 'tacit-keys';
@@ -11,7 +12,9 @@ function versionOf({ ok, headers }: Response): string | undefined {
 }
 
 /** Fetches a key, with the phase `download` as its progress. A browser keeps it for as long as its server has the same. */
-export async function fetchKey(url: string | URL, { signal, onProgress }: Control = {}): Promise<File> {
+export async function fetchKey(url: string | URL, control: Control = {}, ...surplus: []): Promise<File> {
+  only(surplus, control);
+  const { signal, onProgress } = control;
   const start = performance.now();
   const report = (done: number, steps: number): void => onProgress?.({ phase: 'download', done, steps, elapsedMs: performance.now() - start });
   // There is none in Node, or on a page that is not secure.

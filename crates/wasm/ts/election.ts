@@ -1,6 +1,6 @@
 import { callOnce, type Control } from './calls.js';
 import { TacitError } from './errors.js';
-import { read, text, toHex, type Bytes, type Snapshot } from './inputs.js';
+import { CONTROL, only, read, text, toHex, type Bytes, type Snapshot } from './inputs.js';
 import type { File } from './messages.js';
 
 export interface Election extends Control {
@@ -17,6 +17,8 @@ export interface Terms {
   /** The length of the longest vote. */
   maxBytes: number;
 }
+
+const ELECTION = `folder election ${CONTROL}`;
 
 async function fetchFile(folder: string | URL, name: string, signal?: AbortSignal): Promise<File | undefined> {
   const url = `${String(folder).replace(/\/?$/, '/')}${name}`;
@@ -43,13 +45,15 @@ async function start(request: Election): Promise<Snapshot> {
 }
 
 /** The terms of the election that was announced, once it is open for votes. */
-export async function describe(request: Election): Promise<Terms> {
+export async function describe(request: Election, ...surplus: []): Promise<Terms> {
+  only(surplus, request, ELECTION);
   const [title = '', threshold, maxBytes, ...trustees] = (await callOnce('election', 'describe', await start(request), request)).map(text);
   return { title, trustees, threshold: Number(threshold), maxBytes: Number(maxBytes) };
 }
 
 /** A ballot to send to the keeper of the box, and its digest in hex. The message is one line. */
-export async function vote(request: Election & { voter: string; message: string }): Promise<{ ballot: File; receipt: string }> {
+export async function vote(request: Election & { voter: string; message: string }, ...surplus: []): Promise<{ ballot: File; receipt: string }> {
+  only(surplus, request, `voter message ${ELECTION}`);
   if (typeof request.voter !== 'string' || typeof request.message !== 'string') {
     throw new TacitError('input', 'voter and message: expected strings');
   }

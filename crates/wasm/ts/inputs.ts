@@ -11,6 +11,30 @@ const MAX_BYTES = 2 ** 30;
 export type Inputs = { readonly [name: string]: Input } | readonly Input[];
 export type Input = bigint | number | boolean | string | Uint8Array | Inputs;
 
+/** The fields of a `Control`. */
+export const CONTROL = 'signal onProgress';
+
+/**
+ * Refuses a call's `surplus` arguments, and any field of `request` that is not among the words of `names`.
+ * Every exported call starts with it, since a context or a bound that is dropped would let other proofs pass.
+ */
+export function only(surplus: unknown[], request: object = {}, names = CONTROL): void {
+  const known = names.split(' ');
+  const refuse = (cause: string): never => {
+    throw new TacitError('input', cause, `the fields here are ${known.join(', ')}`);
+  };
+  if (surplus.length > 0) {
+    throw new TacitError('input', 'too many arguments');
+  } else if (Object.prototype.toString.call(request) !== '[object Object]') {
+    refuse('expected an object');
+  }
+  for (const name in request) {
+    if (!known.includes(name)) {
+      refuse(`${name}: unknown field`);
+    }
+  }
+}
+
 export function isBytes(value: unknown): value is Bytes {
   return typeof value === 'string' || value instanceof Blob || value instanceof ArrayBuffer || value instanceof Uint8Array;
 }

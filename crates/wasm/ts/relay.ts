@@ -1,9 +1,9 @@
 // A client of the relayer. It trusts nothing that it is told.
 
 import type { Control } from './calls.js';
-import { readClaim, systemOf, Verifier } from './circuits.js';
+import { CLAIM, readClaim, systemOf, Verifier } from './circuits.js';
 import { TacitError } from './errors.js';
-import { integer, readIfGiven, text, toHex, type Bytes } from './inputs.js';
+import { CONTROL, integer, only, readIfGiven, text, toHex, type Bytes } from './inputs.js';
 import type { File } from './messages.js';
 
 export interface Request extends Control {
@@ -128,7 +128,8 @@ async function relayThrough(client: Client, request: Request): Promise<Relayed> 
 }
 
 /** Sends a proof to a relayer, waits for its Groth16 proof, and checks that. The relayer never learns the secret. */
-export async function relay(request: Request): Promise<Relayed> {
+export async function relay(request: Request, ...surplus: []): Promise<Relayed> {
+  only(surplus, request, `url key token timeoutMs ${CLAIM} ${CONTROL}`);
   const { url, token, signal, timeoutMs = 600_000 } = request;
   const { protocol, hostname } = new URL(url, globalThis.location?.href);
   if (token && protocol !== 'https:' && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname)) {

@@ -1,5 +1,5 @@
 import { callOnce, type Control } from './calls.js';
-import { integer, read, readIfGiven, type Bytes } from './inputs.js';
+import { CONTROL, integer, only, read, readIfGiven, type Bytes } from './inputs.js';
 import type { File } from './messages.js';
 
 export interface Request extends Control {
@@ -15,7 +15,8 @@ export interface Request extends Control {
 }
 
 /** Gives the key image of a signature that holds, and else throws. Two messages under one in a slot are an equivocation. */
-export async function verify(request: Request): Promise<{ keyImage: File }> {
+export async function verify(request: Request, ...surplus: []): Promise<{ keyImage: File }> {
+  only(surplus, request, `ring slot randao genesis message signature ${CONTROL}`);
   const all = {
     ring: read('ring', request.ring),
     slot: integer('slot', request.slot, [0n, 2n ** 64n - 1n]),

@@ -52,7 +52,7 @@ const WORD = [0n, 2n ** 32n - 1n] as [bigint, bigint];
 let lastId = 0;
 
 export async function readSubject(subject: Subject & Control): Promise<Arguments> {
-  const { statement, key, system, profile, publicInputs, program, budget } = subject;
+  const { statement, key, system, profile, publicInputs, program, budget, signal, onProgress } = subject;
   if ((key === undefined) === (statement === undefined)) {
     throw new TacitError('input', 'give either a statement or a key');
   } else if (key !== undefined && [system, profile, publicInputs].some(Boolean)) {
@@ -70,7 +70,7 @@ export async function readSubject(subject: Subject & Control): Promise<Arguments
     program: readIfGiven('program', program),
     budget: budget === undefined ? undefined : integer('budget', budget, [1n, WORD[1]]),
   };
-  return settle(key instanceof URL ? { ...snapshot, key: await fetchKey(key.href, subject) } : snapshot);
+  return settle(key instanceof URL ? { ...snapshot, key: await fetchKey(key.href, { signal, onProgress }) } : snapshot);
 }
 
 /** A subject that the workers open when they first need it. They keep it only if it is reusable. */
