@@ -25,6 +25,8 @@ def test_a_bfv_ciphertext_is_proven_to_be_in_range(samples):
     narrow.verify([samples / "bfv-1.ciphertext"], samples / "bfv-1.proof", context=b"\x01")
     verdicts = narrow.verify_each(tacit.bfv.Claim(one.ciphertexts, one.proof) for one in (honest, cheat))
     assert [bool(verdict) for verdict in verdicts] == [True, False]
+    assert not verdicts
+    assert narrow.verify_each([tacit.bfv.Claim(honest.ciphertexts, honest.proof)])
     with pytest.raises(tacit.Unsatisfied):
         narrow.encrypt([[4]])
 
@@ -37,6 +39,8 @@ def test_a_member_signs_one_list_for_a_slot(samples, tmp_path):
     signature = member.sign(slot, b"list")
     verdicts = ring.verify_each(slot, [(b"list", signature), (b"other", signature)])
     assert [(bool(verdict), verdict.key_image) for verdict in verdicts] == [(True, key_image), (False, None)]
+    assert not verdicts
+    assert ring.verify_each(slot, [(b"list", signature)])
     with pytest.raises(tacit.TacitError, match="has signed another list"):
         member.sign(slot, b"other")
 

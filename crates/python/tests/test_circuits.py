@@ -96,6 +96,15 @@ def test_one_bad_job_or_claim_spoils_no_other():
     assert isinstance(verdicts[1].error, tacit.Rejected)
 
 
+def test_a_batch_is_true_only_if_it_has_claims_and_all_are_accepted():
+    verifier, good = tacit.Verifier("and:9"), tacit.prove("and:9", [7])
+    bad = tacit.Claim(good.proof, good.public, b"use")
+    batches = [verifier.verify_each(claims) for claims in ([good, good], [good, bad], [bad], [])]
+    assert [bool(verdicts) for verdicts in batches] == [True, False, False, False]
+    assert all(isinstance(verdicts, list) for verdicts in batches)
+    assert not pickle.loads(pickle.dumps(batches[1]))
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -110,6 +119,11 @@ def test_one_bad_job_or_claim_spoils_no_other():
         (lambda: tacit.Prover("sha256").prove_each(b"abc"), "^jobs: expected a list"),
         (lambda: tacit.lattice.decrypt("c0de", [], b""), "^secret_key: expected bytes or a pathlib.Path, not str$"),
         (lambda: tacit.range.prove([1], bits=8, min=0), "either bits"),
+        (lambda: tacit.range.prove({1: 300}, bits=8), "^values: expected a list, not dict"),
+        (lambda: tacit.prove("and:9", {1: 2, "1": 3}), "^secret: two keys"),
+        (lambda: tacit.prove("and:9", [7], budget=0), "^budget: "),
+        (lambda: tacit.prove("and:9", [7], public_inputs=0), "^public_inputs: expected a list"),
+        (lambda: tacit.verify("and:9", b"", "", public_inputs=0), "^public_inputs: expected a list"),
     ],
 )
 def test_an_error_names_the_argument_and_no_flag(call, cause):

@@ -18,6 +18,8 @@ def test_a_batch_has_a_verdict_for_each_claim():
     claims = [Claim(one.proof, one.commitments), Claim(one.proof, other.commitments)]
     claims.append(Claim(other.proof, other.commitments, b"use"))
     assert [bool(verdict) for verdict in verify_each(claims, bits=8)] == [True, False, True]
+    assert not verify_each(claims, bits=8)
+    assert verify_each(claims[::2], bits=8)
     with pytest.raises(tacit.Unsatisfied):
         prove([256], bits=8)
 

@@ -7,7 +7,7 @@
 
 from . import bfv, election, lattice, ring
 from . import range as range
-from ._arguments import Verdict
+from ._arguments import Verdict, Verdicts
 from ._circuits import SYSTEMS, Claim, Job, Keys, Proven, Prover, System, Verifier, prove, setup, verify
 from ._errors import InputError, Rejected, ResourceError, TacitError, Unsatisfied
 
@@ -26,6 +26,7 @@ __all__ = [
     "TacitError",
     "Unsatisfied",
     "Verdict",
+    "Verdicts",
     "Verifier",
     "bfv",
     "election",

@@ -28,8 +28,18 @@ class Verdict:
         return self.error is None
 
 
-def verdicts(outcomes: list[bool | TacitError]) -> list[Verdict]:
-    return [Verdict(outcome if isinstance(outcome, TacitError) else None) for outcome in outcomes]
+V = TypeVar("V", bound=Verdict)
+
+
+class Verdicts(list[V]):
+    """The verdict on each claim of a batch. Unlike a plain list, it is true only if it has some and all accept."""
+
+    def __bool__(self) -> bool:
+        return len(self) > 0 and all(self)
+
+
+def verdicts(outcomes: list[bool | TacitError]) -> Verdicts[Verdict]:
+    return Verdicts(Verdict(outcome if isinstance(outcome, TacitError) else None) for outcome in outcomes)
 
 
 def value_of(outcome: T | TacitError) -> T:
@@ -74,7 +84,8 @@ def text_contents(name: str, file: File | str) -> bytes:
 
 
 def each(name: str, items: Iterable[T]) -> list[T]:
-    if isinstance(items, str | bytes | bytearray | memoryview) or not isinstance(items, Iterable):
+    """A mapping is refused, since its values would be dropped."""
+    if isinstance(items, str | bytes | bytearray | memoryview | Mapping) or not isinstance(items, Iterable):
         raise InputError(f"{name}: expected a list, not {type(items).__name__}")
     return list(items)
 
@@ -115,6 +126,8 @@ def inputs_json(name: str, inputs: object) -> bytes:
         if isinstance(value, bool | str):
             return value
         if isinstance(value, Mapping):
+            if len({str(key) for key in value}) < len(value):
+                raise InputError(f"{path}: two keys are the same as text")
             return {str(key): exact(f"{path}.{key}", item, depth + 1) for key, item in value.items()}
         if isinstance(value, list | tuple | bytes | bytearray):
             return [exact(f"{path}[{place}]", item, depth + 1) for place, item in enumerate(value)]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from . import _arguments as read
 from . import _native
-from ._arguments import Bytes, File, Verdict
+from ._arguments import Bytes, File, Verdict, Verdicts
 from ._errors import InputError, TacitError
 
 #: A built-in name such as `sha256:55`, or a statement or a key, by its path or its contents.
@@ -77,7 +77,7 @@ def _source(name: str, subject: Subject) -> bytes | str:
 
 
 def _places(public_inputs: Sequence[int]) -> list[int]:
-    return [read.integer("public_inputs", place, 0, 2**32 - 1) for place in public_inputs]
+    return [read.integer("public_inputs", place, 0, 2**32 - 1) for place in read.each("public_inputs", public_inputs)]
 
 
 def _choices(
@@ -177,7 +177,7 @@ class Verifier:
         """Raises `Rejected` unless the proof holds. Whether `public` is what you wanted is yours to check."""
         self._inner.verify(_evidence(proof, public, context))
 
-    def verify_each(self, claims: Iterable[Claim | Proven]) -> list[Verdict]:
+    def verify_each(self, claims: Iterable[Claim | Proven]) -> Verdicts[Verdict]:
         """The verdict on each claim. Those that can are checked as one sum."""
         evidence = []
         for claim in read.each("claims", claims):
@@ -210,7 +210,8 @@ def prove(
     budget: int = 1,
 ) -> Proven:
     """Proves a claim: by default in `vole` for a statement on bits, and else in `whir`."""
-    is_plain = program is None and not public_inputs
+    public_inputs = _places(public_inputs)
+    is_plain = program is None and not public_inputs and budget == 1
     prover = _kept_prover(subject, system, profile) if is_plain and isinstance(subject, str) else None
     if prover is None:
         prover = Prover(
@@ -230,6 +231,7 @@ def verify(
     public_inputs: Sequence[int] = (),
 ) -> None:
     """Raises `Rejected` unless the proof holds. Whether `public` is what you wanted is yours to check."""
+    public_inputs = _places(public_inputs)
     verifier = _kept_verifier(subject, system, profile) if isinstance(subject, str) and not public_inputs else None
     if verifier is None:
         verifier = Verifier(subject, system=system, profile=profile, public_inputs=public_inputs)

@@ -6,7 +6,7 @@ from typing import SupportsIndex
 
 from . import _arguments as read
 from . import _native
-from ._arguments import Bytes, File, Verdict
+from ._arguments import Bytes, File, Verdict, Verdicts
 from ._errors import InputError
 from .lattice import Encrypted
 
@@ -62,7 +62,7 @@ class PublicKey:
         if error := self.verify_each([Claim(ciphertexts, proof, context)])[0].error:
             raise error
 
-    def verify_each(self, claims: Iterable[Claim]) -> list[Verdict]:
+    def verify_each(self, claims: Iterable[Claim]) -> Verdicts[Verdict]:
         """The verdict on each claim. They are checked as one sum."""
         evidence = [
             (

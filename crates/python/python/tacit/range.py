@@ -6,7 +6,7 @@ from typing import SupportsIndex
 
 from . import _arguments as read
 from . import _native
-from ._arguments import Bytes, File, Verdict
+from ._arguments import Bytes, File, Verdict, Verdicts
 from ._errors import InputError
 
 __all__ = [
@@ -176,7 +176,7 @@ def verify_each(
     max: int | None = None,
     system: str | None = None,
     context: Bytes | None = None,
-) -> list[Verdict]:
+) -> Verdicts[Verdict]:
     """The verdict on each claim. They are checked as one sum."""
     terms = _terms(bits, min, max, system, context)
     evidence = [

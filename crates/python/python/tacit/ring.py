@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from . import _arguments as read
 from . import _native
-from ._arguments import Bytes, File, Path, Verdict
+from ._arguments import Bytes, File, Path, Verdict, Verdicts
 from ._errors import TacitError
 
 __all__ = ["Member", "Ring", "Slot", "Verified"]
@@ -75,10 +75,10 @@ class Ring:
         """The key image. It raises `Rejected` unless the signature holds."""
         return read.value_of(self._outcomes(slot, [(message, signature)])[0])
 
-    def verify_each(self, slot: Slot, signed: Iterable[tuple[File, File]]) -> list[Verified]:
+    def verify_each(self, slot: Slot, signed: Iterable[tuple[File, File]]) -> Verdicts[Verified]:
         """The verdict on each pair of a list and its signature, in a fraction of the time that they take apart."""
         outcomes = self._outcomes(slot, read.each("signed", signed))
-        return [Verified(one) if isinstance(one, TacitError) else Verified(key_image=one) for one in outcomes]
+        return Verdicts(Verified(one) if isinstance(one, TacitError) else Verified(key_image=one) for one in outcomes)
 
     def _outcomes(self, slot: Slot, signed: list[tuple[File, File]]) -> list[bytes | TacitError]:
         pairs = [
