@@ -31,6 +31,7 @@ type Answer = oneshot::Sender<Result<wire::Job>>;
 pub struct Admission(SyncSender<(Request, Answer)>);
 
 impl Request {
+    /// The job in a request's `body`, under one of these `keys`.
     pub fn read(keys: &[Arc<Key>], body: &[u8]) -> Result<Self> {
         let sent: Submission = serde_json::from_slice(body)
             .map_err(|fault| Error::input(format!("the body is not a job: {fault}")))?;

@@ -16,6 +16,10 @@ mod store;
 pub mod wire;
 mod worker;
 
+// For the fuzzer.
+#[doc(hidden)]
+pub use {admission::Request, http::forwarded};
+
 pub use client::Client;
 pub use keys::Key;
 pub use network::Token;

@@ -142,11 +142,11 @@ pub(crate) fn context_text(context: &[u8]) -> Option<String> {
     (!context.is_empty()).then(|| format!("0x{}", hex::encode(context)))
 }
 
-pub(crate) fn encode(bytes: &[u8]) -> String {
+pub fn encode(bytes: &[u8]) -> String {
     BASE64.encode(bytes)
 }
 
-pub(crate) fn decode(text: &str, what: &str) -> Result<Vec<u8>> {
+pub fn decode(text: &str, what: &str) -> Result<Vec<u8>> {
     Ok(BASE64
         .decode(text)
         .map_err(|fault| Error::input(format!("{what} is not base64: {fault}")))?)

@@ -121,6 +121,16 @@ fn a_failed_case_stops_no_other_and_a_baseline_shows_what_got_worse() {
         .fails(2, "old/results.csv: this is not the results.json");
 }
 
+/// The sample is never regenerated.
+#[test]
+fn stored_results_are_still_a_baseline() {
+    let folder = Folder::new();
+    folder.write("baseline", include_bytes!("../../../tacit/tests/samples/bench-1/results.json"));
+    let run = folder.tacit("bench vole --quick --runs 1 --out new --baseline baseline").succeeds();
+    let compared = run.stdout.split_once("regressions beyond the noise, in ").unwrap().1;
+    assert!(!compared.starts_with("0 cases"), "{}", run.stdout);
+}
+
 #[test]
 fn an_interrupted_run_resumes_after_its_last_case() {
     let (folder, line) = (Folder::new(), "bench ring --quick --runs 1 --out out");

@@ -15,6 +15,7 @@ use tacit_core::{Error, Result, describe_io};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use self::guard::Guard;
+pub use self::guard::forwarded;
 use self::metrics::Metrics;
 use self::routes::Routes;
 use crate::admission::Admission;

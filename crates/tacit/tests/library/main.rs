@@ -14,3 +14,4 @@ mod safe_defaults;
 mod stored;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod valgrind;
+mod vectors;

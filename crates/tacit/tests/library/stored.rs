@@ -100,6 +100,32 @@ fn wrap_proofs_and_keys_of_format_1() {
     key.verify(&public, &wrapped, &options).unwrap();
 }
 
+/// The hash is `poseidon2:3`, and the rows are the adder's, from its `.r1cs`.
+#[test]
+fn keys_that_describe_a_hash_or_rows() {
+    let file = |name: &str| sample(&format!("descriptions-1/{name}"));
+    let (plain, bound) = (Options::new(), Options::new().context(b"\x01"));
+    for (name, options, public, secret) in [
+        ("honk-hash", &bound, "hash.json", Some(b"abc".to_vec())),
+        ("honk-rows", &bound, "rows.json", Some(file("rows.wtns"))),
+        ("groth16-rows", &plain, "rows.json", Some(file("rows.wtns"))),
+        // A relayer's proving key is too large to store.
+        ("wrap-rows", &bound, "rows.json", None),
+    ] {
+        let verifying =
+            VerifyingKey::from_bytes(&file(&format!("{name}-verifying.key")), options).unwrap();
+        let public = Public::read(verifying.statement(), &file(public)).unwrap();
+        let stored = Proof::from_bytes(file(&format!("{name}.proof"))).unwrap();
+        verifying.verify(&public, &stored, options).unwrap();
+
+        let Some(secret) = secret else { continue };
+        let key = ProvingKey::from_bytes(file(&format!("{name}-proving.key")), options).unwrap();
+        let secret = Secret::read(key.statement(), &secret).unwrap();
+        let (fresh, _) = key.prove(&secret, options).unwrap();
+        verifying.verify(&public, &fresh, options).unwrap();
+    }
+}
+
 /// A key stores its rows, but its witness comes from today's gadgets, which must still match them.
 #[test]
 fn the_rows_of_built_in_statements_never_change() {
@@ -211,6 +237,22 @@ fn lattice_keys_ciphertexts_and_proofs_of_format_1() {
     }
 }
 
+#[test]
+fn a_lattice_proof_of_two_ciphertexts_of_format_1() {
+    use tacit::lattice::{self, Ciphertext, SecretKey};
+    let secret = SecretKey::from_bytes(&sample("lattice-1-secret.key")).unwrap();
+    let (public, options) = (secret.public_key(), lattice::Options::new().context(b"\x01"));
+    let mut ciphertexts = ["second", "first"].map(|name| {
+        Ciphertext::from_bytes(&sample(&format!("lattice-1-two/{name}.ciphertext")), &public)
+            .unwrap()
+    });
+    let proof = sample("lattice-1-two/both.proof");
+    assert!(public.verify(&ciphertexts, &proof, &options).is_err());
+    ciphertexts.reverse();
+    public.verify(&ciphertexts, &proof, &options).unwrap();
+    assert_eq!(ciphertexts.map(|own| secret.decrypt(&own).unwrap()), [b"one", b"two"]);
+}
+
 /// These are also the test vectors of the specification.
 #[test]
 fn rings_and_signatures_of_format_1() {
@@ -285,20 +327,7 @@ fn a_signing_history_of_format_1() {
 /// A proof with no key pins its statement's rows, and a key's witness needs the same lowering as its rows had.
 #[test]
 fn whir_proofs_and_memory_of_format_1() {
-    use tacit::r1cs::{self, Element};
-    let memory = r1cs::statement(|builder| {
-        let (start, index) = (builder.secret_input(), builder.secret_input());
-        let cells = Vec::from_iter((0..40u8).map(|cell| &start + Element::from(cell)));
-        let (constant, mut written) = (builder.memory(&cells[..3]), builder.memory(&cells));
-        let mut value = builder.read(&constant, &index);
-        for step in 0..30u8 {
-            builder.write(&mut written, &(&index + Element::from(step)), &value);
-            value = builder.read(&written, &(&index + Element::from(step / 2))) + &start;
-        }
-        builder.require_bits(&value, 13);
-        builder.output(&value);
-    });
-    let memory = memory.unwrap();
+    let memory = crate::fuzzing::seeds::memory();
     let adder = Statement::from_bristol(&sample("full-adder.txt"), &[1]).unwrap();
     let rows = Statement::built_in("sha256:3").unwrap().to_r1cs(&Options::new()).unwrap();
     for (statement, public, proof) in [
@@ -341,6 +370,37 @@ fn an_election_of_format_1() {
         again.digest() == election.digest()
             && again.next().to_string().ends_with("Bob (complaint.2)")
     );
+}
+
+/// A record whose name was no longer looked for would bind nothing, and nobody would notice.
+#[test]
+fn a_trustees_records_of_format_1() {
+    let home = tempfile::tempdir().unwrap();
+    let (folder, key) = (home.path().join("public"), "election-1-trustee.key");
+    std::fs::create_dir(&folder).unwrap();
+    for file in
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/election-1")).unwrap()
+    {
+        let file = file.unwrap();
+        std::fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+    }
+    let put = |name: &str, bytes: &[u8]| std::fs::write(home.path().join(name), bytes).unwrap();
+    let records =
+        ["roster", "election", "box"].map(|what| (what, format!("{key}.10c343f0.{what}")));
+    put(key, &sample(key));
+    records.iter().for_each(|(_, name)| put(name, &sample(name)));
+
+    let mut election = tacit::election::Election::open(&folder).unwrap();
+    let closed = election.box_digest().unwrap();
+    election.mix(home.path().join(key), &closed).unwrap();
+    for (what, name) in &records {
+        let mut another = sample(name);
+        another[..8].fill(b'0');
+        put(name, &another);
+        let refusal = election.mix(home.path().join(key), &closed).unwrap_err().to_string();
+        assert!(refusal.contains(&format!("has worked on another {what}")), "{refusal}");
+        put(name, &sample(name));
+    }
 }
 
 #[test]

@@ -26,4 +26,5 @@ mod faults;
 mod jobs;
 mod postgres;
 mod stage;
+mod stored;
 mod strangers;

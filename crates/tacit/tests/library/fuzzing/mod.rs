@@ -1,6 +1,6 @@
 //! A short run of each fuzz target, with the same changes every time.
 
-mod seeds;
+pub mod seeds;
 mod targets;
 
 use rand::rngs::StdRng;
@@ -9,6 +9,8 @@ use targets::{TARGETS, Target};
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples");
 const RUNS: u64 = 300;
+/// These get a third as many, since each takes milliseconds.
+const SLOW: [&str; 4] = ["subject", "balance", "lattice-statement", "kzg-ring"];
 
 fn changed(seed: &[u8], random: &mut StdRng) -> Vec<u8> {
     let mut bytes = seed.to_vec();
@@ -39,8 +41,9 @@ fn run(target: &Target) {
         let outcome = std::panic::catch_unwind(|| (target.run)(&bytes));
         outcome.unwrap_or_else(|_| panic!("{} on {}", target.name, hex::encode(&bytes))).is_err()
     };
-    let refused = (0..RUNS).filter(is_refused).count() as u64;
-    assert!(refused > RUNS / 4, "{} refused only {refused} changes", target.name);
+    let runs = if SLOW.contains(&target.name) { RUNS / 3 } else { RUNS };
+    let refused = (0..runs).filter(is_refused).count() as u64;
+    assert!(refused > runs / 4, "{} refused only {refused} changes", target.name);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use serde_json::json;
+use tacit::r1cs::{self, Element};
 use tacit::ring::{Curve, SecretKey};
 use tacit::{Options, Proof, Secret, Statement, VerifyingKey};
 
@@ -24,6 +25,11 @@ pub fn sample(name: &str) -> &'static [u8] {
 
 pub fn samples(is_wanted: fn(&str) -> bool) -> Vec<Vec<u8>> {
     SAMPLES.iter().filter(|(name, _)| is_wanted(name)).map(|(_, bytes)| bytes.clone()).collect()
+}
+
+/// A sample in a folder, which `samples` passes over.
+pub fn nested(folder: &str, name: &str) -> Vec<u8> {
+    std::fs::read(Path::new(super::SAMPLES).join(folder).join(name)).unwrap()
 }
 
 pub fn data(path: &str) -> Vec<u8> {
@@ -68,10 +74,57 @@ pub fn verifying_keys() -> Vec<Vec<u8>> {
 
 pub fn proofs() -> Vec<Vec<u8>> {
     let binary = samples(|name| {
-        ["-adder.proof", "-kzg.proof", "-poseidon2.proof"].iter().any(|end| name.ends_with(end))
+        ["-adder.proof", "-kzg.proof", "-poseidon2.proof", "-wrapped.proof", "whir-1-memory.proof"]
+            .iter()
+            .any(|end| name.ends_with(end))
     });
     let groth16 = Proof::from_bytes(sample("groth16-1-adder.proof")).unwrap();
     [binary, vec![groth16.to_json().unwrap().into()]].concat()
+}
+
+/// The statement of the stored proofs with memory.
+pub fn memory() -> Statement {
+    let memory = r1cs::statement(|builder| {
+        let (start, index) = (builder.secret_input(), builder.secret_input());
+        let cells = Vec::from_iter((0..40u8).map(|cell| &start + Element::from(cell)));
+        let (constant, mut written) = (builder.memory(&cells[..3]), builder.memory(&cells));
+        let mut value = builder.read(&constant, &index);
+        for step in 0..30u8 {
+            builder.write(&mut written, &(&index + Element::from(step)), &value);
+            value = builder.read(&written, &(&index + Element::from(step / 2))) + &start;
+        }
+        builder.require_bits(&value, 13);
+        builder.output(&value);
+    });
+    memory.unwrap()
+}
+
+/// A statement in each language, and a key with each description that `proving_key` and `verifying_key` lack.
+pub fn subjects() -> Vec<Vec<u8>> {
+    let keys = [
+        "groth16-rows-proving.key",
+        "groth16-rows-verifying.key",
+        "honk-hash-proving.key",
+        "honk-hash-verifying.key",
+        "honk-rows-proving.key",
+        "honk-rows-verifying.key",
+        "wrap-rows-verifying.key",
+    ];
+    let others = ["full-adder.txt", "noir-square.json", "noir-1-groth16.key", "noir-1-named.key"];
+    let mut seeds = Vec::from(keys.map(|name| nested("descriptions-1", name)));
+    seeds.extend(others.map(|name| sample(name).to_vec()));
+    seeds.push(circom().swap_remove(0));
+    seeds
+}
+
+pub fn symbols() -> Vec<Vec<u8>> {
+    let lines = "1,1,0,main.c\n2,2,0,main.a[0]\n3,-1,1,main.b\n4,2,1,main.d\n";
+    vec![lines.into(), lines.replace('\n', "\r").into(), utf16(&lines.replace('\n', "\r\n"))]
+}
+
+pub fn inputs() -> Vec<Vec<u8>> {
+    let named = r#"{"root": 5, "offset": -3, "digits": [7, "8", "0x09"]}"#;
+    vec![r#"["2", "1"]"#.into(), named.into(), utf16(named)]
 }
 
 pub fn ranges_and_shuffles() -> Vec<Vec<u8>> {

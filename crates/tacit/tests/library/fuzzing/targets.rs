@@ -1,9 +1,13 @@
 //! Every parser, with seeds and with the work that follows a parse. A target may return anything, but
 //! may not panic, hang, take much memory or accept a changed proof. `fuzz/` runs the same ones.
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
+use tacit::balance::{self, Balance};
 use tacit::ceremony::{self, Zkey};
+use tacit::election::{Polling, Step};
 use tacit::program::Calculator;
 use tacit::range::{self, Commitment, Interval, Opening};
 use tacit::ring::{self, Ring, Slot, Validators};
@@ -11,8 +15,10 @@ use tacit::{
     Ceremony, Options, Proof, ProvingKey, Public, Result, Run, Secret, Statement, Subject, System,
     VerifyingKey, lattice, shuffle,
 };
+use tacit_core::Error;
+use tacit_dlog::election::{State, Trustee};
 
-use super::seeds::{self, data, sample, samples};
+use super::seeds::{self, data, nested, sample, samples};
 
 const CONTEXT: &[u8] = b"\x01";
 /// A statement or key may rightly ask for long work, which is not done beyond this size.
@@ -27,7 +33,7 @@ pub struct Target {
     pub run: fn(&[u8]) -> Result<()>,
 }
 
-const fn target(
+pub const fn target(
     name: &'static str,
     seeds: fn() -> Vec<Vec<u8>>,
     run: fn(&[u8]) -> Result<()>,
@@ -41,12 +47,23 @@ pub const TARGETS: &[Target] = &[
     target("values", seeds::values, values),
     target("proving-key", || samples(|name| name.ends_with("-proving.key")), proving_key),
     target("verifying-key", seeds::verifying_keys, verifying_key),
+    target("subject", seeds::subjects, subject),
+    target("inputs", seeds::inputs, inputs),
+    target("symbols", seeds::symbols, symbols),
     target("proof", seeds::proofs, proof),
     target("range-and-shuffle", seeds::ranges_and_shuffles, range_or_shuffle),
+    target("balance", || vec![sample("balance-1.proof").into()], balance),
     target("election", election_files, election),
+    target("polling", || election_files()[..BEFORE_THE_BOX].into(), polling),
+    target("ballot", || vec![sample("election-1.ballot").into()], ballot),
+    target("complaint", || vec![nested("election-1", COMPLAINT)], complaint),
+    target("trustee", || vec![sample("election-1-trustee.key").into()], trustee),
+    target("lattice-statement", lattice_proofs, lattice_statement),
     target("lattice", || samples(|name| name.starts_with("lattice")), lattice),
     target("seal", || samples(|name| name.starts_with("bfv")), seal),
     target("ring", seeds::rings, ring),
+    target("kzg-ring", || samples(|name| name.starts_with("ring-1-honk-kzg")), kzg_ring),
+    target("history", || vec![sample("signing-1.history").into()], history),
     target("validators-and-keystore", seeds::validators_and_keystores, validators_or_keystore),
     Target {
         needs_data: true,
@@ -58,7 +75,7 @@ pub const TARGETS: &[Target] = &[
     target("ceremony", || vec![CEREMONY.1.clone()], ceremony_key),
 ];
 
-static ADDER: LazyLock<(Statement, Public)> = LazyLock::new(|| {
+pub static ADDER: LazyLock<(Statement, Public)> = LazyLock::new(|| {
     let statement = Statement::from_bristol(sample("full-adder.txt"), &[1]).unwrap();
     let public = Public::read(&statement, sample("vole-1-adder.json")).unwrap();
     (statement, public)
@@ -235,9 +252,63 @@ fn verifying_key(bytes: &[u8]) -> Result<()> {
     key.verify(&public, &Proof::from_bytes(sample(proof))?, &options(key.system()))
 }
 
+/// Any statement or key, which is told by its content.
+fn subject(bytes: &[u8]) -> Result<()> {
+    let file = |name: &str| nested("descriptions-1", name);
+    match Subject::from_bytes(resealed(bytes), &[], &Options::new())? {
+        Subject::Statement(_) => Ok(()),
+        Subject::ProvingKey(key) => {
+            let read = |secret: &[u8]| Secret::read(key.statement(), secret);
+            let secret = read(b"abc")
+                .or_else(|_| read(&file("rows.wtns")))
+                .or_else(|_| read(sample("noir-square.toml")))?;
+            let (proof, public) = key.prove(&secret, &Options::new())?;
+            key.verifying_key().verify(&public, &proof, &Options::new())
+        }
+        Subject::VerifyingKey(key) => {
+            let verify = |proof: &str, public: &str| {
+                let public = Public::read(key.statement(), &file(public))?;
+                key.verify(&public, &Proof::from_bytes(file(proof))?, &options(key.system()))
+            };
+            match key.system() {
+                System::Wrap => verify("wrap-rows.proof", "rows.json"),
+                System::HonkKzg => verify("honk-hash.proof", "hash.json")
+                    .or_else(|_| verify("honk-rows.proof", "rows.json")),
+                _ => verify("groth16-rows.proof", "rows.json")
+                    .or_else(|_| verify("noir.proof", "noir.json")),
+            }
+        }
+    }
+}
+
+/// The JSON of a circuit's inputs, which a hash never takes.
+fn inputs(bytes: &[u8]) -> Result<()> {
+    static STATEMENTS: LazyLock<[Statement; 2]> = LazyLock::new(|| {
+        [Statement::built_in("sha256"), Statement::from_noir(sample("noir-square.json"))]
+            .map(Result::unwrap)
+    });
+    let ([hash, program], run) = (&*STATEMENTS, Run::new());
+    assert!(Secret::read_inputs(hash, bytes, &run).is_err());
+    any([&ADDER.0, program].map(|statement| {
+        statement.witness(&Secret::read_inputs(statement, bytes, &run)?).map(drop)
+    }))
+}
+
+/// circom's `.sym`, which must name both of these wires.
+fn symbols(bytes: &[u8]) -> Result<()> {
+    let names = tacit_programs::circom::symbols::names(bytes, &[1, 2])?;
+    assert!(names.len() <= 2);
+    if names.len() == 2 { Ok(()) } else { Err(Error::input("a wire has no name").into()) }
+}
+
 fn proof(bytes: &[u8]) -> Result<()> {
-    static KEYS: LazyLock<[VerifyingKey; 2]> = LazyLock::new(|| {
-        ["groth16-1-verifying.key", "honk-1-verifying.key"]
+    static MEMORY: LazyLock<(Statement, Public)> = LazyLock::new(|| {
+        let statement = seeds::memory();
+        let public = Public::read(&statement, sample("whir-1-memory.json")).unwrap();
+        (statement, public)
+    });
+    static KEYS: LazyLock<[VerifyingKey; 3]> = LazyLock::new(|| {
+        ["groth16-1-verifying.key", "honk-1-verifying.key", "wrap-1-verifying.key"]
             .map(|name| VerifyingKey::from_bytes(sample(name), &Options::new()).unwrap())
     });
     static HASH: LazyLock<(Statement, Public)> = LazyLock::new(|| {
@@ -248,7 +319,11 @@ fn proof(bytes: &[u8]) -> Result<()> {
     let proof = Proof::from_bytes(bytes)?;
     let options = options(proof.system());
     match proof.system() {
-        System::Groth16 => KEYS[0].verify(&ADDER.1, &proof, &options),
+        System::Groth16 => KEYS[0]
+            .verify(&ADDER.1, &proof, &options)
+            .or_else(|_| KEYS[2].verify(&ADDER.1, &proof, &Options::new().context(CONTEXT))),
+        System::Whir => tacit::verify(&ADDER.0, &ADDER.1, &proof, &options)
+            .or_else(|_| tacit::verify(&MEMORY.0, &MEMORY.1, &proof, &options)),
         System::HonkKzg => KEYS[1].verify(&ADDER.1, &proof, &options),
         System::HonkIpa => tacit::verify(&HASH.0, &HASH.1, &proof, &options),
         _ => tacit::verify(&ADDER.0, &ADDER.1, &proof, &options),
@@ -288,6 +363,19 @@ fn range_or_shuffle(bytes: &[u8]) -> Result<()> {
             Ok(())
         }),
     ])
+}
+
+fn balance(bytes: &[u8]) -> Result<()> {
+    static COINS: LazyLock<[Commitment; 3]> = LazyLock::new(|| {
+        [(120, 1), (100, 2), (17, 3)].map(|(value, blinding)| {
+            let blinding = std::array::from_fn(|place| if place == 0 { blinding } else { 0 });
+            Opening::with_blinding(value, &blinding).unwrap().commitment()
+        })
+    });
+    let options = balance::Options::new().context(CONTEXT);
+    Balance::new().fee(3).verify(&COINS[..1], &COINS[1..], bytes, &options)?;
+    is_sample(bytes);
+    Ok(())
 }
 
 fn seal(bytes: &[u8]) -> Result<()> {
@@ -338,6 +426,29 @@ fn lattice(bytes: &[u8]) -> Result<()> {
     ])
 }
 
+const LATTICE_SECRET: [i64; 8] = [1, 0, 1, 1, -2, 2, 0, -1];
+
+/// One with a modulus, and one with primes.
+static LATTICE_STATEMENTS: LazyLock<[lattice::Statement; 2]> = LazyLock::new(|| {
+    let residues = [17, 60, 3, 88, 5, 110, 41, 9, 1, 0, 0, 0, 1, 0, 0, 0];
+    [
+        lattice::Matrix::new(4, 97, [1, 2], &[17, 60, 3, 88, 1, 0, 0, 0]).unwrap(),
+        lattice::Matrix::with_primes(4, &[97, 68_719_403_009], [1, 2], &residues).unwrap(),
+    ]
+    .map(|a| {
+        lattice::Statement::new(&a, &a.times(&LATTICE_SECRET).unwrap(), &[0..=1, -2..=2]).unwrap()
+    })
+});
+
+fn lattice_proofs() -> Vec<Vec<u8>> {
+    let options = lattice::Options::new();
+    LATTICE_STATEMENTS.iter().map(|own| own.prove(&LATTICE_SECRET, &options).unwrap()).collect()
+}
+
+fn lattice_statement(bytes: &[u8]) -> Result<()> {
+    any(LATTICE_STATEMENTS.iter().map(|own| own.verify(bytes, &lattice::Options::new())))
+}
+
 fn ring(bytes: &[u8]) -> Result<()> {
     static RINGS: LazyLock<[(Ring, &[u8]); 3]> = LazyLock::new(|| {
         ["bls12-381", "bn254", "honk-ipa"].map(|name| {
@@ -365,6 +476,40 @@ fn ring(bytes: &[u8]) -> Result<()> {
     verified
 }
 
+/// A signature, or a ring's head. Zeros stand for the powers of τ, which a verifier does not read.
+fn kzg_ring(bytes: &[u8]) -> Result<()> {
+    fn whole(head: &[u8]) -> Result<Ring> {
+        let length = u64::from_le_bytes(sample("ring-1-honk-kzg.head").as_chunks().0[1]);
+        let mut file = vec![0; head.len().max(length as usize)];
+        file[..head.len()].copy_from_slice(head);
+        tacit_core::file::seal(&mut file);
+        Ring::from_bytes(file)
+    }
+    static RING: LazyLock<Ring> = LazyLock::new(|| whole(sample("ring-1-honk-kzg.head")).unwrap());
+    let slot = Slot::new(7, [0x11; 32]);
+    if tacit_core::header::is_ours(bytes) {
+        return whole(bytes)?.verify(&slot, b"abc", sample("ring-1-honk-kzg.signature")).map(drop);
+    }
+    RING.verify(&slot, b"abc", bytes).map(|_| is_sample(bytes))
+}
+
+/// Whatever a signing history holds, it lets through at most one list for a slot.
+fn history(bytes: &[u8]) -> Result<()> {
+    static SIGNER: LazyLock<(ring::Ticket, PathBuf)> = LazyLock::new(|| {
+        // Only the name is kept, since nothing would remove a static's file.
+        let path = tempfile::NamedTempFile::new().unwrap().path().to_owned();
+        let ring = Ring::from_bytes(sample("ring-1-bls12-381.ring")).unwrap();
+        let member = ring.member(&seeds::validator_key()).unwrap().with_history(&path);
+        (member.ticket(&Slot::new(7, [0x11; 32])).unwrap(), path)
+    });
+    let (ticket, path) = &*SIGNER;
+    std::fs::File::create_new(path).and_then(|mut file| file.write_all(bytes)).unwrap();
+    let [first, second] = [b"abc", b"abd"].map(|list| ticket.sign(list));
+    std::fs::remove_file(path).unwrap();
+    assert!(first.is_err() || second.is_err(), "two lists were signed for one slot");
+    first.map(drop)
+}
+
 fn validators_or_keystore(bytes: &[u8]) -> Result<()> {
     let lists = [ring::Curve::Bls12_381, ring::Curve::Bn254]
         .map(|curve| Validators::new(curve).extend_from_reader(bytes));
@@ -384,6 +529,9 @@ fn validators_or_keystore(bytes: &[u8]) -> Result<()> {
 }
 
 const ELECTION: [&str; 7] = ["manifest", "join.1", "deal.1", "confirm.1", "box", "mix.1", "part.2"];
+/// So many of those make the election's key.
+const BEFORE_THE_BOX: usize = 4;
+const COMPLAINT: &str = "complaint.2";
 
 fn of_the_election(name: &str) -> Option<Vec<u8>> {
     std::fs::read(format!("{}/election-1/{name}", super::SAMPLES)).ok()
@@ -395,16 +543,66 @@ fn election_files() -> Vec<Vec<u8>> {
 
 /// The stored election, with `bytes` in place of the file of their kind.
 fn election(bytes: &[u8]) -> Result<()> {
-    use tacit_dlog::election::{Slot, State};
-    let place = election_files().iter().position(|file| file.get(4) == bytes.get(4)).unwrap_or(0);
-    let board = |slot: Slot, _| {
-        Ok(if slot.to_string() == ELECTION[place] {
-            Some(bytes.to_vec())
-        } else {
-            of_the_election(&slot.to_string())
-        })
-    };
+    let own = name_of_kind(bytes, &ELECTION);
+    let state =
+        checked(&|name| if name == own { Some(bytes.into()) } else { of_the_election(name) })?;
+    Ok(state.tally().map(drop)?)
+}
+
+/// That of these `names` whose file is of the same kind as `bytes`, or else the first.
+fn name_of_kind(bytes: &[u8], names: &[&'static str]) -> &'static str {
+    let is_alike = |name: &&str| nested("election-1", name).get(4) == bytes.get(4);
+    names.iter().copied().find(is_alike).unwrap_or(names[0])
+}
+
+fn checked(file: &dyn Fn(&str) -> Option<Vec<u8>>) -> Result<State> {
+    let board = |slot: tacit_dlog::election::Slot, _| Ok(file(&slot.to_string()));
     let mut state = State::new(tacit_kernels::Kernels::fastest(), &board)?.unwrap();
     state.update(&board)?;
-    Ok(state.tally().map(drop)?)
+    Ok(state)
+}
+
+/// The stored election before its box was closed.
+static OPEN: LazyLock<State> =
+    LazyLock::new(|| checked(&|name| of_the_election(name).filter(|_| name != "box")).unwrap());
+
+/// What a voter reads, with `bytes` in place of the file of their kind.
+fn polling(bytes: &[u8]) -> Result<()> {
+    let own = name_of_kind(bytes, &ELECTION[..BEFORE_THE_BOX]);
+    let polling =
+        Polling::new(|name| if name == own { Some(bytes.into()) } else { of_the_election(name) })?;
+    polling.file_names();
+    polling.vote(&OPEN.digests()[1].unwrap(), "Vi", "yes")?;
+    assert!(bytes == nested("election-1", own), "a changed {own} was accepted");
+    Ok(())
+}
+
+fn ballot(bytes: &[u8]) -> Result<()> {
+    OPEN.close(&[bytes], &|_| true).0?;
+    is_sample(bytes);
+    Ok(())
+}
+
+/// A complaint is read only while a confirmation is missing.
+fn complaint(bytes: &[u8]) -> Result<()> {
+    let state = checked(&|name| match name {
+        COMPLAINT => Some(bytes.into()),
+        _ if name.starts_with("confirm") => None,
+        _ => of_the_election(name),
+    })?;
+    if state.next().step != Step::Restart {
+        return Err(Error::input(&state.faults()[0]).into());
+    }
+    assert!(bytes == nested("election-1", COMPLAINT), "a changed complaint was accepted");
+    Ok(())
+}
+
+/// A trustee's secret key.
+fn trustee(bytes: &[u8]) -> Result<()> {
+    let sealed = resealed(bytes);
+    let trustee = Trustee::from_bytes(&sealed)?;
+    assert!(*trustee.to_bytes() == sealed);
+    OPEN.confirm(&trustee)?;
+    is_sample(&sealed);
+    Ok(())
 }
