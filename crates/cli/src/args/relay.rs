@@ -91,7 +91,9 @@ pub struct RelayClient {
 fn seconds(text: &str) -> Result<Duration, String> {
     let seconds =
         text.trim().parse().ok().filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected a number of seconds".to_owned())
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("expected a number of seconds, up to {LONGEST_SECONDS}"))
 }
 
 fn some_seconds(text: &str) -> Result<Duration, String> {

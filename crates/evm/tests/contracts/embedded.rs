@@ -67,7 +67,10 @@ fn the_limit_on_public_values_from_both_sides() {
 #[test]
 fn a_hostile_name_stays_inside_its_comment() {
     let case = case(0, 0);
-    let source = |text: &str| case.contract().solidity(text, &[text.to_owned()]);
+    let source = |text: &str| {
+        let source = case.contract().solidity(text, &[text.to_owned()]);
+        source.trim_end().rsplit_once('\n').expect("a checksum ends it").0.to_owned()
+    };
     let hostile = source("x\n} */ contract Evil { @custom \u{2028}\r\u{202e}");
     assert_eq!(hostile.replace("x  contract Evil  custom ", "x"), source("x"));
 }

@@ -38,7 +38,9 @@ fn proof(recipe: &Value) -> Vec<u8> {
 fn check(name: &str, verify: impl Fn(&Value, &[u8], &Options) -> tacit::Result<()>) {
     let file = read(&format!("../../docs/spec/vectors/{name}.json"));
     for vector in serde_json::from_slice::<Vec<Value>>(&file).unwrap() {
-        let options = Options::new().context(&bytes(&vector["context"]));
+        let context = bytes(&vector["context"]);
+        let options =
+            if context.is_empty() { Options::new() } else { Options::new().context(&context) };
         let verdict = verify(&vector, &proof(&vector["proof"]), &options);
         let listed = (!vector["accept"].as_bool().unwrap()).then_some(ErrorKind::Rejected);
         assert_eq!(verdict.err().map(|error| error.kind()), listed, "{}", vector["name"]);
