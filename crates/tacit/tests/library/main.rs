@@ -1,6 +1,7 @@
 //! The library, as its users call it.
 
 mod api;
+mod checks;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod conformance_constant_time;
 mod conformance_programs;

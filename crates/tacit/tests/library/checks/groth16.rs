@@ -1,0 +1,1 @@
+//! Groth16's keys and ceremonies.

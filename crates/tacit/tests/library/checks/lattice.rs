@@ -1,0 +1,1 @@
+//! Ring-LWE and BFV.

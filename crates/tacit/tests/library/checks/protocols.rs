@@ -1,0 +1,1 @@
+//! Elections, shuffles, ranges and balances.

@@ -1,0 +1,1 @@
+//! Provers, verifiers, keys and rings.
