@@ -3,6 +3,7 @@
 use ark_bn254::{Bn254, Fq, Fq2, Fr, G1Affine, G2Affine};
 use ark_ec::{AffineRepr, CurveGroup};
 use ark_ff::{AdditiveGroup, Field, PrimeField};
+use serde_json::{Value, json};
 use tacit_circuit::r1cs::{Builder, ConstraintSystem, Keep};
 use tacit_core::file::{self, Bytes};
 use tacit_groth16::{Proof, ProvingKey, Rejection, VerifyingKey, setup};
@@ -342,5 +343,38 @@ fn a_verifier_gives_the_same_verdicts_the_second_time() {
         assert_eq!(verifier.verify(kernels, &publics, &proof), Ok(()));
         let other = [publics[0] + Fr::ONE];
         assert_eq!(verifier.verify(kernels, &other, &proof), Err(Rejection::Pairing));
+    }
+}
+
+#[test]
+fn a_key_of_another_length_is_refused_though_its_seal_holds() {
+    let key = proven(2, 0).0;
+    let cause = |length: usize| {
+        let mut bytes = key.as_bytes().to_vec();
+        bytes.resize(length, 0);
+        file::seal(&mut bytes);
+        let error = ProvingKey::read(Bytes::Owned(bytes)).err().unwrap().to_string();
+        error.split_once(": ").unwrap().1.replace("too few bytes are left for ", "")
+    };
+    let end = key.as_bytes().len();
+    assert_eq!(cause(end + 1), "1 unexpected bytes follow the points");
+    // The points take the room of 22 in G1, and the rows start 128 bytes before them.
+    let causes = [0, 1, 128, 129].map(|cut| cause(end - 22 * 64 - cut));
+    assert_eq!(causes, ["the points", "padding", "the rows", "padding"]);
+}
+
+#[test]
+fn a_malformed_verifying_key_is_refused_for_its_cause() {
+    let honest = proven(1, 0).0.verifying_key().clone();
+    for (field, value, cause) in [
+        ("curve", json!("bls12381"), "for the curve \"bls12381\""),
+        ("nPublic", json!(2), "nPublic does not match IC"),
+        ("IC", json!([]), "IC is empty"),
+        ("vk_alpha_1", json!(["0", "1", "0"]), "the key proves nothing"),
+    ] {
+        let mut forged: Value = serde_json::from_str(&honest.to_json(false)).unwrap();
+        forged[field] = value;
+        let error = VerifyingKey::from_json(forged.to_string().as_bytes()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
     }
 }

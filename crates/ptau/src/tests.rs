@@ -5,7 +5,7 @@ use ark_ec::{AffineRepr, CurveGroup};
 use tacit_circuit::r1cs::circom::Container;
 use tacit_kernels::{Kernels, Point, from_affine, to_affine};
 
-use crate::file::{ALPHA, BETA, BETA_IN_G2, RECORDS, TAU, TAU_IN_G2};
+use crate::file::{ALPHA, BETA, BETA_IN_G2, PREPARED, RECORDS, TAU, TAU_IN_G2};
 use crate::first_challenge::first_challenge;
 use crate::generator::to_g2;
 use crate::hashing::Hasher;
@@ -181,5 +181,49 @@ fn a_hash_that_is_taken_up_again_is_blake2b() {
             crate::response::finish(&state, &message[waiting..waiting + 768]),
             crate::hashing::Hasher::default().bytes(&message[..waiting + 768]).finish()
         );
+    }
+}
+
+#[test]
+fn a_malformed_section_is_refused_for_its_cause() {
+    let (kernels, honest) = (Kernels::fastest(), file(Layout::Prepared));
+    type Change = fn(&mut Vec<u8>);
+    let cases: [(u32, Change, &str); 4] = [
+        (ALPHA, |body| body.truncate(64), "its sections are not those of power 4"),
+        (TAU_IN_G2, |body| body.copy_within(128..256, 0), "first power in G2 is not the generator"),
+        (RECORDS, |body| body.push(0), "bytes follow the contributions"),
+        // The basis of two points starts at the second.
+        (PREPARED + TAU, |body| body[64] ^= 1, "a Lagrange point is not on the curve"),
+    ];
+    for (id, change, cause) in cases {
+        let Range { start, end } = section(&honest, id);
+        let mut body = honest[start..end].to_vec();
+        change(&mut body);
+        let length = (body.len() as u64).to_le_bytes();
+        let error =
+            Ptau::from_bytes([&honest[..start - 8], &length, &body, &honest[end..]].concat())
+                .and_then(|ptau| ptau.basis(kernels, &ptau.powers(kernels, 2)?, Basis::Plain))
+                .expect_err(cause);
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_file_gives_no_more_powers_than_it_has() {
+    let ptau = Ptau::from_bytes(file(Layout::Unprepared)).unwrap();
+    let error = ptau.powers(Kernels::fastest(), 32).err().unwrap();
+    assert_eq!(error.to_string(), "the ceremony has power 4, and this circuit needs power 5");
+}
+
+#[test]
+fn a_label_has_each_parameter_once_and_a_beacon_that_can_be_counted() {
+    for (parameters, cause) in [
+        ([2, 10, 2, 11, 3, 1, 7].as_slice(), "are out of order"),
+        (&[3, 1, 7, 2, 10], "are out of order"),
+        (&[2, 64, 3, 1, 7], "from 10 to 63, not 64"),
+    ] {
+        let bytes = [&[1, 0, 0, 0, parameters.len() as u8, 0, 0, 0], parameters].concat();
+        let error = Label::read(&mut tacit_core::bytes::Reader::new(&bytes)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
     }
 }

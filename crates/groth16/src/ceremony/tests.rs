@@ -70,10 +70,18 @@ fn with_points<C: Curve>(
     file
 }
 
+/// `file` after `change` has had the bytes of a section.
+fn with_section(file: &[u8], id: u32, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let Range { start, end } = section(file, id);
+    let mut body = file[start..end].to_vec();
+    change(&mut body);
+    [&file[..start - 8], &(body.len() as u64).to_le_bytes(), &body, &file[end..]].concat()
+}
+
 /// `file` with these bytes as its last section, the records.
 fn with_records(file: &[u8], hash: &[u8], records: &[&[u8]]) -> Vec<u8> {
     let body = [hash, &(records.len() as u32).to_le_bytes(), &records.concat()].concat();
-    [&file[..section(file, 10).start - 8], &(body.len() as u64).to_le_bytes(), &body].concat()
+    with_section(file, 10, |old| *old = body)
 }
 
 impl Fixture {
@@ -247,6 +255,12 @@ fn a_point_that_a_contributor_would_divide_is_found() {
     };
     fixture.refuses(&with_y(&|y| y + planted), "hide a point that no proof needs");
     fixture.ceremony().verify(&read(&with_y(&|_| AdditiveGroup::ZERO))).unwrap();
+
+    let with_the_same_y = with_points::<G1>(honest, 9, |points| {
+        points[0] += planted;
+        points[1] -= planted * half_step.square();
+    });
+    fixture.refuses(&with_the_same_y, "for the quotient are not those of the powers");
 }
 
 #[test]
@@ -331,4 +345,60 @@ fn a_label_that_no_record_can_hold_is_refused() {
     let longest = named(&"€".repeat(64));
     let next = fixture.ceremony().contribute(&read(&fixture.keys[0]), longest.clone()).unwrap().0;
     assert_eq!(fixture.ceremony().verify(&read(&next)).unwrap().contributions[0].label, longest);
+}
+
+#[test]
+fn an_import_without_powers_makes_every_check_that_needs_none() {
+    let fixture = Fixture::new(5, Layout::Prepared);
+    let honest = &fixture.keys[1];
+    let without_b = with_points::<G1>(honest, 6, |points| points[2] = AdditiveGroup::ZERO);
+    let larger_domain = with_section(honest, 2, |header| header[80] = 16);
+    for (forged, cause) in [
+        (with_section(honest, 4, |matrices| matrices[16] ^= 1), "its row 0 differs"),
+        (
+            with_section(&larger_domain, 9, |points| points.extend_from_within(..)),
+            "its domain has 16 points, and its rows take 8",
+        ),
+        (with_records(honest, fixture.hash(), &[]), "do not lead to its δ"),
+        (
+            with_section(honest, 7, |points| points[2 * 128] ^= 1),
+            "2 of B in G2 is not on the curve",
+        ),
+        (
+            with_points::<G2>(&without_b, 7, |points| points[2] = AdditiveGroup::ZERO),
+            "its points for wire 2 do not fit",
+        ),
+    ] {
+        let error = check_unverified_import(Kernels::fastest(), &fixture.system, &read(&forged))
+            .err()
+            .expect(cause);
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_malformed_zkey_is_refused_for_its_cause() {
+    let kernels = Kernels::fastest();
+    let ptau = &Ptau::from_bytes(insecure_ptau(kernels, 3, Layout::Prepared).unwrap()).unwrap();
+    let honest = Ceremony { kernels, system: &circuit(5).0, ptau }.start().unwrap().0;
+    let with_number = |id, offset: usize, number: u32| {
+        with_section(&honest, id, |body| body[offset..][..4].copy_from_slice(&number.to_le_bytes()))
+    };
+    let longer = |id| with_section(&honest, id, |body| body.push(0));
+    // The header has two moduli, and then the counts of wires, public values and the domain.
+    for (forged, cause) in [
+        (with_number(2, 4, 0), "over another field"),
+        (with_number(2, 40, 0), "over another field"),
+        (with_number(2, 72, u32::MAX), "wires or more; the limit is"),
+        (with_number(2, 72, 1), "1 wires, 1 public values and 0 rows do not fit"),
+        (with_number(2, 80, 1), "do not fit a domain of 1"),
+        (with_number(2, 80, 1 << 28), "do not fit a domain of 268435456"),
+        (with_number(4, 8, 8), "matrix entry 0 is out of range"),
+        (longer(3), "bytes follow IC"),
+        (longer(4), "bytes follow the matrices"),
+        (longer(9), "bytes follow the points that the header declares"),
+    ] {
+        let error = ProvingKey::read_zkey(Bytes::Owned(forged)).err().expect(cause);
+        assert!(error.to_string().contains(cause), "{error}");
+    }
 }
