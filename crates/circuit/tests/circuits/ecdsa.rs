@@ -1,8 +1,8 @@
 //! Provers that lie about ECDSA's hints, and go on honestly from the lie.
 
 use ark_bn254::Fr;
-use ark_ec::AffineRepr;
-use ark_ff::{Field, PrimeField};
+use ark_ec::{AffineRepr, CurveGroup};
+use ark_ff::{AdditiveGroup, Field, PrimeField};
 use ark_secp256k1::{Affine, Fq};
 use num_bigint::BigUint;
 use tacit_circuit::r1cs::ecdsa::{SECP256K1, Signed};
@@ -109,4 +109,28 @@ fn a_key_that_would_free_a_slope_is_stopped() {
     let start = point(Fq::from_be_bytes_mod_order(blake3::hash(b"tacit ecdsa offset").as_bytes()));
     let rows = Rows::new();
     assert_eq!(rows.judge(start, &start.x.into(), &[]).1[0], "key and nonce/distinct ends");
+}
+
+#[test]
+fn false_scalars_slopes_and_residues_are_stopped_where_they_are_given() {
+    let (rows, key) = (Rows::new(), point(5.into()));
+    let scalars = rows.wires_in("scalars");
+
+    // The honest a, b and c are 1, 1 and 0. With a = 2 the sum holds for 2·Q, and with c = 1 for Q + G.
+    let a_is_two = vec![(scalars[0], Fr::ZERO), (scalars[1], Fr::ONE)];
+    let c_is_one = (0..258).map(|place| (scalars[259 + place], (place == 257).into())).collect();
+    for (term, lies) in [(key, a_is_two), (Affine::generator(), c_is_one)] {
+        let nonce = (key + term).into_affine();
+        let lies = [lies, rows.hinting("nonce", &[nonce.x.into(), nonce.y.into()])].concat();
+        let (verdict, scopes) = rows.judge(key, &nonce.x.into(), &lies);
+        assert!(verdict && !scopes.is_empty());
+        assert!(scopes.iter().all(|scope| scope.starts_with("scalars/")), "{scopes:?}");
+    }
+
+    let (good, slope) = (key.x.into(), rows.hinting("generator/slope", &[1u8.into()]));
+    assert!(rows.judge(key, &good, &slope).1[0].starts_with("generator/modulo"));
+
+    // The order is congruent to zero but is not zero, which would deny a good signature.
+    let residue = rows.hinting("verdict/result", &[ark_secp256k1::Fr::MODULUS.into()]);
+    assert_eq!(rows.judge(key, &good, &residue), (false, vec!["verdict"]));
 }

@@ -7,10 +7,10 @@ use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field, PrimeField};
 use num_bigint::{BigInt, BigUint};
 use tacit_algebra::{FieldHash, Native};
-use tacit_circuit::hashes::HashFunction;
-use tacit_circuit::r1cs::gates::Table;
+use tacit_circuit::hashes::{HashFunction, WordFunction};
+use tacit_circuit::r1cs::gates::{Table, Target, spread};
 use tacit_circuit::r1cs::{
-    Builder, Built, Emulated, Keep, LIMB_BITS, Modulus, Witness, limbs_of, statements,
+    Builder, Built, Emulated, Keep, LIMB_BITS, Modulus, Multiples, Witness, limbs_of, statements,
 };
 
 fn run(lies: &[(usize, Fr)], gadget: &dyn Fn(&mut Builder<Fr>)) -> (Built<Fr>, Witness<Fr>) {
@@ -80,6 +80,19 @@ fn hashes_by_lookups_have_no_loose_wire_and_notice_lies() {
             failures(&[(0, Fr::from(256 + 97))], &gadget).contains(&"message bytes".to_owned())
         );
     }
+}
+
+#[test]
+fn an_xor_cannot_be_another_row_of_its_table() {
+    let gadget = |builder: &mut Builder<Fr>| {
+        let words = [5, 3].map(|word| builder.public(word.into()));
+        let result = builder.apply_by_lookups(WordFunction::Xor(4), &words);
+        builder.reveal(&result[0]);
+    };
+    // Each operand has a wire and a spread, and then the result has.
+    let holds =
+        |xor: u64| failures(&[(4, xor.into()), (5, spread(xor).into())], &gadget).is_empty();
+    assert!(holds(6) && !holds(7));
 }
 
 #[test]
@@ -241,4 +254,37 @@ fn long_sums_are_tightened_and_results_can_be_held_below_the_modulus() {
         };
         assert!(failures(&[], &gadget(0)).is_empty() && !failures(&[], &gadget(1)).is_empty());
     }
+}
+
+#[test]
+fn a_false_slope_cannot_move_a_multiple_of_the_generator() {
+    let multiples = Multiples::new::<ark_secp256k1::Config>();
+    let gadget = |builder: &mut Builder<Fr>| {
+        let bytes = [(); 32].map(|()| builder.public(Fr::ONE));
+        multiples.multiply(builder, &bytes);
+    };
+    let system = run(&[], &gadget).0.system;
+    let slope = (0..).find(|&wire| system.scopes.of_private_wire(wire) == Some("slope")).unwrap();
+    assert_eq!(
+        failures(&[(slope, Fr::ONE)], &gadget),
+        ["slope/modulo a power of two", "slope/modulo the prime"]
+    );
+}
+
+#[test]
+fn lowering_refuses_a_short_witness_and_too_many_rows() {
+    let table = Arc::new(Table::new(vec![[Fr::ZERO; 4]; 1 << 15]));
+    let with_lookups = |count: usize| {
+        run(&[], &|builder| {
+            let cell = builder.private(Fr::ZERO);
+            (0..count).for_each(|_| builder.require_row(&table, &[&cell]));
+        })
+    };
+    let (Built { system, gates, .. }, witness) = with_lookups(1);
+    let error = gates.lower_witness(Target::R1cs, &system, &witness[..1]).unwrap_err();
+    assert!(error.to_string().contains("the witness has 1 values"), "{error}");
+
+    let (Built { system, gates, .. }, _) = with_lookups(1 << 15);
+    let error = gates.lower(&system).map(drop).unwrap_err();
+    assert!(error.to_string().contains("constraints or more; the limit is"), "{error}");
 }

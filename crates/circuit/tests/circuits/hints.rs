@@ -1,10 +1,10 @@
-//! Provers who lie in the hints of RSA, of a secret length and of Poseidon2's rows.
+//! Provers who lie in the hints of signatures, of a secret length and of Poseidon2's rows.
 
 use ark_bn254::Fr;
 use ark_ff::{AdditiveGroup, Field};
 use num_bigint::BigUint;
-use tacit_algebra::{Native, poseidon2};
-use tacit_circuit::r1cs::{Bit, Builder, Built, Keep};
+use tacit_algebra::{FieldHash, Native, poseidon2};
+use tacit_circuit::r1cs::{BABY_JUBJUB_ORDER, BabyJubjubPoint, Bit, Builder, Built, Keep};
 
 type Gadget<'a> = &'a dyn Fn(&mut Builder<Fr>);
 
@@ -24,27 +24,46 @@ fn limbs(integer: &BigUint) -> Vec<Fr> {
     (0..18usize).map(|limb| Fr::from((integer >> (120 * limb)) % &base)).collect()
 }
 
+fn bits(integer: &BigUint, count: u64) -> Vec<Bit> {
+    (0..count).map(|place| Bit::constant(integer.bit(place))).collect()
+}
+
+/// A modulus, a false signature of the digest zero, and that digest with its padding.
+fn false_rsa() -> [BigUint; 3] {
+    let prefix = "3031300d060960864801650304020105000420";
+    let padded = format!("01{}00{prefix}{}", "ff".repeat(202), "00".repeat(32));
+    let padded = BigUint::parse_bytes(padded.as_bytes(), 16).unwrap();
+    [(BigUint::from(1u8) << 2047) + 12345u32, 7u8.into(), padded]
+}
+
+fn require_false_rsa(builder: &mut Builder<Fr>) {
+    let [modulus, signature, padded] = false_rsa();
+    builder.require_rsa(&bits(&modulus, 2048), &bits(&signature, 2048), &bits(&padded, 256));
+}
+
+#[test]
+fn no_false_square_makes_up_for_a_false_rsa_signature() {
+    let [modulus, signature, padded] = false_rsa();
+    let last_square = limbs(&signature.modpow(&65536u32.into(), &modulus));
+    let honest = run(Keep::Witness(0), &[], &require_false_rsa).witness;
+    let first = honest[1..].iter().position(|&value| value == last_square[0]).unwrap();
+    let fitting = padded * signature.modinv(&modulus).unwrap() % &modulus;
+    let lies = Vec::from_iter((first..).step_by(11).zip(limbs(&fitting)));
+
+    let rows = run(Keep::Rows, &[], &require_false_rsa);
+    let last_product = false_rows(&rows, &[], &require_false_rsa)[0];
+    let objections = false_rows(&rows, &lies, &require_false_rsa);
+    assert!(objections.last().is_some_and(|&row| row < last_product), "{objections:?}");
+}
+
 /// The last product of a false signature can be made to hold at every point, modulo the proof's prime.
 #[test]
 fn only_the_carries_ranges_stop_a_false_rsa_signature_that_holds_in_the_field() {
-    let (modulus, signature) = ((BigUint::from(1u8) << 2047) + 12345u32, BigUint::from(7u8));
-    let gadget = |builder: &mut Builder<Fr>| {
-        let bits = |integer: &BigUint, count| {
-            Vec::from_iter((0..count).map(|place| Bit::constant(integer.bit(place))))
-        };
-        builder.require_rsa(
-            &bits(&modulus, 2048),
-            &bits(&signature, 2048),
-            &bits(&0u8.into(), 256),
-        );
-    };
+    let ([modulus, signature, padded], gadget) = (false_rsa(), require_false_rsa);
     let rows = run(Keep::Rows, &[], &gadget);
     let is_gate = |row: &usize| rows.gates.list.iter().any(|gate| gate.row == *row);
     assert!(!false_rows(&rows, &[], &gadget).iter().all(is_gate));
 
-    let prefix = "3031300d060960864801650304020105000420";
-    let padded = format!("01{}00{prefix}{}", "ff".repeat(202), "00".repeat(32));
-    let padded = BigUint::parse_bytes(padded.as_bytes(), 16).unwrap();
     let power = signature.modpow(&65536u32.into(), &modulus);
     let [product, rest, divisor] =
         [&power * &signature, padded.clone(), modulus.clone()].map(Fr::from);
@@ -65,6 +84,29 @@ fn only_the_carries_ranges_stop_a_false_rsa_signature_that_holds_in_the_field() 
     }
     let objections = false_rows(&rows, &lies, &gadget);
     assert!(!objections.is_empty() && objections.iter().all(is_gate), "{objections:?}");
+}
+
+#[test]
+fn an_eddsa_response_plus_the_order_is_stopped_even_within_251_bits() {
+    let [key, nonce] = [7u8, 5].map(|scalar| {
+        let (generator, scalar) = (BabyJubjubPoint::generator(), bits(&scalar.into(), 3));
+        Builder::new(Keep::Counts).baby_jubjub_multiply(&generator, &scalar)
+    });
+    let signed = |message: Fr| {
+        let points = [&nonce, &key].into_iter().flat_map(BabyJubjubPoint::coordinates);
+        let hashed = Vec::from_iter(points.map(|coordinate| coordinate.value()).chain([message]));
+        let challenge = BigUint::from(FieldHash::Poseidon.digest(&mut Native, &hashed));
+        (message, Fr::from((challenge * 8u8 * 7u8 + 5u8) % BigUint::from(BABY_JUBJUB_ORDER)))
+    };
+    let has_room = |&(_, response): &_| BABY_JUBJUB_ORDER + response < Fr::from(2).pow([251]);
+    let (message, response) = (0u64..).map(Fr::from).map(signed).find(has_room).unwrap();
+    for (response, holds) in [(response, true), (response + BABY_JUBJUB_ORDER, false)] {
+        let gadget = |builder: &mut Builder<Fr>| {
+            let [response, message] = [response, message].map(|value| builder.public(value));
+            builder.require_eddsa(&key, (&nonce, &response), &message);
+        };
+        assert_eq!(false_rows(&run(Keep::Rows, &[], &gadget), &[], &gadget).is_empty(), holds);
+    }
 }
 
 #[test]

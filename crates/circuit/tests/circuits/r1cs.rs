@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use sha2::Digest;
 use tacit_algebra::{FieldHash, Native, mimc, poseidon};
 use tacit_circuit::hashes::HashFunction;
-use tacit_circuit::r1cs::{Bit, Builder, Built, Keep, Linear, circom, statements};
+use tacit_circuit::r1cs::{Bit, Builder, Built, Keep, Linear, MAX_ROWS, circom, statements};
 use tacit_circuit::{Bits, boolean};
 
 fn run(keep: Keep, lies: &[(usize, Fr)], gadget: &dyn Fn(&mut Builder<Fr>)) -> Built<Fr> {
@@ -131,6 +131,39 @@ fn comparisons_and_selection() {
             [5 * u128::from(a < b) + 2 * u128::from(a == b), a.max(b)].map(Fr::from)
         );
     }
+}
+
+#[test]
+fn six_is_not_zero_and_has_only_its_own_bits() {
+    let holds = |lies: &[(usize, Fr)], gadget: fn(&mut Builder<Fr>, &Linear<Fr>)| {
+        let gadget = |builder: &mut Builder<Fr>| {
+            let six = builder.public(6.into());
+            gadget(builder, &six);
+        };
+        let witness = run(Keep::Witness(0), lies, &gadget).witness;
+        run(Keep::Rows, &[], &gadget).system.check(&witness).is_ok()
+    };
+    // The lie is the flag and the inverse of a zero, and also the low bits of five.
+    for (lies, is_true) in [(&[][..], true), (&[(0, Fr::ONE), (1, Fr::ZERO)], false)] {
+        assert_eq!(holds(lies, |builder, six| _ = builder.is_zero(six)), is_true);
+        assert_eq!(holds(lies, |builder, six| _ = builder.to_canonical_bits(six)), is_true);
+    }
+}
+
+#[test]
+fn a_builder_refuses_foreign_wires_and_too_many_rows() {
+    let foreign = Builder::new(Keep::Rows).private(Fr::ZERO);
+    let refusal = |keep, gadget: &dyn Fn(&mut Builder<Fr>)| {
+        let mut builder = Builder::new(keep);
+        gadget(&mut builder);
+        builder.finish().map(drop).unwrap_err().to_string()
+    };
+    let row = |builder: &mut Builder<Fr>| builder.enforce(&foreign, &foreign, &foreign);
+    let gate = |builder: &mut Builder<Fr>| builder.range_by_lookups(&foreign, 1);
+    assert!(refusal(Keep::Rows, &row).contains("another circuit"));
+    assert!(refusal(Keep::Rows, &gate).contains("another circuit"));
+    let too_many = |builder: &mut Builder<Fr>| (0..=MAX_ROWS).for_each(|_| row(builder));
+    assert!(refusal(Keep::Counts, &too_many).contains("the limit is"));
 }
 
 #[test]
@@ -390,6 +423,7 @@ fn circom_files_round_trip_and_no_damage_panics() {
     assert_eq!([with_sections(99, [1, 1]), with_sections(4, [0, 0])], ["", ""]);
     assert!(
         with_sections(4, [0, 1]).contains("custom gates")
+            && with_sections(5, [0, 1]).contains("custom gates")
             && with_sections(2, [0, 0]).contains("given twice")
     );
     for file in [&r1cs[..], &wtns] {
@@ -418,4 +452,40 @@ fn circom_files_round_trip_and_no_damage_panics() {
     let mut other_field = wtns.to_vec();
     other_field[28] ^= 2;
     assert!(circom::read_wtns(&other_field).unwrap_err().to_string().contains("another field"));
+}
+
+#[test]
+fn a_damaged_circom_file_is_refused_for_its_own_cause() {
+    let gadget = |builder: &mut Builder<Fr>| drop(pinned_bits(builder, 1, 1));
+    let r1cs = circom::write_r1cs(&run(Keep::Rows, &[], &gadget).system).unwrap();
+    let wtns = circom::write_wtns(&run(Keep::Witness(0), &[], &gadget).witness).unwrap();
+    let with = |file: &[u8], place: usize, byte: u8| {
+        [&file[..place], &[byte], &file[place + 1..]].concat()
+    };
+    let longer_header = |file: &[u8]| {
+        let (header, rest) = file.split_at(24 + usize::from(file[16]));
+        with(&[header, &[0], rest].concat(), 16, file[16] + 1)
+    };
+    for (file, cause) in [
+        (with(&r1cs, 4, 0), "version 0 with 3 sections"),
+        (with(&r1cs, 4, 2), "version 2 with 3 sections"),
+        (with(&r1cs, 8, 65), "version 1 with 65 sections"),
+        (with(&r1cs, 8, 2), "follow the last section"),
+        (with(&r1cs, 28, 3), "another field"),
+        (with(&r1cs, 84, 1), "follow the last constraint"),
+        (with(&r1cs, 87, 2), "the limit is"),
+        (with(&r1cs, 104, 3), "wire 3 is out of range"),
+        (longer_header(&r1cs), "follow the header"),
+    ] {
+        let error = circom::read_r1cs(&file).map(drop).unwrap_err();
+        assert!(error.to_string().contains(cause), "{cause}: {error}");
+    }
+    for (file, cause) in [
+        (br#" {"a": "1"}"#.to_vec(), "this is JSON, and not"),
+        (with(&wtns, 60, 2), "follow the last value"),
+        (longer_header(&wtns), "follow the header"),
+    ] {
+        let error = circom::read_wtns(&file).unwrap_err();
+        assert!(error.to_string().contains(cause), "{cause}: {error}");
+    }
 }

@@ -212,6 +212,15 @@ fn both_forms_of_memory_hold_just_for_true_reads_within_the_cells() {
 }
 
 #[test]
+fn a_scan_cannot_write_to_another_cell() {
+    let (circuit, mut own) = program(2, &[(Fr::ZERO, Some(7)), (Fr::ONE, None)]);
+    own[6] = 7.into();
+    // After the circuit's own come a selector and a new value for each cell.
+    let (rows, wires) = in_form(memory_rows::scan, &circuit, &own, &[(6, Fr::ZERO), (8, Fr::ONE)]);
+    assert_eq!(rows.gates.false_rows(&rows.system, &wires).len(), 1);
+}
+
+#[test]
 fn long_programs_are_sorted_and_challenges_make_them_short() {
     let (circuit, own) = program(300, &pattern(300, 3000, true));
     let Built { system, gates, .. } = &circuit;

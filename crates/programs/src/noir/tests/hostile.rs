@@ -3,8 +3,10 @@ use std::io::Write;
 use acir::SerializationFormat;
 use acir::brillig::{BitSize, BlackBoxOp, IntegerBitSize, MemoryAddress};
 use acir::circuit::brillig::{BrilligBytecode, BrilligFunctionId, BrilligInputs};
+use acir::circuit::{AssertionPayload, ExpressionOrMemory, OpcodeLocation};
 use base64::Engine;
 use flate2::write::GzEncoder;
+use tacit_circuit::r1cs::MAX_ROWS;
 use tacit_core::Cause;
 
 use super::*;
@@ -81,6 +83,10 @@ fn malformed_and_endless_bytecode_is_refused() {
         function(0, vec![call(callee, &[], &[], expression(&[], &[], 1)); times], [])
     };
     let doubling = Vec::from_iter((1..40).map(|callee| calls(callee, 2)).chain([calls(0, 0)]));
+    let mut wordy = function(1, vec![block(0, &[0; 3000])], []);
+    let payload = vec![ExpressionOrMemory::Memory(BlockId::new(0)); 3000];
+    wordy.assert_messages =
+        vec![(OpcodeLocation::Acir(0), AssertionPayload { error_selector: 0, payload })];
     let short = BlackBox::Poseidon2Permutation { inputs: vec![constant(0)], outputs: vec![w(0)] };
     for (functions, cause) in [
         (vec![], "no functions"),
@@ -91,12 +97,23 @@ fn malformed_and_endless_bytecode_is_refused() {
         (vec![function(1, vec![block(0, &[0]), block(0, &[0])], [])], "opcode 1"),
         (vec![function(0, vec![Opcode::BlackBoxFuncCall(short)], [])], "malformed"),
         (doubling, "the limit is"),
+        (vec![wordy], "an assertion's message has over"),
     ] {
         let error = checked(Bytecode { functions, unconstrained_functions: Vec::new() })
             .map(drop)
             .unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }
+}
+
+/// A program's weight is only an estimate of its rows.
+#[test]
+fn lowering_stops_at_the_first_opcode_over_the_limit() {
+    let program = program(vec![function(1, vec![zero(&[(1, 0, 0)], &[], -1); 2], [])]);
+    let (mut builder, one) = (Builder::new(Keep::Counts), Fr::from(1).into());
+    (0..MAX_ROWS).for_each(|_| builder.enforce(&one, &one, &one));
+    let error = program.lower(Target::R1cs, builder, &[]).map(drop).unwrap_err();
+    assert!(error.to_string().contains(&format!("has {} constraints", MAX_ROWS + 1)), "{error}");
 }
 
 #[test]

@@ -124,6 +124,19 @@ fn a_short_equation_takes_no_row_and_a_shared_factor_one() {
 }
 
 #[test]
+fn a_sum_that_gets_a_wire_is_bound_to_it() {
+    let opcodes = vec![zero(&[], &[(1, 0), (1, 1), (-1, 2)], 0), zero(&[(1, 2, 2)], &[(-1, 3)], 0)];
+    let program = program(vec![function(2, opcodes, [3])]);
+    let Rows(_, target, Built { system, gates, .. }) = program.rows(Target::Plonkish);
+    for (sum, false_rows) in [(3, 0), (4, 1)] {
+        let mut builder = Builder::new(Keep::Witness(0));
+        builder.lie(2, sum.into());
+        let wires = program.lower(target, builder, &elements(&[1, 2, sum * sum])).unwrap().witness;
+        assert_eq!(gates.false_rows(&system, &wires).len(), false_rows);
+    }
+}
+
+#[test]
 fn much_logic_takes_about_a_row_a_bit_under_challenges() {
     const COUNT: u32 = 400;
     let logic = |index: u32| {
