@@ -126,3 +126,22 @@ fn identity_ciphertexts_and_rows_that_are_no_text() {
     messages.sort();
     assert_eq!(messages, [None, Some(String::new()), Some("c".repeat(31))]);
 }
+
+#[test]
+fn a_row_holds_nothing_after_its_message() {
+    let piece = |bytes: &[u8], length: u8| {
+        let mut plain = [0; 32];
+        plain[1..][..bytes.len()].copy_from_slice(bytes);
+        plain[31] = length;
+        plain
+    };
+    let rows = [
+        [piece(b"yes", 3), piece(b"", 0)],
+        [piece(b"yes!", 3), piece(b"", 0)],
+        [piece(b"ye", 2), piece(b"s", 1)],
+    ];
+    assert_eq!(
+        rows.map(|row| shuffle::read_row(row.into_iter())),
+        [Some("yes".to_owned()), None, None]
+    );
+}

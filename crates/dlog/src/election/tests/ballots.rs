@@ -68,6 +68,7 @@ fn no_ballot_that_is_made_from_anothers_counts() {
                 .concat(),
             false_proof,
         ),
+        (ballot::unsigned(election, b"Zed", theirs), "too few bytes are left for the proof"),
         (other.ballot("Zed", "no"), "another election"),
         ([&victim[..38], &other.ballot("Zed", "no")[38..]].concat(), false_proof),
         (signed(&own.ciphertexts.repeat(2), &own.randomness.repeat(2)), "unexpected bytes"),
@@ -107,13 +108,30 @@ fn no_ballot_that_is_made_from_anothers_counts() {
 #[test]
 fn errors_in_two_proofs_do_not_cancel() {
     let poll = Poll::before(Step::Close, 1, 1);
-    let ballots = [("Vi", Scalar::ONE), ("Zed", -Scalar::ONE)].map(|(voter, error)| {
-        let mut ballot = poll.ballot(voter, "yes");
-        let z = ballot.last_chunk_mut().unwrap();
-        *z = (proofs::scalar(z).unwrap() + error).to_bytes();
-        ballot
-    });
-    assert_eq!(poll.close(&ballots).1.len(), 2);
+    // The second pair cancels under weights that do not depend on the ballots.
+    let mut weights = [0u128; 2];
+    Transcript::new("tacit election ballots 1")
+        .fill_challenge("weights", bytemuck::cast_slice_mut(&mut weights));
+    for [first, second] in [[Scalar::ONE; 2], weights.map(Scalar::from)] {
+        let ballots = [("Vi", second), ("Zed", -first)].map(|(voter, error)| {
+            let mut ballot = poll.ballot(voter, "yes");
+            let z = ballot.last_chunk_mut().unwrap();
+            *z = (proofs::scalar(z).unwrap() + error).to_bytes();
+            ballot
+        });
+        let (post, left_out) = poll.close(&ballots);
+        assert_eq!(left_out.len(), 2);
+        assert!(post.unwrap_err().to_string().contains("no ballot counts"));
+    }
+}
+
+#[test]
+fn no_ballot_is_made_under_a_name_that_the_box_would_refuse() {
+    let state = Poll::before(Step::Close, 1, 1).state();
+    for length in [0, MAX_NAME_BYTES + 1] {
+        let error = state.vote(&state.key().digest, &"x".repeat(length), "yes").unwrap_err();
+        assert!(error.to_string().ends_with(&format!("bytes, not {length}")));
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod keys;
 use std::collections::BTreeMap;
 
 use curve25519_dalek::Scalar;
-use tacit_core::Result;
+use tacit_core::{Error, ErrorKind, Result};
 use tacit_kernels::Kernels;
 
 use super::*;
@@ -171,4 +171,32 @@ fn a_step_is_taken_once_and_a_lost_file_of_the_key_comes_back_the_same() {
     poll.files.retain(|name, _| !["join.1", "deal.2", "confirm.3"].contains(&&**name));
     poll.go_on_to(Step::Close);
     poll.expect_the_votes(0);
+}
+
+#[test]
+fn a_manifest_without_its_random_bytes_is_false() {
+    let file = Poll::before(Step::Join, 1, 1).file(Slot::Manifest);
+    let error = Manifest::read(&file[..file.len() - 32]).unwrap_err();
+    assert!(error.to_string().ends_with("too few bytes are left for the random bytes"));
+}
+
+/// A file that is called false is moved aside, and one that did not fit in memory may be true.
+#[test]
+fn a_lack_of_memory_makes_no_file_false() {
+    let mut state = Poll::before(Step::Confirm, 1, 1).state();
+    for large in [Slot::Confirm(1), Slot::Complaint(1)] {
+        let board =
+            |slot, _| if slot == large { Err(Error::resources("no room")) } else { Ok(None) };
+        assert_eq!(state.update(&board).unwrap_err().kind(), ErrorKind::Resources);
+        assert!(state.faults().is_empty());
+    }
+}
+
+#[test]
+fn an_auditor_rejects_another_election_whatever_its_box() {
+    let state = Poll::before(Step::Mix, 1, 1).state();
+    let [_, election, ballot_box] = state.digests();
+    state.expect(election.as_ref(), ballot_box.as_ref()).unwrap();
+    let error = state.expect(Some(&[0; 32]), ballot_box.as_ref()).unwrap_err();
+    assert!(error.kind() == ErrorKind::Rejected && error.to_string().contains("another election"));
 }
