@@ -1,5 +1,6 @@
 mod cheating;
 mod completeness;
+mod damage;
 mod hiding;
 
 use std::sync::Arc;

@@ -2,6 +2,7 @@ mod cheating;
 mod completeness;
 mod forgeries;
 mod honk;
+mod refusals;
 
 use std::sync::Arc;
 

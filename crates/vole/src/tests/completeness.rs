@@ -171,3 +171,10 @@ fn proofs_on_fixed_randomness_never_change() {
         "7bc89112e779484fceaea49f0597b3b5379d4b02a490eb97b07d462f256dce1d"
     );
 }
+
+#[test]
+fn a_relation_over_the_limit_is_refused_whatever_the_memory() {
+    let hash = HashRelation::new(Framing::new(HashFunction::Sha256, 1 << 22), Degree::Quadratic);
+    let refusal = Relation::Hash(&hash).check_size(Profile::Fast).unwrap_err();
+    assert!(refusal.to_string().contains("and the limit is 1073741824"), "{refusal}");
+}

@@ -184,3 +184,15 @@ fn the_clients_lanes_agree_with_the_verifiers_nodes() {
         }
     }
 }
+
+#[test]
+fn a_statement_whose_verifier_is_over_the_limit_is_refused() {
+    // These inputs pass the bound that is applied while recording, and only their layout does not fit.
+    let circuit = bristol::read(b"1 223001\n1 223000\n1 1\n\n2 1 0 1 223000 AND\n").unwrap();
+    // No machine could record so many wires, so their count alone must be refused.
+    let mut system = Builder::<Fr>::new(Keep::Rows).finish().unwrap().system;
+    system.wires = 1 << 48;
+    for relation in [Relation::circuit(&circuit), Relation::rows(&system)] {
+        assert!(relation.is_err_and(|error| error.to_string().contains("the limit is 33554432")));
+    }
+}
