@@ -29,6 +29,7 @@ use tacit_groth16::ceremony::{self, Chain};
 use tacit_ptau::Ptau;
 use tacit_ptau::record::{Beacon, Label};
 
+use crate::backend::verifying_key::check_secrets;
 pub use crate::statement::Contribution;
 use crate::statement::description::{self, Marks};
 use crate::{Options, Origin, ProvingKey, Result, Secret, Statement};
@@ -112,8 +113,8 @@ impl Zkey {
         options: &Options,
     ) -> Result<Records> {
         let records = self.verify_unfinished(statement, expected, options)?;
-        records.check_finished().map_err(Error::into_rejection)?;
-        Ok(records)
+        let has_secret = records.check_finished().and(check_secrets(self.0.verifying_key()));
+        Ok(has_secret.and(Ok(records)).map_err(Error::into_rejection)?)
     }
 
     /// As [`Self::verify`], for a key that may have had no secret yet.

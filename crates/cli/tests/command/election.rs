@@ -158,6 +158,10 @@ fn a_trustee_works_on_one_box_and_one_roster() {
         step(&folder, &format!("{name} other --box {short}"), "Ann")
             .fails(2, "has worked on another box");
     }
+    folder
+        .shell("for box in Ann.key.*.box; do mv $box kept && ln -s nowhere $box; done")
+        .succeeds();
+    step(&folder, &format!("decrypt other --box {short}"), "Ann").fails(2, ".box: cannot read");
     folder.shell("cp Ann.key moved.key").succeeds();
     step(&folder, "confirm other", "moved").succeeds();
     for name in ["mix", "decrypt"] {

@@ -151,18 +151,21 @@ impl VerifyingKey {
     }
 
     pub(crate) fn check_contribution(&self, options: &Options) -> Result<()> {
-        let Some(key) = self.key.as_groth16().filter(|_| !options.allows_uncontributed_keys) else {
-            return Ok(());
-        };
-        if let Some(error) = key.missing_phase_one() {
-            return Err(error.into());
-        }
-        if key.is_uncontributed() {
-            let cause = "the key has had no contribution (gamma γ equals delta δ, or a like fault), so anyone can forge proofs";
-            return Err(Error::input(cause).because(Cause::UncontributedKey).into());
-        }
-        Ok(())
+        let key = self.key.as_groth16().filter(|_| !options.allows_uncontributed_keys);
+        Ok(key.map_or(Ok(()), |key| check_secrets(key))?)
     }
+}
+
+/// Refuses a Groth16 key whose secrets anyone knows.
+pub(crate) fn check_secrets(key: &tacit_groth16::VerifyingKey) -> tacit_core::Result<()> {
+    if let Some(error) = key.missing_phase_one() {
+        return Err(error);
+    }
+    if key.is_uncontributed() {
+        let cause = "the key has had no contribution (gamma γ equals delta δ, or a like fault), so anyone can forge proofs";
+        return Err(Error::input(cause).because(Cause::UncontributedKey));
+    }
+    Ok(())
 }
 
 /// The system that reads a key's `file`. Groth16 reads snarkjs's, and names whatever is no key.

@@ -70,7 +70,8 @@ impl SecretFile {
         for ((what, _), digest) in RECORDS.into_iter().zip(digests) {
             let (Some(digest), path) = (digest, self.record_of(what)) else { continue };
             let recorded = match fs::read(&path) {
-                Err(cause) if cause.kind() == ErrorKind::NotFound => continue,
+                // A link that leads nowhere may stand for a record on a missing drive.
+                Err(cause) if cause.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
                 read => read.map_err(|cause| unreadable(cause).in_file(path.display()))?,
             };
             if !Text::decode(&recorded).is_ok_and(|text| text.trim() == hex::encode(digest)) {

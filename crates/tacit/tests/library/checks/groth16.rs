@@ -66,6 +66,7 @@ fn a_key_whose_delta_is_no_secret_is_refused_whatever_it_records() {
     let (first, records) = ceremony::start(&statement, &options).unwrap();
     let zkey = Zkey::from_bytes(times_minus_one(first, &records.circuit_hash)).unwrap();
     zkey.verify_unfinished(&statement, &[], &options).unwrap();
+    is_refused(zkey.verify(&statement, &[], &options), "γ equals delta δ");
     is_refused(zkey.import(&statement, None, &options), "γ equals delta δ");
 
     let key = zkey.import(&statement, None, &options.insecure_allow_uncontributed_keys()).unwrap();
