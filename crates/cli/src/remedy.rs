@@ -36,7 +36,7 @@ fn help(error: &Error) -> Option<String> {
             "pass it as --ptau; to trust the key's maker instead, pass --insecure-unverified-key"
         }
         Some(Cause::ContextlessKey) => {
-            "make a new key with `tacit setup` or `tacit ceremony new`; a circom circuit needs the context among its own public values"
+            "a circom circuit needs the context among its own public values; for another statement, make a new key with `tacit setup` or `tacit ceremony new`"
         }
         Some(Cause::UnfinishedCeremony) => {
             "run `tacit ceremony contribute`; `ceremony verify --unfinished` checks a key that still awaits one"

@@ -32,11 +32,22 @@ impl Named {
     }
 }
 
+fn how_to_compile(path: &Path) -> Option<&'static str> {
+    let has_ending = |ending| path.extension().is_some_and(|own| own == ending) && path.is_file();
+    if has_ending("nr") || path.join("Nargo.toml").exists() {
+        return Some("run `nargo compile`, and name the .json that it writes in target/");
+    }
+    has_ending("circom").then_some("run `circom --r1cs --wasm`, and name the .r1cs that it writes")
+}
+
 impl StatementArgs {
     pub fn load(&self) -> tacit::Result<Named> {
         if let Some(statement) = Statement::unless_a_file(&self.statement)? {
             statement.check_public_inputs(&self.public_inputs)?;
             return Ok(Named::Subject(Subject::Statement(statement)));
+        }
+        if let Some(help) = how_to_compile(&self.statement) {
+            return Err(self.blame(Error::input("this is a program's source").with_help(help)));
         }
         if self.statement.is_dir() {
             let help = "name a key inside it: proving.key to prove, or verifying.key to verify";

@@ -170,7 +170,7 @@ pub fn verify_all(kernels: Kernels, batch: &[Claim<'_>]) -> Result<()> {
                 if found != expected {
                     return Err(Error::rejected(format!(
                         "the proof has {found} bytes after its header, and one for this statement has {expected}"
-                    )));
+                    )).with_help("give all the ciphertexts that share the proof, and the prover's limits on a message"));
                 }
                 protocol.require_memory(statement, argument.length())?;
                 let mut verifier = Verifier::new(transcript, messages);

@@ -44,8 +44,12 @@ pub fn list(name: &str) -> Vec<Vec<u8>> {
 
 /// An argument of 32 bytes.
 pub fn digest(name: &str) -> Result<Option<[u8; 32]>> {
-    let wrong =
-        |bytes: Vec<u8>| tacit_core::Error::input(format!("it has {} bytes, not 32", bytes.len()));
+    let wrong = |bytes: Vec<u8>| {
+        tacit_core::Error::input(format!(
+            "it has {} bytes, not 32; hex must be decoded first",
+            bytes.len()
+        ))
+    };
     Ok(optional(name)
         .map(<[u8; 32]>::try_from)
         .transpose()

@@ -61,7 +61,7 @@ pub fn run(session: &Session, command: &Command) -> Result<Outcome> {
         && !is_audit
         && !matches!(command, Command::Vote { .. })
     {
-        outcome.text += "nothing changed: this step is done\n";
+        outcome.text += "nothing changed: this step is done, or has had enough trustees\n";
     }
     // Whoever is refused must not find here a digest to pass in place of the announced one.
     if done.is_ok()

@@ -124,3 +124,14 @@ fn no_message_steers_a_terminal_or_runs_on() {
         assert!((20..2000).contains(&said.len()) && !said.contains('\x1b'), "{said:.200}");
     }
 }
+
+#[test]
+fn a_programs_source_is_sent_to_its_compiler() {
+    let folder = Folder::new();
+    for name in ["main.nr", "Nargo.toml", "main.circom"] {
+        folder.write(name, "text");
+    }
+    for (name, compiler) in [("main.nr", "nargo"), (".", "nargo"), ("main.circom", "circom")] {
+        folder.tacit(&format!("inspect {name}")).fails(2, &format!("run `{compiler} "));
+    }
+}

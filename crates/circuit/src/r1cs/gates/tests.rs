@@ -290,3 +290,18 @@ fn with_challenges_the_rows_notice_every_lie_that_the_gates_do() {
         assert!(passes_with_challenges(&circuit, &lie, &[]).is_err(), "{wire}");
     }
 }
+
+#[test]
+fn lowering_memory_keeps_the_other_gates() {
+    let (Built { system, gates, .. }, honest) = built(&|builder| {
+        let [digit, cell] = [3, 0].map(|value| builder.private(value.into()));
+        builder.lookup(&TableName::Range(2), &[&digit], [Fr::ZERO; 2]);
+        let mut memory = builder.memory(std::slice::from_ref(&cell));
+        builder.write(&mut memory, &cell, &cell);
+    });
+    let lowered = gates.lower_memory(&system).unwrap();
+    let mut wires = gates.lower_witness(Target::Plonkish, &system, &honest).unwrap();
+    lowered.gates.check(&lowered.system, &wires).unwrap();
+    wires[1] += Fr::ONE;
+    assert!(lowered.gates.check(&lowered.system, &wires).is_err());
+}
