@@ -94,6 +94,9 @@ def test_one_bad_job_or_claim_spoils_no_other():
     verdicts = tacit.Verifier(keys.verifying_key).verify_each(claims)
     assert [bool(verdict) for verdict in verdicts] == [True, False, True, False]
     assert isinstance(verdicts[1].error, tacit.Rejected)
+    mistyped = [bad[0], tacit.Claim(first.proof, [1.5]), tacit.Claim(first.proof, {"digest": b"raw"}), first]
+    errors = [type(verdict.error) for verdict in tacit.Verifier(keys.verifying_key).verify_each(mistyped)]
+    assert errors == [tacit.InputError] * 3 + [type(None)]
 
 
 def test_a_batch_is_true_only_if_it_has_claims_and_all_are_accepted():

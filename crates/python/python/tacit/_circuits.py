@@ -3,9 +3,9 @@
 import functools
 import json
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from . import _arguments as read
 from . import _native
@@ -25,6 +25,10 @@ class System(NamedTuple):
 
 
 SYSTEMS = tuple(System(*facts) for facts in _native.systems())
+
+_Item = TypeVar("_Item")
+_Read = TypeVar("_Read")
+_Made = TypeVar("_Made")
 
 
 @dataclass(frozen=True)
@@ -93,11 +97,19 @@ def _task(secret: Secret, context: Bytes | None) -> tuple[bytes, bool, bytes | N
     return read.contents("secret", secret), False, own
 
 
-def _task_or_error(job: Job) -> tuple[bytes, bool, bytes | None] | TacitError:
-    try:
-        return _task(job.secret, job.context)
-    except TacitError as error:
-        return error
+def _readable(
+    items: list[_Item], read_one: Callable[[_Item], _Read], run: Callable[[list[_Read]], list[_Made | TacitError]]
+) -> list[_Made | TacitError]:
+    """The outcome of each item. One that cannot be read has that error, and holds up no other."""
+    errors: dict[int, TacitError] = {}
+    readable = []
+    for place, item in enumerate(items):
+        try:
+            readable.append(read_one(item))
+        except TacitError as error:
+            errors[place] = error
+    outcomes = iter(run(readable))
+    return [errors[place] if place in errors else next(outcomes) for place in range(len(items))]
 
 
 def _evidence(proof: File | str, public: Public, context: Bytes | None) -> tuple[bytes, bytes, bytes | None]:
@@ -106,12 +118,21 @@ def _evidence(proof: File | str, public: Public, context: Bytes | None) -> tuple
             [value if isinstance(value, str) else str(read.integer("public", value)) for value in public]
         )
     elif not isinstance(public, str) and isinstance(public, Mapping):
-        public = json.dumps(dict(public))
+        try:
+            public = json.dumps(dict(public))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"public: {error}; write bytes in hex") from None
     return (
         read.text_contents("proof", proof),
         read.text_contents("public", public),
         read.raw_if_given("context", context),
     )
+
+
+def _claim(claim: Claim | Proven) -> tuple[bytes, bytes, bytes | None]:
+    if not isinstance(claim, Claim | Proven):
+        raise InputError(f"claims: expected a Claim or a Proven, not {type(claim).__name__}")
+    return _evidence(claim.proof, claim.public, claim.context if isinstance(claim, Claim) else None)
 
 
 class Prover:
@@ -145,11 +166,9 @@ class Prover:
 
     def prove_each(self, jobs: Iterable[Job | Secret]) -> list[Proven | TacitError]:
         """For each job its proof, or its error. As many run at once as the cores and the memory allow."""
-        each = (job if isinstance(job, Job) else Job(job) for job in read.each("jobs", jobs))
-        tasks = [_task_or_error(job) for job in each]
-        made = iter(self._inner.prove_each([task for task in tasks if not isinstance(task, TacitError)]))
-        outcomes = (task if isinstance(task, TacitError) else next(made) for task in tasks)
-        return [outcome if isinstance(outcome, TacitError) else Proven(*outcome) for outcome in outcomes]
+        each = [job if isinstance(job, Job) else Job(job) for job in read.each("jobs", jobs)]
+        made = _readable(each, lambda job: _task(job.secret, job.context), self._inner.prove_each)
+        return [outcome if isinstance(outcome, TacitError) else Proven(*outcome) for outcome in made]
 
     def wrap(self, proof: File, public: Public, *, context: Bytes | None = None) -> Proven:
         """Under a `wrap` key, turns a client's proof into a Groth16 proof."""
@@ -179,12 +198,7 @@ class Verifier:
 
     def verify_each(self, claims: Iterable[Claim | Proven]) -> Verdicts[Verdict]:
         """The verdict on each claim. Those that can are checked as one sum."""
-        evidence = []
-        for claim in read.each("claims", claims):
-            if not isinstance(claim, Claim | Proven):
-                raise InputError(f"claims: expected a Claim or a Proven, not {type(claim).__name__}")
-            evidence.append(_evidence(claim.proof, claim.public, claim.context if isinstance(claim, Claim) else None))
-        return read.verdicts(self._inner.verify_each(evidence))
+        return read.verdicts(_readable(read.each("claims", claims), _claim, self._inner.verify_each))
 
 
 # A file may change between calls, so only a built-in statement is kept.
