@@ -100,7 +100,7 @@ pub const JOBS: &[Job] = &[
     Job {
         heading: "Programs",
         text: "Every time is a whole command. The passport is a Noir program that checks an ECDSA signature, and the membership circuit is in circom.\n\
-               ProveKit 1.0.3 and snarkjs start from the inputs, as Tacit does. Barretenberg 5.0.0 starts from nargo's witness, under a local reference string that its verifier refuses.",
+               ProveKit 1.0.3 and snarkjs start from the inputs, as Tacit does. Barretenberg 5.0.0 starts from nargo's witness, under a local reference string, and its proofs are not verified.",
         cases: &[
             ("Passport, `whir`", "programs", "passport, whir"),
             ("Passport, `honk-kzg`", "programs", "passport, honk-kzg"),

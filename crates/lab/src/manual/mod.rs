@@ -105,7 +105,7 @@ impl Job {
             self.columns.iter().find(|(_, name)| is_time(name)).expect("a job takes time");
         let mut dots = Dots {
             title: format!("{}: {} (ms)", self.heading, what.to_lowercase()),
-            kinds: ["Tacit with AVX-512", "Others", "Tacit with AVX2"],
+            kinds: ["Tacit", "Others", "Tacit without AVX-512"],
             cases: Vec::new(),
         };
         let titles =
@@ -115,7 +115,9 @@ impl Job {
         for &(label, suite, case) in self.cases {
             let first = row(wide, suite, case)?;
             let is_ours = first.source == Source::Tacit;
-            let second = is_ours.then(|| row(narrow, suite, case)).transpose()?;
+            // WebAssembly has the same instructions in both runs.
+            let has_kernels = is_ours && suite != "browser";
+            let second = has_kernels.then(|| row(narrow, suite, case)).transpose()?;
             let setup = row(wide, suite, &crate::runner::setup_of(case)).ok();
             let cells = self.columns.iter().map(|&(_, name)| {
                 let value =
