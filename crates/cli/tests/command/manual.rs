@@ -48,8 +48,8 @@ fn every_link_leads_somewhere() {
 
 #[test]
 fn no_page_is_too_long() {
-    for page in pages().iter().filter(|page| !page.ends_with("benchmarks.md")) {
-        let lines = read_to_string(page).unwrap().lines().count();
+    for page in pages() {
+        let lines = read_to_string(&page).unwrap().lines().count();
         assert!(lines <= MOST_LINES, "{} has {lines} lines", page.display());
     }
 }
